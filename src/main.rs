@@ -1,1 +1,5 @@
-fn main(){}
+//! The `cardwright` binary.
+
+fn main() -> std::process::ExitCode {
+    cardwright::run(std::env::args_os())
+}

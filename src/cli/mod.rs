@@ -1,0 +1,110 @@
+//! The command line: arguments, printing and progress.
+
+mod console;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::diagnostic::Result;
+use console::Console;
+
+/// From a spreadsheet of cards to a Tabletop Simulator deck, to paper, to a checked game.
+#[derive(Parser)]
+#[command(name = "cardwright", version, max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Options of every command")]
+struct Common {
+    /// The folder that builds write to
+    #[arg(long, global = true, value_name = "DIR", default_value = "output")]
+    out: PathBuf,
+    /// Print results as JSON, an object a line
+    #[arg(long, global = true)]
+    json: bool,
+    /// Leave out progress, notes and summaries
+    #[arg(long, short, global = true)]
+    quiet: bool,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, short, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    // build
+
+    // tables
+
+    // print
+
+    // balance
+
+    // rules
+
+    // tts
+
+    // serve
+}
+
+/// How a command ended. A later one is worse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Fine,
+    CheckFailed,
+    Unusable,
+}
+
+pub fn run(args: Vec<OsString>) -> ExitCode {
+    let cli = match Cli::try_parse_from(args) {
+        Ok(cli) => cli,
+        Err(error) => {
+            let _ = error.print();
+            return ExitCode::from(if error.use_stderr() { Status::Unusable } else { Status::Fine } as u8);
+        }
+    };
+    let console = Console::new(cli.common.out, cli.common.json, cli.common.quiet);
+    let status = in_thread_pool(cli.common.jobs, || dispatch(cli.command, &console)).unwrap_or_else(|faults| {
+        console.report(&faults);
+        Status::Unusable
+    });
+    ExitCode::from(status as u8)
+}
+
+/// A pool of its own, so that `--jobs` holds each time that a program calls [`run`].
+fn in_thread_pool(jobs: Option<u16>, work: impl FnOnce() -> Result<Status> + Send) -> Result<Status> {
+    const STACK_BYTES: usize = 16 << 20;
+    match rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(0, usize::from)).stack_size(STACK_BYTES).build() {
+        Ok(pool) => pool.install(work),
+        Err(error) => {
+            let fault = crate::diagnostic::Diagnostic::error(format!("cannot start threads: {error}"));
+            Err(fault.hint("try a smaller --jobs").into())
+        }
+    }
+}
+
+fn dispatch(command: Command, console: &Console) -> Result<Status> {
+    match command {
+        // build
+
+        // tables
+
+        // print
+
+        // balance
+
+        // rules
+
+        // tts
+
+        // serve
+    }
+}

@@ -1,0 +1,218 @@
+//! A file or folder, wherever it is kept.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+use std::{fmt, fs, io};
+
+use super::git::Revision;
+use super::{MB, decode_text, embedded};
+use crate::diagnostic::{Diagnostic, Place};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Origin {
+    Disk,
+    Embedded,
+    Git(Arc<Revision>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    origin: Origin,
+    path: PathBuf,
+}
+
+impl std::hash::Hash for Location {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.path.hash(state);
+    }
+}
+
+impl Location {
+    pub fn disk(path: impl Into<PathBuf>) -> Self {
+        Self { origin: Origin::Disk, path: path.into() }
+    }
+
+    /// A path under `cards/`, `templates/` or `fonts/` inside the binary.
+    pub fn embedded(path: &str) -> Self {
+        Self { origin: Origin::Embedded, path: path.into() }
+    }
+
+    /// The folder `folder` as it was at a git revision.
+    pub fn at_revision(folder: &Path, revision: &str) -> io::Result<Self> {
+        let (revision, path) = Revision::open(folder, revision)?;
+        Ok(Self { origin: Origin::Git(Arc::new(revision)), path: path.into() })
+    }
+
+    /// The path, if this is on disk.
+    pub fn on_disk(&self) -> Option<&Path> {
+        let path = if self.path.as_os_str().is_empty() { Path::new(".") } else { &self.path };
+        (self.origin == Origin::Disk).then_some(path)
+    }
+
+    /// Follows a path that a user wrote, in which `/` and `\` both work.
+    pub fn join(&self, relative: &str) -> Self {
+        let relative = relative.replace('\\', "/");
+        if Path::new(&relative).is_absolute() {
+            return Self::disk(relative);
+        }
+        let mut path = self.path.clone();
+        for part in relative.split('/').filter(|part| !matches!(*part, "" | ".")) {
+            let in_plain_folder = || {
+                matches!(path.components().next_back(), Some(Component::Normal(_)))
+                    && (self.origin != Origin::Disk || !path.is_symlink())
+            };
+            if part == ".." && in_plain_folder() {
+                path.pop();
+            } else {
+                path.push(part);
+            }
+        }
+        Self { origin: self.origin.clone(), path }
+    }
+
+    /// Like [`join`](Self::join) for a file that exists, ignoring letter case as the designer's own computer may.
+    pub fn find_file(&self, relative: &str) -> Option<Self> {
+        let exact = self.join(relative);
+        if exact.is_file() {
+            return Some(exact);
+        }
+        let mut parts = relative.split(['/', '\\']).filter(|part| !part.is_empty());
+        let found = parts.try_fold(self.clone(), |folder, part| match folder.join(part) {
+            next if next.is_dir() => Some(next),
+            _ => folder.list().into_iter().find(|entry| super::names::same_name(&entry.name(), part)),
+        });
+        found.filter(Self::is_file)
+    }
+
+    /// The folder that holds this.
+    pub fn parent(&self) -> Self {
+        match (self.path.components().next_back(), self.path.parent()) {
+            (Some(Component::Normal(_)), Some(parent)) => Self { origin: self.origin.clone(), path: parent.into() },
+            _ => self.join(".."),
+        }
+    }
+
+    /// The last part of the path; for `.` or `..`, the folder's real name.
+    pub fn name(&self) -> String {
+        let real = || Some(self.on_disk()?.canonicalize().ok()?.file_name()?.to_owned());
+        let name = self.path.file_name().map(ToOwned::to_owned).or_else(real);
+        name.unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    pub fn stem(&self) -> String {
+        self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// In lower case; empty if there is none.
+    pub fn extension(&self) -> String {
+        self.path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    }
+
+    pub fn is_file(&self) -> bool {
+        self.size().is_ok()
+    }
+
+    pub fn is_dir(&self) -> bool {
+        self.on_disk().map_or_else(|| !self.list().is_empty(), Path::is_dir)
+    }
+
+    /// What a folder holds, sorted by name. Anything else holds nothing.
+    pub fn list(&self) -> Vec<Self> {
+        let names = match &self.origin {
+            Origin::Embedded => self.names_among(embedded::paths()),
+            Origin::Git(revision) => self.names_among(revision.paths()),
+            Origin::Disk => {
+                let entries = self.on_disk().and_then(|path| fs::read_dir(path).ok()).into_iter().flatten().flatten();
+                entries.map(|entry| entry.file_name().into()).collect()
+            }
+        };
+        names.into_iter().map(|name| Self { origin: self.origin.clone(), path: self.path.join(name) }).collect()
+    }
+
+    fn names_among<'a>(&self, paths: impl Iterator<Item = &'a str>) -> BTreeSet<PathBuf> {
+        paths.filter_map(|path| Some(Path::new(path).strip_prefix(&self.path).ok()?.iter().next()?.into())).collect()
+    }
+
+    /// Reads the whole file, refusing at once one of more than `limit` bytes.
+    pub fn read(&self, limit: u64) -> Result<Cow<'static, [u8]>, Diagnostic> {
+        let size = self.size().map_err(|error| self.read_error(&error))?;
+        if size > limit {
+            let message = format!("the file is {} MB, over the limit of {} MB", size.div_ceil(MB), limit / MB);
+            return Err(Diagnostic::error(message).at(Place::file(self)));
+        }
+        let bytes = match &self.origin {
+            Origin::Disk => fs::read(&self.path).map(Cow::Owned),
+            Origin::Embedded => embedded::read(&self.key()).map(Cow::Borrowed).ok_or(io::ErrorKind::NotFound.into()),
+            Origin::Git(revision) => revision.read(&self.key()).map(Cow::Owned),
+        };
+        bytes.map_err(|error| self.read_error(&error))
+    }
+
+    /// Reads text as an editor saved it: see [`decode_text`].
+    pub fn read_text(&self, limit: u64) -> Result<String, Diagnostic> {
+        Ok(decode_text(&self.read(limit)?).into_owned())
+    }
+
+    fn size(&self) -> io::Result<u64> {
+        let known = match &self.origin {
+            Origin::Embedded => embedded::read(&self.key()).map(|bytes| bytes.len() as u64),
+            Origin::Git(revision) => revision.size(&self.key()),
+            // A device or a pipe could be endless.
+            Origin::Disk => match fs::metadata(&self.path)? {
+                metadata if metadata.is_file() => Some(metadata.len()),
+                metadata if metadata.is_dir() => return Err(io::Error::other("it is a folder")),
+                _ => return Err(io::Error::other("it is not an ordinary file")),
+            },
+        };
+        known.ok_or(io::ErrorKind::NotFound.into())
+    }
+
+    /// The path with `/` on every system.
+    fn key(&self) -> String {
+        self.path.to_string_lossy().replace('\\', "/")
+    }
+
+    fn read_error(&self, error: &io::Error) -> Diagnostic {
+        if error.kind() != io::ErrorKind::NotFound {
+            return Diagnostic::error(format!("cannot read {self}: {error}")).at(Place::file(self));
+        }
+        let near = crate::diagnostic::closest(&self.name(), self.parent().list().iter().map(Self::name));
+        let hint = near.map_or("check the path".to_owned(), |name| format!("did you mean \"{name}\"?"));
+        Diagnostic::error(format!("there is no file {self}")).at(Place::file(self)).hint(hint)
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &self.origin {
+            Origin::Disk if self.path.as_os_str().is_empty() => f.write_str("."),
+            Origin::Disk => self.path.display().fmt(f),
+            Origin::Embedded => write!(f, "built-in:{}", self.key()),
+            Origin::Git(revision) => write!(f, "{}:{}", revision.name, self.key()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn either_slash_and_dot_dot_are_followed() {
+        let folder = Location::embedded("cards/blade");
+        assert_eq!(folder.join("..\\.\\other/a.csv"), Location::embedded("cards/other/a.csv"));
+        assert_eq!(Location::disk("a.csv").parent().join("../b"), Location::disk("../b"));
+    }
+
+    #[test]
+    fn a_file_is_found_whatever_its_letter_case() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir(folder.path().join("Art")).unwrap();
+        fs::write(folder.path().join("Art/Wolf.PNG"), "pixels").unwrap();
+        let found = Location::disk(folder.path()).find_file("art\\wolf.png").unwrap();
+        assert_eq!(&*found.read(MB).unwrap(), b"pixels");
+        assert!(found.read(2).unwrap_err().message.contains("limit"));
+    }
+}

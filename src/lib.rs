@@ -1,0 +1,30 @@
+//! Cardwright turns a spreadsheet of cards into Tabletop Simulator decks and printable pages, and checks played games.
+//!
+//! The command line is the interface; [`run`] calls it from Rust.
+
+mod cli;
+mod commands;
+mod diagnostic;
+mod document;
+mod expr;
+mod files;
+mod game;
+mod markup;
+mod progress;
+mod table;
+mod tts;
+mod units;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+/// Runs one command line, whose first item is the program's name.
+///
+/// The status is 0 when all is well, 1 when a check failed, and 2 when the input or the call could not be used.
+pub fn run<I, T>(args: I) -> ExitCode
+where
+    I: IntoIterator<Item = T>,
+    T: Into<OsString>,
+{
+    cli::run(args.into_iter().map(Into::into).collect())
+}

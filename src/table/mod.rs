@@ -1,0 +1,1 @@
+//! Spreadsheets, read into rows that know their cell.

@@ -1,0 +1,16 @@
+//! Tabletop Simulator: sheets, saved objects and saves.
+
+/// Where a card's pictures are, as the build laid them out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Placement {
+    /// File names in `tts/sheets/`.
+    pub face: String,
+    pub back: String,
+    pub columns: u32,
+    pub rows: u32,
+    pub slot: u32,
+    /// The back is a sheet on the same grid, and the last cell of both holds a neutral picture.
+    pub unique_back: bool,
+    /// The card is landscape, and lies turned in an upright cell.
+    pub sideways: bool,
+}

@@ -1,0 +1,3 @@
+//! Every end-to-end test, in one binary so that it links once.
+
+mod support;
