@@ -1,5 +1,9 @@
 //! A game as its designer wrote it: game.toml, card tables and decks, parsed and validated.
 
+pub mod card_names;
+pub mod deck_list;
+pub mod notation;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 

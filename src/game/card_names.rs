@@ -1,0 +1,93 @@
+//! Finds the card that somebody means by a name or an id.
+
+use std::collections::HashMap;
+
+use super::Card;
+use super::notation::{name_key, unquoted, without_full_stop};
+use crate::diagnostic::Diagnostic;
+
+#[derive(Clone, Debug, Default)]
+pub struct CardNames {
+    by_id: HashMap<String, usize>,
+    by_name: HashMap<String, Vec<usize>>,
+    /// (card, id, name) as they are spelled.
+    spellings: Vec<(usize, String, String)>,
+}
+
+impl CardNames {
+    /// Rows that are alike in every cell are one card.
+    pub fn of(cards: &[Card]) -> Self {
+        let mut names = Self::default();
+        let mut first_alike = HashMap::new();
+        for (index, card) in cards.iter().enumerate() {
+            names.add(*first_alike.entry((card.table, &card.cells)).or_insert(index), &card.id, &card.name);
+        }
+        names
+    }
+
+    pub fn add(&mut self, card: usize, id: &str, name: &str) {
+        self.by_id.entry(name_key(id)).or_insert(card);
+        let namesakes = self.by_name.entry(name_key(name)).or_default();
+        if namesakes.last() != Some(&card) && namesakes.first() != Some(&card) {
+            namesakes.push(card);
+        }
+        self.spellings.push((card, id.to_owned(), name.to_owned()));
+    }
+
+    /// Whether any card has this name or id.
+    pub fn knows(&self, typed: &str) -> bool {
+        self.known_key(typed).is_some()
+    }
+
+    fn known_key(&self, typed: &str) -> Option<String> {
+        // A line's final full stop is skipped, and may have been the name's own.
+        let name = unquoted(typed);
+        let known = |text: &str| {
+            Some(name_key(text)).filter(|key| self.by_name.contains_key(key) || self.by_id.contains_key(key))
+        };
+        known(name).or_else(|| known(unquoted(without_full_stop(typed)))).or_else(|| known(&format!("{name}.")))
+    }
+
+    /// The fault has no place: the caller knows where the name was typed.
+    pub fn find(&self, typed: &str) -> Result<usize, Diagnostic> {
+        let name = unquoted(typed);
+        let Some(key) = self.known_key(typed) else {
+            let names = self.spellings.iter().map(|(_, _, name)| name);
+            return Err(Diagnostic::error(format!("there is no card \"{name}\"")).suggest(name, names));
+        };
+        match self.by_name.get(&key).map(Vec::as_slice) {
+            Some(&[card]) => Ok(card),
+            Some(namesakes) => self.among(namesakes, name),
+            None => Ok(self.by_id[&key]),
+        }
+    }
+
+    /// One of the cards that share a name may have that name as its id: only its exact spelling picks it.
+    fn among(&self, namesakes: &[usize], name: &str) -> Result<usize, Diagnostic> {
+        let candidates = || self.spellings.iter().filter(|(card, ..)| namesakes.contains(card));
+        candidates().find(|(_, id, _)| id == name).map(|(card, ..)| *card).ok_or_else(|| {
+            let ids = candidates().take(40).map(|(_, id, _)| id.as_str()).collect::<Vec<_>>().join(", ");
+            Diagnostic::error(format!("different cards are named \"{name}\": {ids}"))
+                .hint("write one of those ids instead")
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cards_are_found_by_name_or_id_and_slips_are_explained() {
+        let mut names = CardNames::default();
+        for (card, (id, name)) in
+            [("cat", "Animal"), ("dog", "Animal"), ("Kings-Seal", "King's Seal")].iter().enumerate()
+        {
+            names.add(card, id, name);
+        }
+        assert_eq!(names.find("DOG"), Ok(1));
+        assert_eq!(names.find("\"king’s  seal\"."), Ok(2));
+        assert!(names.find("animal").unwrap_err().message.contains("cat, dog"));
+        assert_eq!(names.find("Kings Sael").unwrap_err().hint.unwrap(), "did you mean \"King's Seal\"?");
+    }
+}
