@@ -1,10 +1,27 @@
 //! Expressions over a card's cells.
+//!
+//! minijinja parses them and lends its text filters. They are evaluated here, because a cell is text that must also
+//! act as a number, and because each result has to know the cells that made it.
 
-use std::sync::Arc;
-
-use crate::diagnostic::Diagnostic;
+mod budget;
+mod evaluate;
+mod filters;
+mod lists;
+mod operators;
+mod render;
+mod scope;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod values;
 
 pub use minijinja::Value;
+
+use self::evaluate::Evaluator;
+pub use self::scope::{Headings, Scope};
+use self::tree::{Expr, Statement};
+pub use self::values::is_icon_name;
+use crate::diagnostic::Diagnostic;
 
 /// A fault has a message and a hint but no place: the caller knows where the expression was written.
 #[derive(Debug)]
@@ -14,6 +31,42 @@ pub struct Fault {
     pub column: Option<usize>,
 }
 
+/// Why an evaluation stopped. Boxed, since every step returns one of these or a value.
+#[derive(Debug)]
+struct Stop {
+    fault: Box<Fault>,
+    /// Something was not there, which `default` and `is defined` forgive.
+    is_missing: bool,
+}
+
+type Outcome<T> = Result<T, Stop>;
+
+impl Stop {
+    fn new(message: impl Into<String>) -> Self {
+        Diagnostic::error(message).into()
+    }
+
+    fn missing(diagnostic: Diagnostic) -> Self {
+        Self { is_missing: true, ..diagnostic.into() }
+    }
+
+    fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.fault.diagnostic.hint = Some(hint.into());
+        self
+    }
+
+    fn blame(mut self, column: Option<usize>) -> Self {
+        self.fault.column = self.fault.column.or(column);
+        self
+    }
+}
+
+impl From<Diagnostic> for Stop {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self { fault: Box::new(Fault { diagnostic, column: None }), is_missing: false }
+    }
+}
+
 /// A result, and the columns that were read to make it (through `Scope::with` values too), in order of first use.
 #[derive(Clone, Debug)]
 pub struct Traced<T> {
@@ -21,54 +74,34 @@ pub struct Traced<T> {
     pub columns: Vec<usize>,
 }
 
-/// A table's headings, ready for look-up by any spelling.
-#[derive(Debug)]
-pub struct Headings {}
-
-impl Headings {
-    pub fn new(_headings: &[String]) -> Self {
-        todo!()
-    }
-}
-
-/// The names that an expression can see. Cheap to clone; `Send` and `Sync`.
-#[derive(Clone, Debug)]
-pub struct Scope {}
-
-impl Scope {
-    /// Every cell as `card['Heading']` and bare in snake_case.
-    pub fn new(_headings: Arc<Headings>, _cells: Arc<[String]>) -> Self {
-        todo!()
-    }
-
-    /// This scope with one more name, which hides any column of that name. `columns` are those that made `value`.
-    pub fn with(&self, _name: &str, _value: Value, _columns: &[usize]) -> Self {
-        todo!()
-    }
-}
-
 /// A bare expression, as in `when`, `where` and `repeat`. Parsed once, evaluated for each card, from any thread.
 #[derive(Debug)]
-pub struct Expression {}
+pub struct Expression(Expr);
 
 impl Expression {
-    pub fn parse(_source: &str) -> Result<Self, Diagnostic> {
-        todo!()
+    pub fn parse(source: &str) -> Result<Self, Diagnostic> {
+        tree::parse_expression(source).map(Self)
     }
 
-    pub fn is_true(&self, _scope: &Scope) -> Result<bool, Fault> {
-        todo!()
+    pub fn is_true(&self, scope: &Scope) -> Result<bool, Fault> {
+        Evaluator::run(scope, |evaluator| evaluator.truth(&self.0)).map(|traced| traced.value)
     }
 
     /// The items of a list, or 0, 1, … n-1 for a number or a cell that holds one; nothing for an empty cell.
-    pub fn items(&self, _scope: &Scope) -> Result<Traced<Vec<Value>>, Fault> {
-        todo!()
+    pub fn items(&self, scope: &Scope) -> Result<Traced<Vec<Value>>, Fault> {
+        Evaluator::run(scope, |evaluator| {
+            let operand = evaluator.operand(&self.0)?;
+            match values::number(&operand.value) {
+                Some(_) => lists::range(&[operand], &mut evaluator.budget),
+                None => operand.list(),
+            }
+        })
     }
 }
 
 /// Text that may hold `{{ }}` and `{% %}`. Parsed once, rendered for each card, from any thread.
 #[derive(Debug)]
-pub struct Interpolation {}
+pub struct Interpolation(Vec<Statement>);
 
 /// A part of rendered text. Markup is parsed in each value alone.
 #[derive(Clone, Debug, PartialEq)]
@@ -80,8 +113,12 @@ pub enum Piece {
 }
 
 impl Interpolation {
-    pub fn parse(_source: &str) -> Result<Self, Diagnostic> {
-        todo!()
+    pub fn parse(source: &str) -> Result<Self, Diagnostic> {
+        if Self::is_needed(source) {
+            tree::parse_template(source).map(Self)
+        } else {
+            Ok(Self(vec![Statement::Literal(source.to_owned())]))
+        }
     }
 
     /// Whether `source` holds any expression at all.
@@ -89,16 +126,19 @@ impl Interpolation {
         source.contains("{{") || source.contains("{%")
     }
 
-    pub fn text(&self, _scope: &Scope) -> Result<Traced<String>, Fault> {
-        todo!()
+    pub fn text(&self, scope: &Scope) -> Result<Traced<String>, Fault> {
+        Evaluator::run(scope, |evaluator| evaluator.text(&self.0))
     }
 
-    pub fn pieces(&self, _scope: &Scope) -> Result<Traced<Vec<Piece>>, Fault> {
-        todo!()
+    pub fn pieces(&self, scope: &Scope) -> Result<Traced<Vec<Piece>>, Fault> {
+        Evaluator::run(scope, |evaluator| evaluator.pieces(&self.0))
     }
 
     /// For `[let]`: a lone `{{ x }}` keeps its type (list, number, truth value); anything else is text.
-    pub fn value(&self, _scope: &Scope) -> Result<Traced<Value>, Fault> {
-        todo!()
+    pub fn value(&self, scope: &Scope) -> Result<Traced<Value>, Fault> {
+        Evaluator::run(scope, |evaluator| match self.0.as_slice() {
+            [Statement::Print(expr)] => evaluator.value(expr),
+            statements => evaluator.text(statements).map(Value::from),
+        })
     }
 }

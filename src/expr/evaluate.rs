@@ -1,0 +1,228 @@
+//! Evaluates an expression for one card, noting the cells that it reads.
+
+use minijinja::value::ValueKind;
+
+use super::budget::Budget;
+use super::filters::{self, Arguments};
+use super::tree::{Call, Expr};
+use super::values::{Operand, refuse_spreadsheet_error, shown};
+use super::{Fault, Outcome, Scope, Stop, Traced, Value, lists, operators};
+use crate::diagnostic::Diagnostic;
+
+pub struct Evaluator<'a> {
+    scope: &'a Scope,
+    pub budget: Budget,
+    /// Names from `for`, `set` and `with`, innermost last.
+    pub locals: Vec<(&'a str, Operand<'a>)>,
+    columns: Vec<usize>,
+    last_read: Option<usize>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn run<T>(scope: &'a Scope, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Result<Traced<T>, Fault> {
+        let budget = Budget::new(scope.steps());
+        let mut evaluator = Self { scope, budget, locals: Vec::new(), columns: Vec::new(), last_read: None };
+        let outcome = work(&mut evaluator);
+        scope.add_steps(evaluator.budget.spent());
+        outcome.map(|value| Traced { value, columns: evaluator.columns }).map_err(|stop| *stop.fault)
+    }
+
+    pub fn operand(&mut self, expr: &'a Expr) -> Outcome<Operand<'a>> {
+        let before = self.last_read.take();
+        let value = self.value(expr)?;
+        let column = self.last_read;
+        self.last_read = column.or(before);
+        Ok(Operand { value, column, written: expr.written(), is_quoted: expr.is_quoted() })
+    }
+
+    pub fn truth(&mut self, expr: &'a Expr) -> Outcome<bool> {
+        match expr {
+            Expr::And(sides) => Ok(self.truth(&sides[0])? && self.truth(&sides[1])?),
+            Expr::Or(sides) => Ok(self.truth(&sides[0])? || self.truth(&sides[1])?),
+            _ => self.operand(expr)?.truth(),
+        }
+    }
+
+    pub fn value(&mut self, expr: &'a Expr) -> Outcome<Value> {
+        self.budget.spend(1)?;
+        match expr {
+            Expr::Constant(value) => Ok(value.clone()),
+            Expr::Name(name) => self.name(name),
+            Expr::Item { of, key, .. } => self.item(of, key),
+            Expr::Slice(parts) => lists::slice(&self.operands(&parts[..])?, &mut self.budget),
+            Expr::Not(inner) => Ok((!self.truth(inner)?).into()),
+            Expr::And(sides) => self.either(sides, |left| left.truth().map(|truth| !truth)),
+            // `cost or '-'` keeps a cost of 0.
+            Expr::Or(sides) => self.either(sides, |left| Ok(left.plain_truth().unwrap_or(true))),
+            Expr::Concat(sides) => self.both(sides, operators::concat),
+            Expr::Arithmetic(operator, sides) => self.both(sides, |a, b, budget| operator.apply(a, b, budget)),
+            Expr::Compare(first, rest) => self.compare(first, rest).map(Value::from),
+            Expr::Choice(parts) => self.truth(&parts[0]).and_then(|yes| self.value(&parts[if yes { 1 } else { 2 }])),
+            Expr::Filter(subject, call) => self.filter(subject, call),
+            Expr::Test(subject, call) => self.test(subject, call).map(Value::from),
+            Expr::Function(call) => filters::function(&call.name, &self.arguments(call)?, &mut self.budget),
+            Expr::List(items) => items.iter().map(|item| self.held(item)).collect::<Outcome<Vec<_>>>().map(Value::from),
+            Expr::Table(pairs) => {
+                let pairs = pairs.iter().map(|(key, value)| Ok((self.held(key)?, self.held(value)?)));
+                pairs.collect::<Outcome<Vec<_>>>().map(Value::from_pairs)
+            }
+        }
+    }
+
+    /// A value that is about to be put in a list or table.
+    fn held(&mut self, expr: &'a Expr) -> Outcome<Value> {
+        let value = self.value(expr)?;
+        self.budget.spend_on(&value).map(|()| value)
+    }
+
+    fn operands(&mut self, exprs: &'a [Expr]) -> Outcome<Vec<Operand<'a>>> {
+        exprs.iter().map(|expr| self.operand(expr)).collect()
+    }
+
+    fn either(&mut self, [left, right]: &'a [Expr; 2], settles: fn(&Operand) -> Outcome<bool>) -> Outcome<Value> {
+        let left = self.operand(left)?;
+        if settles(&left)? { Ok(left.value) } else { self.value(right) }
+    }
+
+    fn both(
+        &mut self,
+        [left, right]: &'a [Expr; 2],
+        combine: impl FnOnce(&Operand, &Operand, &mut Budget) -> Outcome<Value>,
+    ) -> Outcome<Value> {
+        combine(&self.operand(left)?, &self.operand(right)?, &mut self.budget)
+    }
+
+    fn compare(&mut self, first: &'a Expr, rest: &'a [(operators::Comparison, Expr)]) -> Outcome<bool> {
+        let mut left = self.operand(first)?;
+        for (comparison, right) in rest {
+            let right = self.operand(right)?;
+            if !comparison.holds(&left, &right, &mut self.budget)? {
+                return Ok(false);
+            }
+            left = right;
+        }
+        Ok(true)
+    }
+
+    fn note(&mut self, column: usize) {
+        self.last_read = Some(column);
+        if !self.columns.contains(&column) {
+            self.columns.push(column);
+        }
+    }
+
+    fn cell(&mut self, column: usize) -> Outcome<Value> {
+        self.note(column);
+        let text = self.scope.cell(column);
+        // A long cell may be printed, but not copied without end.
+        self.budget.spend_bytes(text.len() / 64)?;
+        refuse_spreadsheet_error(text, Some(column)).map(|()| text.into())
+    }
+
+    pub fn local(&mut self, name: &str) -> Option<&mut Operand<'a>> {
+        self.locals.iter_mut().rev().find(|(local, _)| *local == name).map(|(_, operand)| operand)
+    }
+
+    fn name(&mut self, name: &str) -> Outcome<Value> {
+        let scope = self.scope;
+        if let Some(Operand { value, column, .. }) = self.local(name).cloned() {
+            self.last_read = column.or(self.last_read);
+            Ok(value)
+        } else if let Some(binding) = scope.binding(name) {
+            binding.columns.iter().for_each(|&column| self.note(column));
+            Ok(binding.value.clone())
+        } else if let Some(column) = scope.bare_column(name)? {
+            self.cell(column)
+        } else if name == "card" {
+            self.whole_card()
+        } else {
+            let names = self.locals.iter().map(|(name, _)| (*name).to_owned()).chain(scope.names());
+            Err(Stop::missing(Diagnostic::error(format!("there is no column or name \"{name}\"")).suggest(name, names)))
+        }
+    }
+
+    fn whole_card(&mut self) -> Outcome<Value> {
+        let scope = self.scope;
+        let cells = scope.headings().iter().enumerate().map(|(column, heading)| (heading.as_str(), scope.cell(column)));
+        let card = Value::from_pairs(cells);
+        self.budget.spend_on(&card)?;
+        (0..scope.headings().len()).for_each(|column| self.note(column));
+        self.last_read = None;
+        Ok(card)
+    }
+
+    fn item(&mut self, of: &'a Expr, key: &'a Expr) -> Outcome<Value> {
+        let scope = self.scope;
+        if matches!(of, Expr::Name(name) if name == "card")
+            && self.local("card").is_none()
+            && scope.binding("card").is_none()
+        {
+            let heading = self.operand(key)?.text()?;
+            let Some(column) = scope.column(&heading)? else {
+                let unknown = Diagnostic::error(format!("there is no column \"{heading}\""));
+                return Err(Stop::missing(unknown.suggest(&heading, scope.headings())));
+            };
+            return self.cell(column);
+        }
+        item_of(&self.operand(of)?, &self.operand(key)?, &mut self.budget)
+    }
+
+    fn arguments(&mut self, call: &'a Call) -> Outcome<Arguments<'a>> {
+        let positional = self.operands(&call.positional)?;
+        let named = call.named.iter().map(|(name, value)| Ok((name.as_str(), self.operand(value)?)));
+        Ok(Arguments { positional, named: named.collect::<Outcome<_>>()? })
+    }
+
+    /// `None` if the name, entry or item is not there.
+    fn if_present(&mut self, expr: &'a Expr) -> Outcome<Option<Operand<'a>>> {
+        match self.operand(expr) {
+            Err(stop) if stop.is_missing && matches!(expr, Expr::Name(_) | Expr::Item { .. } | Expr::Filter(..)) => {
+                Ok(None)
+            }
+            outcome => outcome.map(Some),
+        }
+    }
+
+    fn filter(&mut self, subject: &'a Expr, call: &'a Call) -> Outcome<Value> {
+        let subject = match call.name.as_str() {
+            "default" | "d" => self.if_present(subject)?.unwrap_or(Operand {
+                value: ().into(),
+                column: None,
+                written: subject.written(),
+                is_quoted: false,
+            }),
+            _ => self.operand(subject)?,
+        };
+        filters::filter(&call.name, &subject, &self.arguments(call)?, &mut self.budget)
+    }
+
+    fn test(&mut self, subject: &'a Expr, call: &'a Call) -> Outcome<bool> {
+        match call.name.as_str() {
+            "defined" => Ok(self.if_present(subject)?.is_some()),
+            "undefined" => Ok(self.if_present(subject)?.is_none()),
+            name => filters::test(name, &self.operand(subject)?, &self.operands(&call.positional)?, &mut self.budget),
+        }
+    }
+}
+
+/// `of[key]`.
+pub fn item_of(of: &Operand, key: &Operand, budget: &mut Budget) -> Outcome<Value> {
+    let absent = |what: &str| Diagnostic::error(format!("{} has no {what} {}", of.written, shown(&key.value)));
+    if of.value.kind() == ValueKind::Map {
+        let Some(value) = operators::entry(of, key, budget)? else {
+            let keys = of.list()?.into_iter().map(|key| key.to_string());
+            let absent = absent("entry").hint("add it, or give a stand-in with | default('…')");
+            return Err(Stop::missing(absent.suggest(&key.text()?, keys)).blame(key.column));
+        };
+        return Ok(value);
+    }
+    if key.is_quoted {
+        return Err(Stop::missing(absent("entry").hint(format!("it is {}, not a table", shown(&of.value)))));
+    }
+    budget.spend_bytes(of.value.as_str().map_or(0, str::len))?;
+    let found = of.value.get_item(&key.integer()?.into()).ok().filter(|item| !item.is_undefined());
+    found.ok_or_else(|| {
+        let hint = "items count from 0; give a stand-in with | default('…')";
+        Stop::missing(absent("item").hint(hint)).blame(key.column.or(of.column))
+    })
+}

@@ -1,0 +1,164 @@
+//! The names that an expression can see: a card's cells, and values put over them.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Outcome, Stop, Value};
+
+/// Names that never mean a column.
+const RESERVED: [&str; 4] = ["card", "cw", "glossary", "loop"];
+
+/// A table's headings, ready for look-up by any spelling.
+#[derive(Debug)]
+pub struct Headings {
+    typed: Vec<String>,
+    /// The columns that each spelling could mean.
+    spellings: HashMap<String, Vec<usize>>,
+}
+
+impl Headings {
+    pub fn new(headings: &[String]) -> Self {
+        let mut spellings: HashMap<String, Vec<usize>> = HashMap::new();
+        for (column, heading) in headings.iter().enumerate() {
+            for spelling in [snake_case(heading), snake_case(&heading.to_lowercase())] {
+                let columns = spellings.entry(spelling).or_default();
+                if columns.last() != Some(&column) {
+                    columns.push(column);
+                }
+            }
+        }
+        spellings.remove("");
+        // A heading as typed beats another's spelling, and the first of equal headings wins.
+        spellings.extend(headings.iter().enumerate().rev().map(|(column, heading)| (heading.clone(), vec![column])));
+        Self { typed: headings.to_vec(), spellings }
+    }
+
+    fn find(&self, spelling: &str) -> Outcome<Option<usize>> {
+        match self.spellings.get(spelling).map(Vec::as_slice) {
+            None | Some([]) => Ok(None),
+            Some(&[column]) => Ok(Some(column)),
+            Some(&[first, second, ..]) => {
+                let (first, second) = (&self.typed[first], &self.typed[second]);
+                Err(Stop::new(format!("\"{spelling}\" could be the column \"{first}\" or \"{second}\""))
+                    .hint(format!("write card['{first}'] or card['{second}']")))
+            }
+        }
+    }
+}
+
+/// `Mana cost` and `ManaCost` are `mana_cost`.
+fn snake_case(heading: &str) -> String {
+    let mut name = String::new();
+    let mut previous = ' ';
+    for character in heading.nfc() {
+        if is_letter(character) {
+            let starts_word = !is_letter(previous) || (previous.is_lowercase() && character.is_uppercase());
+            if starts_word && !name.is_empty() {
+                name.push('_');
+            }
+            name.extend(character.to_lowercase());
+        }
+        previous = character;
+    }
+    name
+}
+
+fn is_letter(character: char) -> bool {
+    character.is_alphanumeric() || unicode_normalization::char::is_combining_mark(character)
+}
+
+#[derive(Debug)]
+struct Row {
+    headings: Arc<Headings>,
+    cells: Arc<[String]>,
+    steps: AtomicUsize,
+}
+
+#[derive(Debug)]
+pub(super) struct Binding {
+    name: String,
+    pub value: Value,
+    pub columns: Vec<usize>,
+    outer: Option<Arc<Binding>>,
+}
+
+impl Drop for Binding {
+    /// A long `[let]` must not be dropped by recursion.
+    fn drop(&mut self) {
+        let mut outer = self.outer.take();
+        while let Some(mut binding) = outer.and_then(Arc::into_inner) {
+            outer = binding.outer.take();
+        }
+    }
+}
+
+/// The names that an expression can see. Cheap to clone; `Send` and `Sync`.
+///
+/// A scope and those made from it share one limit on steps, so make a new one each time a card is laid out.
+#[derive(Clone, Debug)]
+pub struct Scope {
+    row: Arc<Row>,
+    innermost: Option<Arc<Binding>>,
+}
+
+impl Scope {
+    /// Every cell as `card['Heading']` and bare in snake_case.
+    pub fn new(headings: Arc<Headings>, cells: Arc<[String]>) -> Self {
+        Self { row: Arc::new(Row { headings, cells, steps: AtomicUsize::new(0) }), innermost: None }
+    }
+
+    /// This scope with one more name, which hides any column of that name. `columns` are those that made `value`.
+    pub fn with(&self, name: &str, value: Value, columns: &[usize]) -> Self {
+        let outer = self.innermost.clone();
+        let binding = Binding { name: name.to_owned(), value, columns: columns.to_vec(), outer };
+        Self { row: self.row.clone(), innermost: Some(Arc::new(binding)) }
+    }
+
+    fn bindings(&self) -> impl Iterator<Item = &Binding> {
+        std::iter::successors(self.innermost.as_deref(), |binding| binding.outer.as_deref())
+    }
+
+    pub(super) fn binding(&self, name: &str) -> Option<&Binding> {
+        self.bindings().find(|binding| binding.name == name)
+    }
+
+    pub(super) fn bare_column(&self, name: &str) -> Outcome<Option<usize>> {
+        if RESERVED.contains(&name) { Ok(None) } else { self.row.headings.find(name) }
+    }
+
+    /// The column of `card[heading]`, whatever its case and spacing.
+    pub(super) fn column(&self, heading: &str) -> Outcome<Option<usize>> {
+        match self.row.headings.find(heading)? {
+            None => self.row.headings.find(&snake_case(heading)),
+            found => Ok(found),
+        }
+    }
+
+    pub(super) fn headings(&self) -> &[String] {
+        &self.row.headings.typed
+    }
+
+    pub(super) fn cell(&self, column: usize) -> &str {
+        self.row.cells.get(column).map_or("", String::as_str)
+    }
+
+    /// Every name, as an expression would write it.
+    pub(super) fn names(&self) -> Vec<String> {
+        let columns = self.headings().iter().map(|heading| match snake_case(heading) {
+            name if name.starts_with(char::is_alphabetic) && !RESERVED.contains(&name.as_str()) => name,
+            _ => format!("card['{heading}']"),
+        });
+        columns.chain(self.bindings().map(|binding| binding.name.clone())).collect()
+    }
+
+    pub(super) fn steps(&self) -> usize {
+        self.row.steps.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn add_steps(&self, steps: usize) {
+        self.row.steps.fetch_add(steps, Ordering::Relaxed);
+    }
+}
