@@ -1,6 +1,7 @@
 //! The command line: arguments, printing and progress.
 
 mod console;
+mod tables;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -43,6 +44,8 @@ enum Command {
     // build
 
     // tables
+    /// Show the cards of a game or a table as they were read
+    List(tables::ListArgs),
 
     // print
 
@@ -96,6 +99,7 @@ fn dispatch(command: Command, console: &Console) -> Result<Status> {
         // build
 
         // tables
+        Command::List(args) => tables::list(args, console),
 
         // print
 

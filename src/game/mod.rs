@@ -2,16 +2,31 @@
 
 pub mod card_names;
 pub mod deck_list;
+mod decks;
+mod find;
+mod ids;
 pub mod notation;
+mod open;
+mod scope;
+mod settings;
+mod tables;
+mod written;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
-use crate::document::Span;
-use crate::expr::{Fault, Interpolation, Scope};
+use crate::diagnostic::{Diagnostic, Diagnostics, Place};
+use crate::document::{Node, Span};
+use crate::expr::{Fault, Headings, Interpolation, Value};
 use crate::files::Location;
+use crate::table::{Options, Roles, heading_key};
 use crate::units::Size;
+
+pub use find::GAME_FILE;
+pub use open::Reading;
+
+/// In a game's tables, and again in its decks.
+const MOST_COPIES: u64 = 100_000;
 
 #[derive(Debug)]
 pub struct Game {
@@ -35,8 +50,13 @@ pub struct Game {
     pub renamed: BTreeMap<String, String>,
     pub glossary: Vec<(String, String)>,
     pub tts: TtsText,
+    /// `[print]`, as it was written.
+    pub print: Option<Node>,
+    /// `[table]`, as it was written.
+    pub tts_table: Option<Node>,
     /// Notes and warnings from reading it.
     pub notes: Diagnostics,
+    shared: scope::Shared,
 }
 
 /// One `[[cards]]` entry.
@@ -52,6 +72,15 @@ pub struct CardTable {
     pub back: Option<Setting>,
     /// How much bleed finished pictures have of their own, in points (`picture-bleed`).
     pub picture_bleed: f64,
+    pub roles: Roles,
+    /// The options that read the file in the same way without guessing.
+    pub chosen: Options,
+    /// The file's name in messages, with the sheet's where there is a choice.
+    label: String,
+    heading_keys: Vec<String>,
+    scope_headings: Arc<Headings>,
+    /// `cw.roles`.
+    role_headings: Value,
 }
 
 /// A value of game.toml that may hold expressions.
@@ -98,25 +127,20 @@ pub struct Deck {
     pub list: Option<Location>,
 }
 
+impl CardTable {
+    /// The column with this heading, whatever its case and spacing.
+    pub fn column(&self, heading: &str) -> Option<usize> {
+        self.headings.iter().position(|own| own == heading).or_else(|| {
+            let key = heading_key(heading);
+            self.heading_keys.iter().position(|own| *own == key)
+        })
+    }
+}
+
 impl Game {
-    /// Finds what GAME names on the command line: a folder, a name under `cards/`, an embedded game or a bare table.
-    pub fn find(_name: &str) -> Result<Location> {
-        todo!()
-    }
-
-    /// Every game under `cards/`, or the embedded ones where there is no `cards/`.
-    pub fn find_all() -> Result<Vec<Location>> {
-        todo!()
-    }
-
-    /// Reads a game folder, a game.toml or a bare card table.
-    pub fn open(_location: &Location) -> Result<Self> {
-        todo!()
-    }
-
     /// The column of the card's table with this heading, whatever its case and spacing.
-    pub fn column(&self, _card: &Card, _heading: &str) -> Option<usize> {
-        todo!()
+    pub fn column(&self, card: &Card, heading: &str) -> Option<usize> {
+        self.tables[card.table].column(heading)
     }
 
     /// The card's cell under this heading.
@@ -125,18 +149,25 @@ impl Game {
     }
 
     /// The card's cell in that column, or its row.
-    pub fn place(&self, _card: &Card, _column: Option<usize>) -> Place {
-        todo!()
-    }
-
-    /// What expressions see for `cards[index]`: its cells, `glossary`, and `cw` with `index` (from 1, in its table),
-    /// `total`, `id`, `name`, `copies`, `game` (its name) and `low_ink`.
-    pub fn scope(&self, _index: usize, _low_ink: bool) -> Scope {
-        todo!()
+    pub fn place(&self, card: &Card, column: Option<usize>) -> Place {
+        let table = &self.tables[card.table];
+        Place {
+            column: column.and_then(|column| table.headings.get(column)).cloned(),
+            ..Place::line(&table.label, card.row)
+        }
     }
 
     /// Places an expression's fault: at the cell to blame and via `written`, or else at `written`; with the card.
-    pub fn explain(&self, _card: &Card, _fault: Fault, _written: Option<&Span>) -> Diagnostic {
-        todo!()
+    pub fn explain(&self, card: &Card, fault: Fault, written: Option<&Span>) -> Diagnostic {
+        let diagnostic = fault.diagnostic.card(&card.id);
+        match (fault.column, written) {
+            (None, Some(span)) => diagnostic.at(span.place()),
+            (column, Some(span)) => diagnostic.at(self.place(card, column)).via(span.place()),
+            (column, None) => diagnostic.at(self.place(card, column)),
+        }
     }
+}
+
+fn too_many_copies() -> Diagnostic {
+    Diagnostic::error("the game is over the limit of 100,000 copies").hint("check the numbers of copies and of decks")
 }

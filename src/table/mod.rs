@@ -1,1 +1,117 @@
 //! Spreadsheets, read into rows that know their cell.
+//!
+//! Each format's reader gives sheets of raw cells ([`grid`]). One sheet is chosen, its [`header`] found, and its
+//! columns given [`roles`]; what is left after [`rows`] that are not cards is a [`Table`].
+
+mod delimited;
+mod encoding;
+mod grid;
+mod header;
+mod json;
+mod options;
+mod records;
+mod roles;
+mod rows;
+mod shape;
+mod sheets;
+mod vocabulary;
+mod yaml;
+
+use std::sync::Arc;
+
+use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
+use crate::files::Location;
+use grid::{Budget, LARGEST_TABLE, Sheet};
+
+pub use grid::MOST_CARDS;
+pub use options::{Choice, Options};
+pub use roles::Roles;
+pub use rows::parse_copies;
+pub use vocabulary::heading_key;
+
+/// What a card table's file name may end in.
+pub const EXTENSIONS: [&str; 14] =
+    ["csv", "tsv", "tab", "txt", "xlsx", "xlsm", "xls", "ods", "fods", "json", "jsonl", "ndjson", "yaml", "yml"];
+
+#[derive(Debug)]
+pub struct Table {
+    /// None is empty, and no two are alike.
+    pub headings: Vec<String>,
+    /// Only the cards; never empty.
+    pub rows: Vec<Row>,
+    pub roles: Roles,
+    /// The options that read this file in the same way without guessing.
+    pub chosen: Options,
+    /// One line on what was chosen and skipped.
+    pub summary: Diagnostic,
+    /// Whether the summary holds nothing that the table's author would not take for granted.
+    pub is_plain: bool,
+    pub warnings: Diagnostics,
+}
+
+#[derive(Debug)]
+pub struct Row {
+    /// As a spreadsheet numbers it; in JSON and YAML, its place in the list.
+    pub number: usize,
+    /// One for each heading, without the spaces round it.
+    pub cells: Arc<[String]>,
+}
+
+/// What has been decided about a file so far.
+#[derive(Debug, Default)]
+struct Findings {
+    chosen: Options,
+    /// Guesses and skips, as phrases for the summary.
+    remarks: Vec<String>,
+    /// The flags that overrule those guesses.
+    flags: Vec<&'static str>,
+    warnings: Diagnostics,
+}
+
+impl Findings {
+    fn guessed(&mut self, remark: String, flag: &'static str) {
+        self.remarks.push(remark);
+        self.flags.push(flag);
+    }
+}
+
+pub fn read(file: &Location, options: &Options) -> Result<Table> {
+    parse(file, file.read(LARGEST_TABLE)?.into_owned(), options)
+}
+
+/// Reads `bytes` as the content of `file`.
+pub fn parse(file: &Location, bytes: Vec<u8>, options: &Options) -> Result<Table> {
+    let mut findings = Findings { chosen: options.clone(), ..Findings::default() };
+    let table = read_sheets(&file.extension(), bytes, &mut findings)
+        .and_then(|sheets| sheets::choose(sheets, &mut findings))
+        .map_err(Diagnostics::from)
+        .and_then(|sheet| shape::into_table(sheet, findings));
+    // The readers know rows and lines, but not their file's name.
+    let name_file = |diagnostic: &mut Diagnostic| {
+        diagnostic.place.get_or_insert_with(|| Box::new(Place::default())).file = file.to_string();
+    };
+    let mut table = table.map_err(|mut faults| {
+        faults.0.iter_mut().for_each(name_file);
+        faults
+    })?;
+    table.warnings.0.iter_mut().chain([&mut table.summary]).for_each(name_file);
+    Ok(table)
+}
+
+fn read_sheets(extension: &str, bytes: Vec<u8>, findings: &mut Findings) -> Fallible<Vec<Sheet>> {
+    let budget = &mut Budget::default();
+    let text = encoding::decode(bytes, findings)?;
+    match extension {
+        "json" | "jsonl" | "ndjson" => records::sheets(json::parse(&text, budget)?, &mut Budget::default()),
+        "yaml" | "yml" => records::sheets(yaml::parse(&text, budget)?, &mut Budget::default()),
+        _ => Ok(vec![delimited::read(&text, findings, budget)?]),
+    }
+}
+
+/// The result of a step that stops at its first fault.
+type Fallible<T> = std::result::Result<T, Diagnostic>;
+
+/// A line or row of the file being read.
+fn at_line(line: usize) -> Place {
+    Place::line("", line)
+}

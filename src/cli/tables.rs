@@ -1,0 +1,105 @@
+//! The commands about card tables and game folders.
+
+use serde_json::{Map, Value, json};
+
+use super::Status;
+use super::console::Console;
+use crate::diagnostic::{Result, counted};
+use crate::game::{Card, Game, Reading};
+use crate::table::Options;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading the table (each is guessed if left out)")]
+struct TableArgs {
+    /// The sheet of a workbook: its name, or its number from 1
+    #[arg(long)]
+    sheet: Option<String>,
+    /// The encoding of a text file, such as windows-1252 or cp850
+    #[arg(long)]
+    encoding: Option<String>,
+    /// comma, semicolon, tab, pipe, none or one character
+    #[arg(long)]
+    separator: Option<String>,
+    /// The first row is a card, not headings
+    #[arg(long)]
+    no_header: bool,
+    /// The number of the row that holds the headings
+    #[arg(long, value_name = "ROW", conflicts_with = "no_header")]
+    header_row: Option<usize>,
+    /// The column of ids: a heading, a number from 1, or none
+    #[arg(long, value_name = "COLUMN")]
+    id_column: Option<String>,
+    /// The column of names: a heading, a number from 1, or none
+    #[arg(long, value_name = "COLUMN")]
+    name_column: Option<String>,
+    /// The column that gives the number of copies: a heading, a number from 1, or none
+    #[arg(long, value_name = "COLUMN")]
+    copies_column: Option<String>,
+}
+
+impl From<TableArgs> for Options {
+    fn from(args: TableArgs) -> Self {
+        Self {
+            sheet: args.sheet,
+            encoding: args.encoding,
+            separator: args.separator,
+            no_header: args.no_header,
+            header_row: args.header_row,
+            id_column: args.id_column,
+            name_column: args.name_column,
+            copies_column: args.copies_column,
+        }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  cardwright list blade
+  cardwright list cards.xlsx --sheet Spells --copies-column Qty
+  cardwright list cards.csv --encoding cp850 --no-header --json")]
+pub struct ListArgs {
+    /// A game folder, a game's name or a card table
+    game: String,
+    #[command(flatten)]
+    table: TableArgs,
+}
+
+pub fn list(args: ListArgs, console: &Console) -> Result<Status> {
+    let game = Game::open_with(&Game::find(&args.game)?, &Reading { options: args.table.into(), explains: true })?;
+    console.report(&game.notes);
+    if console.json {
+        game.cards.iter().for_each(|card| console.json_line(&card_json(&game, card)));
+        return Ok(Status::Fine);
+    }
+    let width = |text: fn(&Card) -> &str| game.cards.iter().map(|card| text(card).chars().count()).max().unwrap_or(0);
+    let (id_width, name_width) = (width(|card| &card.id).clamp(2, 30), width(|card| &card.name).clamp(4, 30));
+    let row = |copies: &str, id: &str, name: &str, rest: &str| {
+        format!("{copies:>6}  {id:id_width$}  {name:name_width$}  {rest}").trim_end().to_owned()
+    };
+    console.summary(row("copies", "id", "name", "other cells"));
+    for card in &game.cards {
+        console.line(row(&card.copies.to_string(), &card.id, &one_line(&card.name, 60), &other_cells(&game, card)));
+    }
+    let copies: usize = game.cards.iter().map(|card| card.copies as usize).sum();
+    console.summary(format!("{}, {copies} with copies", counted(game.cards.len(), "card")));
+    Ok(Status::Fine)
+}
+
+fn card_json(game: &Game, card: &Card) -> Value {
+    let cells = card.cells.iter().map(|cell| Value::from(cell.as_str()));
+    let fields: Map<String, Value> = game.tables[card.table].headings.iter().cloned().zip(cells).collect();
+    json!({ "id": card.id, "name": card.name, "copies": card.copies, "fields": fields })
+}
+
+fn other_cells(game: &Game, card: &Card) -> String {
+    let roles = &game.tables[card.table].roles;
+    let is_shown = |column: usize| [roles.keys.id, roles.title, roles.keys.copies].contains(&Some(column));
+    let others = card.cells.iter().enumerate().filter(|(column, cell)| !cell.is_empty() && !is_shown(*column));
+    one_line(&others.map(|(_, cell)| cell.as_str()).collect::<Vec<_>>().join(" | "), 70)
+}
+
+/// Text that cannot break a line or steer the terminal.
+fn one_line(text: &str, most: usize) -> String {
+    let shown = text.chars().take(most).map(|c| if c.is_control() { ' ' } else { c });
+    shown.chain(text.chars().nth(most).map(|_| '…')).collect()
+}

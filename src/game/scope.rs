@@ -1,0 +1,82 @@
+//! What expressions see of a card and its game.
+
+use super::Game;
+use crate::expr::{Scope, Value};
+use crate::table::Roles;
+
+/// The values that are made once for all cards.
+#[derive(Debug, Default)]
+pub struct Shared {
+    glossary: Value,
+    name: Value,
+    /// `cw.index` and `cw.total` of each card.
+    numbers: Vec<(usize, usize)>,
+}
+
+impl Game {
+    /// What expressions see for `cards[index]`: its cells, `glossary`, and `cw` with `index` (from 1), `total`, `id`,
+    /// `name`, `copies`, `game` (its name), `roles` and `low_ink`.
+    pub fn scope(&self, index: usize, low_ink: bool) -> Scope {
+        let card = &self.cards[index];
+        let table = &self.tables[card.table];
+        let (number, total) = self.shared.numbers[index];
+        let own = Value::from_pairs([
+            ("index", Value::from(number)),
+            ("total", Value::from(total)),
+            ("id", Value::from(card.id.as_str())),
+            ("name", Value::from(card.name.as_str())),
+            ("copies", Value::from(card.copies)),
+            ("game", self.shared.name.clone()),
+            ("roles", table.role_headings.clone()),
+            ("low_ink", Value::from(low_ink)),
+        ]);
+        let cells = Scope::new(table.scope_headings.clone(), card.cells.clone());
+        cells.with("glossary", self.shared.glossary.clone(), &[]).with("cw", own, &[])
+    }
+
+    /// Makes [`scope`](Self::scope) ready, with each card numbered in its table.
+    pub(super) fn share_values(&mut self) {
+        let tables = self.cards.chunk_by(|a, b| a.table == b.table);
+        self.shared = Shared {
+            glossary: Value::from_pairs(self.glossary.iter().map(|(term, text)| (term.as_str(), text.as_str()))),
+            name: Value::from(self.name.as_str()),
+            numbers: tables.flat_map(|cards| (1..=cards.len()).map(|number| (number, cards.len()))).collect(),
+        };
+    }
+
+    /// Where there are several decks and no card is in two, numbers the cards in their deck instead.
+    pub(super) fn number_by_deck(&mut self) {
+        let mut is_dealt = vec![false; self.cards.len()];
+        let mut dealt = self.decks.iter().flat_map(|deck| &deck.cards);
+        if self.decks.len() < 2 || dealt.any(|&(card, _)| std::mem::replace(&mut is_dealt[card], true)) {
+            return;
+        }
+        for deck in &self.decks {
+            for (number, &(card, _)) in (1..).zip(&deck.cards) {
+                self.shared.numbers[card] = (number, deck.cards.len());
+            }
+        }
+    }
+}
+
+/// `cw.roles`: for each role a heading, which may be empty, or a list of headings.
+pub fn role_headings(roles: &Roles, headings: &[String]) -> Value {
+    let one = |column: Option<usize>| Value::from(column.map_or("", |column| &headings[column]));
+    let all = |columns: &[usize]| columns.iter().map(|&column| headings[column].as_str()).collect::<Value>();
+    Value::from_pairs([
+        ("title", one(roles.title)),
+        ("cost", one(roles.cost)),
+        ("art", one(roles.art.or(roles.face))),
+        ("flavor", one(roles.flavor)),
+        ("color", one(roles.color)),
+        ("stats", all(&roles.stats)),
+        ("types", all(&roles.types)),
+        ("texts", all(&roles.texts)),
+        ("details", all(&roles.details)),
+    ])
+}
+
+/// An expression for the cell under `heading`.
+pub fn cell_expression(heading: &str) -> String {
+    format!("card['{}']", heading.replace('\\', "\\\\").replace('\'', "\\'"))
+}

@@ -1,0 +1,119 @@
+//! Raw cells as a file holds them, and the limits on how many there may be.
+
+use super::Fallible;
+use crate::diagnostic::Diagnostic;
+use crate::files::MB;
+
+pub const LARGEST_TABLE: u64 = 100 * MB;
+pub const MOST_CARDS: usize = 100_000;
+/// Leaves room for rows that turn out not to be cards.
+pub const MOST_ROWS: usize = MOST_CARDS + MOST_CARDS / 2;
+pub const MOST_COLUMNS: usize = 16_384;
+const MOST_CELLS: usize = 4_000_000;
+
+#[derive(Debug, Default)]
+pub struct Sheet {
+    /// Empty in a format that has no sheets.
+    pub name: String,
+    pub hidden: bool,
+    pub kind: Kind,
+    /// Without the blank ones.
+    pub rows: Vec<RawRow>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Kind {
+    #[default]
+    Cells,
+    /// Text in which a stray separator makes a row too long.
+    Delimited,
+    /// Records with keys, which are in the first row.
+    Keyed,
+}
+
+#[derive(Clone, Debug)]
+pub struct RawRow {
+    pub number: usize,
+    /// Trimmed.
+    pub cells: Vec<String>,
+}
+
+impl RawRow {
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", String::as_str)
+    }
+
+    pub fn filled(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty())
+    }
+}
+
+impl Sheet {
+    /// Adds a row whose cells have been paid for, unless it is blank.
+    pub fn push(&mut self, number: usize, cells: Vec<String>) -> Fallible<()> {
+        if cells.iter().all(String::is_empty) {
+            return Ok(());
+        }
+        if self.rows.len() >= MOST_ROWS {
+            return Err(too_many_cards());
+        }
+        self.rows.push(RawRow { number, cells });
+        Ok(())
+    }
+}
+
+/// Counts what a file unpacks to, so that it is refused before the memory is spent.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Budget {
+    pub cells: usize,
+    pub bytes: usize,
+}
+
+impl Budget {
+    pub fn spend(&mut self, cells: usize, bytes: usize) -> Fallible<()> {
+        self.cells = self.cells.saturating_add(cells);
+        self.bytes = self.bytes.saturating_add(bytes);
+        if self.bytes as u64 > LARGEST_TABLE {
+            return Err(too_large());
+        }
+        if self.cells > MOST_CELLS {
+            let message = "the table is over the limit of 4,000,000 cells (100,000 cards of 40 columns)";
+            return Err(Diagnostic::error(message).hint("delete the rows, columns and sheets that are not cards"));
+        }
+        Ok(())
+    }
+
+    /// Puts `text` in a row's column, and pays for it and for the empty cells before it.
+    pub fn place(&mut self, cells: &mut Vec<String>, column: usize, text: &str) -> Fallible<()> {
+        let text = trim(text);
+        if text.is_empty() {
+            return Ok(());
+        }
+        if column >= MOST_COLUMNS {
+            return Err(too_many_columns());
+        }
+        self.spend((column + 1).saturating_sub(cells.len()), text.len())?;
+        if cells.len() <= column {
+            cells.resize(column + 1, String::new());
+        }
+        cells[column] = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() };
+        Ok(())
+    }
+}
+
+/// Drops the spaces round a cell, the invisible ones too.
+pub fn trim(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}'))
+}
+
+pub fn too_many_cards() -> Diagnostic {
+    Diagnostic::error("the table is over the limit of 100,000 cards").hint("split it into several games")
+}
+
+pub fn too_many_columns() -> Diagnostic {
+    Diagnostic::error("the table is over the limit of 16,384 columns").hint("keep a card to a row")
+}
+
+pub fn too_large() -> Diagnostic {
+    Diagnostic::error("unpacked, the table is over the limit of 100 MB").hint("keep only the cards in this file")
+}

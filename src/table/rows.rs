@@ -1,0 +1,121 @@
+//! Tells the rows that are cards from those that are not, and reads their number of copies.
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::roles::Keys;
+use super::vocabulary::{heading_key, is_error_value, is_figure};
+use super::{Fallible, Findings, Row};
+use crate::diagnostic::{Diagnostic, counted};
+
+const TOTALS: [&str; 12] = [
+    "total",
+    "totals",
+    "sum",
+    "grandtotal",
+    "totalcards",
+    "subtotal",
+    "summe",
+    "gesamt",
+    "suma",
+    "razem",
+    "итого",
+    "合計",
+];
+
+pub fn keep_cards(rows: &mut Vec<Row>, headings: &[String], keys: &Keys, findings: &mut Findings) {
+    let mut skip = |what: &str, is_skipped: &mut dyn FnMut(&Row) -> bool| {
+        let skipped: Vec<usize> = rows.extract_if(.., |row| is_skipped(row)).map(|row| row.number).collect();
+        if !skipped.is_empty() {
+            findings.remarks.push(format!("skipped {} {what} ({})", counted(skipped.len(), "row"), ranges(&skipped)));
+        }
+    };
+    if let Some(name) = keys.name {
+        skip("with no name", &mut |row| row.cells[name].is_empty());
+    }
+    skip("repeating the header", &mut |row| headings.len() > 1 && *row.cells == *headings);
+    let mut above = Above::default();
+    skip("of totals", &mut |row| above.is_summed_by(row, keys));
+}
+
+/// The cards above a row.
+#[derive(Default)]
+struct Above {
+    cards: u64,
+    copies: u64,
+}
+
+impl Above {
+    /// A row of totals holds figures and at most a label. Any other row is counted in.
+    fn is_summed_by(&mut self, row: &Row, keys: &Keys) -> bool {
+        let copies = keys.copies.and_then(|column| parse_copies(&row.cells[column]).ok());
+        let mut words = row.cells.iter().filter(|cell| !cell.is_empty() && !is_figure(cell));
+        let is_sum = self.cards >= 2 && copies == Some(self.copies);
+        let is_total = match (words.next(), words.next()) {
+            (Some(label), None) => {
+                (is_sum || keys.copies.is_none() && self.cards >= 2 && label.ends_with(':'))
+                    && TOTALS.contains(&heading_key(label).as_str())
+            }
+            (None, _) => is_sum && row.cells.len() > 1 && row.cells.iter().filter(|cell| !cell.is_empty()).count() == 1,
+            _ => false,
+        };
+        if !is_total {
+            self.cards += 1;
+            self.copies = self.copies.saturating_add(copies.unwrap_or(0));
+        }
+        is_total
+    }
+}
+
+/// `3, 7-9`, cut short if there are many.
+fn ranges(numbers: &[usize]) -> String {
+    const SHOWN: usize = 6;
+    let mut runs = numbers.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    });
+    let mut shown: Vec<String> = runs.by_ref().take(SHOWN).collect();
+    shown.extend(runs.next().map(|_| "…".to_owned()));
+    shown.join(", ")
+}
+
+/// Empty means 1. `3.0`, `3x` and `x3` are 3; a number too large to hold is `u64::MAX`. The fault has no place.
+pub fn parse_copies(cell: &str) -> Fallible<u64> {
+    if let Ok(copies) = if cell.is_empty() { Ok(1) } else { cell.parse() } {
+        return Ok(copies);
+    }
+    let plain: String = cell.chars().take(400).nfkc().collect();
+    let plain = plain.trim_matches(['x', 'X', '×', ' ', '\'']);
+    let (whole, fraction) = plain.split_once(['.', ',']).unwrap_or((plain, ""));
+    // "1.000" is one in some countries and a thousand in others.
+    let is_whole = fraction.len() != 3 && fraction.bytes().all(|byte| byte == b'0');
+    if is_whole && !whole.is_empty() && whole.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Ok(whole.parse().unwrap_or(u64::MAX));
+    }
+    let why = match plain.replace(',', ".").parse::<f64>() {
+        _ if is_error_value(cell) => "is a formula's error",
+        Ok(number) if number < 0.0 => "is negative",
+        Ok(number) if number.is_finite() && number >= 1e6 => return Ok(number as u64),
+        Ok(_) if fraction.len() == 3 => "may or may not have a thousands separator",
+        Ok(number) if number.is_finite() => "is not a whole number",
+        _ => "is not a number",
+    };
+    let shown: String = cell.chars().take(40).collect();
+    Err(Diagnostic::error(format!("the number of copies, \"{shown}\", {why}")).hint(
+        "write a whole number in digits (empty is 1, and 0 leaves the card out), or choose another --copies-column",
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn copies_are_whole_numbers_however_written() {
+        for (cell, copies) in [("", 1), ("0", 0), ("007", 7), ("3.0", 3), ("3,00", 3), ("x3", 3), ("３", 3)] {
+            assert_eq!(parse_copies(cell), Ok(copies), "{cell}");
+        }
+        for cell in ["two", "-1", "2.5", "1,000", "#REF!", "x", "NaN", "inf"] {
+            assert!(parse_copies(cell).unwrap_err().message.contains(cell));
+        }
+    }
+}

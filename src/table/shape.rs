@@ -1,0 +1,105 @@
+//! Turns a sheet's raw cells into a table of cards.
+
+use super::grid::{Budget, Kind, MOST_CARDS, RawRow, Sheet, too_many_cards};
+use super::roles::Keys;
+use super::{Fallible, Findings, Roles, Row, Table, at_line, header, rows};
+use crate::diagnostic::{Diagnostic, Result, counted};
+
+pub fn into_table(mut sheet: Sheet, mut findings: Findings) -> Result<Table> {
+    let header = take_header(&mut sheet, &mut findings)?;
+    if let Some(header) = header.as_ref().filter(|_| sheet.kind == Kind::Delimited) {
+        warn_of_long_rows(header, &sheet.rows, &mut findings);
+    }
+    let columns = used_columns(header.as_ref(), &sheet.rows);
+    Budget::default().spend(columns.len() * sheet.rows.len().min(MOST_CARDS), 0)?;
+    let headings = header::headings(header.as_ref(), &columns);
+    let narrowed = |mut row: RawRow| {
+        let cells = columns.iter().map(|&column| row.cells.get_mut(column).map(std::mem::take).unwrap_or_default());
+        Row { number: row.number, cells: cells.collect() }
+    };
+    let mut rows: Vec<Row> = sheet.rows.into_iter().map(narrowed).collect();
+    let keys = Keys::choose(&headings, &columns, &rows, &mut findings)?;
+    rows::keep_cards(&mut rows, &headings, &keys, &mut findings);
+    if rows.len() > MOST_CARDS {
+        return Err(too_many_cards().into());
+    }
+    if rows.is_empty() {
+        return Err(no_cards(header.as_ref(), &findings).into());
+    }
+    let is_plain = findings.remarks.is_empty() && keys.are_plain(&headings, &findings.chosen);
+    let summary = summary(rows.len(), &keys.describe(&headings), &findings);
+    keys.record(&headings, &mut findings.chosen);
+    let roles = Roles::guess(keys, &headings, &rows);
+    Ok(Table { headings, rows, roles, chosen: findings.chosen, summary, is_plain, warnings: findings.warnings })
+}
+
+/// Takes the header, and any titles above it, out of the sheet.
+fn take_header(sheet: &mut Sheet, findings: &mut Findings) -> Fallible<Option<RawRow>> {
+    let index = match findings.chosen.header_row {
+        _ if sheet.rows.is_empty() => None,
+        _ if sheet.kind == Kind::Keyed => Some(0),
+        _ if findings.chosen.no_header => None,
+        Some(number) => Some(sheet.rows.iter().position(|row| row.number == number).ok_or_else(|| {
+            Diagnostic::error(format!("row {number} is empty, so it cannot be the header")).hint("count rows from 1")
+        })?),
+        None => guess_header(&sheet.rows, findings),
+    };
+    Ok(index.and_then(|index| sheet.rows.drain(..=index).next_back()))
+}
+
+fn guess_header(rows: &[RawRow], findings: &mut Findings) -> Option<usize> {
+    let Some(index) = header::find(rows) else {
+        findings.guessed("no header, since the first row looks like a card".to_owned(), "--header-row");
+        findings.chosen.no_header = true;
+        return None;
+    };
+    let number = rows[index].number;
+    if index > 0 {
+        let remark = format!("headings in row {number}, skipping {} above it", counted(index, "row"));
+        findings.guessed(remark, "--header-row");
+    }
+    if header::evidence(&rows[index]) == 0 {
+        findings.guessed(format!("row {number} taken for the header, though it may be a card"), "--no-header");
+    }
+    Some(index)
+}
+
+fn warn_of_long_rows(header: &RawRow, rows: &[RawRow], findings: &mut Findings) {
+    let width = header.cells.len();
+    let mut long = rows.iter().filter(|row| row.cells.iter().skip(width).any(|cell| !cell.is_empty()));
+    let Some(first) = long.next() else { return };
+    let others = match long.count() {
+        0 => String::new(),
+        more => format!(", as in {}", counted(more, "more row")),
+    };
+    let message = format!("there are more cells in this row than the header's {width}{others}");
+    let hint = "put quotes round a cell that holds the separator, or give the extra column a heading";
+    findings.warnings.push(Diagnostic::warning(message).at(at_line(first.number)).hint(hint));
+}
+
+/// The columns that hold a heading or a cell.
+fn used_columns(header: Option<&RawRow>, rows: &[RawRow]) -> Vec<usize> {
+    let mut is_used = Vec::new();
+    for row in header.into_iter().chain(rows) {
+        is_used.resize(is_used.len().max(row.cells.len()), false);
+        is_used.iter_mut().zip(&row.cells).for_each(|(is_used, cell)| *is_used |= !cell.is_empty());
+    }
+    (0..is_used.len()).filter(|&column| is_used[column]).collect()
+}
+
+fn no_cards(header: Option<&RawRow>, findings: &Findings) -> Diagnostic {
+    let remarks: String = findings.remarks.iter().map(|remark| format!("; {remark}")).collect();
+    match header {
+        None => Diagnostic::error(format!("the table has no cards: it is empty{remarks}"))
+            .hint("write a row of headings, such as Name and Text, and then a row for each card"),
+        Some(_) => Diagnostic::error(format!("the table has a header but no cards{remarks}"))
+            .hint("add a row for each card; or see --no-header, --sheet and --name-column"),
+    }
+}
+
+fn summary(cards: usize, keys: &str, findings: &Findings) -> Diagnostic {
+    let remarks: String = findings.remarks.iter().map(|remark| format!("; {remark}")).collect();
+    let flags: String = findings.flags.iter().map(|flag| format!("{flag}, ")).collect();
+    Diagnostic::note(format!("read {}: {keys}{remarks}", counted(cards, "card")))
+        .hint(format!("to choose otherwise: {flags}--name-column or --copies-column (in game.toml, without the --)"))
+}

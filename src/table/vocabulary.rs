@@ -1,0 +1,142 @@
+//! The headings that designers use, in several languages. Only whole headings match.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use unicode_normalization::UnicodeNormalization;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Meaning {
+    Id,
+    Name,
+    Copies,
+    /// Often the number of copies, but not always.
+    Amount,
+    Cost,
+    Stat,
+    Type,
+    Text,
+    Flavor,
+    Art,
+    /// Art, or a whole card's picture.
+    Picture,
+    Face,
+    Back,
+    Color,
+    /// The designer's own bookkeeping, which is not printed.
+    Private,
+}
+
+/// The likelier word of each meaning comes first.
+const WORDS: [(Meaning, &str); 15] = [
+    (Meaning::Id, "id cardid identifier"),
+    (
+        Meaning::Name,
+        "name cardname title cardtitle nom nomdelacarte nomcarte titre kartenname titel nazwa nazwakarty tytuł nombre \
+         nombredelacarta título nome nomedacarta titolo naam namn navn nimi název jméno név isim название имя назва \
+         名前 カード名 名称 名稱 卡名 タイトル 名字 이름 카드명 שם الاسم nickname names card karte carte carta karta kaart",
+    ),
+    (
+        Meaning::Copies,
+        "copies qty quantity cardquantity count cardcount duplication numberofcopies #ofcopies #copies numcopies \
+         noofcopies copiesindeck cardcopies cardqty qtyindeck quantityindeck countindeck #indeck numberindeck deckcount \
+         numberofcards #ofcards #cards numcards duplicates quantité qté exemplaires nombredexemplaires nbexemplaires \
+         nombredecartes anzahl kartenanzahl anzahlkarten menge stückzahl exemplare kopien ilośćwtalii ilość ilośćkart \
+         liczbakart liczbakopii cantidad copias quantidade qtd qtde quantità copie aantal antal antall määrä počet \
+         darab adet количество колво кількість 枚数 数量 數量 张数 張數 수량 매수 כמות الكمية",
+    ),
+    (Meaning::Amount, "amount amt qnt qnty quant frequency multiplicity repeat copy nb liczba"),
+    (
+        Meaning::Cost,
+        "cost manacost mana cardcost energycost energy price coût prix kosten preis koszt cena costo coste custo \
+         стоимость цена コスト 费用 費用 비용",
+    ),
+    (
+        Meaning::Stat,
+        "attack atk power strength damage defense defence def toughness health hp life armor armour speed range level \
+         points vp victorypoints value score rank attaque force vie angriff stärke leben punkte wert atak obrona siła \
+         ataque defensa vida 攻撃力 防御力",
+    ),
+    (
+        Meaning::Type,
+        "type cardtype typeline types kind category supertype subtype subtypes subtitle class faction suit tribe race \
+         element school traits tags rarity typ kategorie catégorie tipo categoría rodzaj тип タイプ 種類 种类 类型",
+    ),
+    (
+        Meaning::Text,
+        "text rulestext rules cardtext ruletext rule effect effects effecttext ability abilities abilitytext \
+         description desc body oracletext action content question answer prompt texte effet beschreibung effekt regeln \
+         fähigkeit frage antwort opis tekst efekt treść texto efecto efeito descripción descrição descrizione testo \
+         effetto beschrijving текст описание эффект テキスト 効果 説明 效果 描述 효과 설명",
+    ),
+    (
+        Meaning::Flavor,
+        "flavor flavour flavortext flavourtext quote lore fluff story information citation ambiance zitat cytat cita \
+         フレーバー",
+    ),
+    (Meaning::Art, "art artwork illustration cardart artfile portrait icon ilustracja ilustración イラスト"),
+    (
+        Meaning::Picture,
+        "image picture img pic photo graphic imagefile imagepath imagename file filename path bild obraz obrazek \
+         grafika imagen imagem immagine afbeelding изображение картинка 画像 图片",
+    ),
+    (Meaning::Face, "face front cardface cardfront faceimage frontimage cardimage recto vorderseite awers"),
+    (Meaning::Back, "back cardback backimage backfile verso dos rückseite rewers reverso dorso 裏面"),
+    (Meaning::Color, "color colour framecolor framecolour cardcolor couleur farbe kolor colore cor цвет 色"),
+    (
+        Meaning::Private,
+        "notes note comment comments designnotes designernotes todo done version # no nr num number nummer numéro \
+         index cardnumber card# cardno total sum url link layout template artist illustrator credit credits source \
+         kommentar notizen commentaire uwagi",
+    ),
+];
+
+static MEANINGS: LazyLock<HashMap<String, (Meaning, usize)>> = LazyLock::new(|| {
+    let ranked = |&(meaning, words): &(Meaning, &'static str)| {
+        words.split(' ').enumerate().map(move |(rank, word)| (heading_key(word), (meaning, rank)))
+    };
+    WORDS.iter().flat_map(ranked).collect()
+});
+
+/// What a heading means, and its rank among the words of that meaning.
+pub fn meaning(heading: &str) -> Option<(Meaning, usize)> {
+    const LONGEST: usize = 48;
+    if heading.len() > LONGEST {
+        return None;
+    }
+    // A remark in brackets, as in "Qty (deck)", is no part of the heading.
+    let bare = heading.split_once('(').filter(|_| heading.ends_with(')')).map_or(heading, |(bare, _)| bare);
+    MEANINGS.get(&heading_key(bare)).copied()
+}
+
+/// What the words of a longer heading, such as "Spell name" or "effect_2", hint at. The last word counts most.
+pub fn hints(heading: &str) -> impl Iterator<Item = Meaning> {
+    heading.rsplit(|c: char| !c.is_alphabetic()).filter_map(|word| meaning(word).map(|(meaning, _)| meaning))
+}
+
+/// A heading without its case, accents, spaces and punctuation. One of symbols alone stays as it is.
+pub fn heading_key(heading: &str) -> String {
+    let counts = |c: &char| c.is_alphanumeric() || *c == '#';
+    let key: String = if heading.is_ascii() {
+        heading.chars().filter(counts).map(|c| c.to_ascii_lowercase()).collect()
+    } else {
+        heading.nfkd().flat_map(char::to_lowercase).filter(counts).map(|c| if c == 'ł' { 'l' } else { c }).collect()
+    };
+    if key.is_empty() { heading.trim().to_owned() } else { key }
+}
+
+pub fn is_picture(cell: &str) -> bool {
+    let endings = ["png", "jpg", "jpeg", "webp", "gif", "bmp", "svg"];
+    cell.rsplit_once('.').is_some_and(|(_, ending)| endings.iter().any(|known| known.eq_ignore_ascii_case(ending)))
+}
+
+/// Whether a cell is a figure such as `3`, `+1`, `2/4` or `51%`.
+pub fn is_figure(cell: &str) -> bool {
+    cell.len() <= 12 && cell.contains(char::is_numeric) && !cell.contains(char::is_alphabetic)
+}
+
+/// Whether a cell is what a spreadsheet shows for a formula that failed.
+pub fn is_error_value(cell: &str) -> bool {
+    let errors = ["REF!", "DIV/0!", "N/A", "NAME?", "NULL!", "NUM!", "VALUE!", "ERROR!", "SPILL!", "CALC!"];
+    cell.strip_prefix('#').is_some_and(|name| errors.contains(&name))
+}
