@@ -1,5 +1,17 @@
 //! Tabletop Simulator: sheets, saved objects and saves.
 
+mod address;
+mod bbcode;
+mod catalog;
+mod memo;
+mod objects;
+mod table;
+mod texts;
+
+pub use address::SheetHome;
+pub use catalog::Catalog;
+pub use texts::Texts;
+
 /// Where a card's pictures are, as the build laid them out.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Placement {

@@ -1,0 +1,77 @@
+//! The BBCode of names and tooltips.
+
+use crate::markup::Inline;
+
+/// BBCode has no escape, but any character after the `[` keeps a tag from being read.
+const DEFUSER: char = '\u{200b}';
+
+/// A tooltip: bold and italic become tags, and whatever only looks like a tag stays text.
+pub fn styled(inlines: &[Inline]) -> String {
+    let mut written = String::new();
+    let style = |inline: &Inline| match inline {
+        Inline::Text { bold, italic, .. } => (*bold, *italic),
+        _ => (false, false),
+    };
+    for run in inlines.chunk_by(|a, b| style(a) == style(b)) {
+        let (open, close) = match style(&run[0]) {
+            (true, true) => ("[b][i]", "[/i][/b]"),
+            (true, false) => ("[b]", "[/b]"),
+            (false, true) => ("[i]", "[/i]"),
+            (false, false) => ("", ""),
+        };
+        written.extend([open, &defused(&plain(run)), close]);
+    }
+    written.trim().to_owned()
+}
+
+/// The words alone, with an icon as its name in brackets.
+pub fn plain(inlines: &[Inline]) -> String {
+    let mut written = String::new();
+    for inline in inlines {
+        match inline {
+            Inline::Text { text, .. } => written.push_str(text),
+            Inline::Icon(name) => written.extend(["(", name, ")"]),
+            Inline::Break => written.push('\n'),
+        }
+    }
+    written
+}
+
+/// `text`, such that the game shows all of it.
+pub fn defused(text: &str) -> String {
+    let mut written = String::with_capacity(text.len());
+    for (index, part) in text.split('[').enumerate() {
+        if index > 0 {
+            written.push('[');
+            written.extend(split_tag(part).map(|_| DEFUSER));
+        }
+        written.push_str(part);
+    }
+    written
+}
+
+/// The tag that the game would read in what follows a `[`, and the text after it.
+fn split_tag(after_bracket: &str) -> Option<(&str, &str)> {
+    let (tag, rest) = after_bracket.split_once(']')?;
+    let name = tag.strip_prefix('/').unwrap_or(tag).to_ascii_lowercase();
+    let is_colour = matches!(tag.len(), 2 | 6 | 8) && tag.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_named = matches!(&*name, "b" | "i" | "u" | "s" | "c" | "-" | "sub" | "sup" | "url");
+    (is_colour || is_named || name.starts_with("url=")).then_some((tag, rest))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_the_game_would_swallow_is_defused() {
+        assert_eq!(defused("[Action] [10] [[b]x[/B] [3]"), "[Action] [\u{200b}10] [[\u{200b}b]x[\u{200b}/B] [3]");
+    }
+
+    #[test]
+    fn a_tag_split_between_values_is_defused_too() {
+        let text = |text: &str, bold| Inline::Text { text: text.into(), bold, italic: false };
+        let inlines = [text("Pay", true), text(" [", false), text("10]", false), Inline::Icon("coin".into())];
+        assert_eq!(styled(&inlines), "[b]Pay[/b] [\u{200b}10](coin)");
+    }
+}

@@ -1,0 +1,81 @@
+//! What cards and the table say in the game. It needs no picture, so its faults are known before anything is painted.
+
+use rayon::prelude::*;
+
+use super::bbcode;
+use super::table::Plan;
+use crate::diagnostic::{Diagnostics, Result};
+use crate::expr::Piece;
+use crate::game::{Game, Setting};
+use crate::markup::{self, Inline};
+
+#[derive(Debug)]
+pub struct Texts {
+    /// One for each of `Game::cards`.
+    pub(super) cards: Vec<CardText>,
+    pub(super) plan: Plan,
+}
+
+/// A field is `None` if the game has no setting for it, and so leaves it to whoever edits the save.
+#[derive(Debug)]
+pub struct CardText {
+    pub name: String,
+    pub description: Option<String>,
+    pub gm_notes: Option<String>,
+    pub tags: Vec<String>,
+}
+
+impl Texts {
+    pub fn new(game: &Game) -> Result<Self> {
+        let mut faults = Diagnostics::default();
+        let plan = faults.keep(Plan::read(game));
+        let cards: Vec<_> = (0..game.cards.len()).into_par_iter().map(|index| CardText::new(game, index)).collect();
+        let cards = cards.into_iter().filter_map(|card| faults.keep(card)).collect();
+        match plan {
+            Some(plan) if !faults.has_errors() => Ok(Self { cards, plan }),
+            _ => Err(faults),
+        }
+    }
+}
+
+impl CardText {
+    fn new(game: &Game, index: usize) -> Result<Self> {
+        let card = &game.cards[index];
+        let scope = std::cell::LazyCell::new(|| game.scope(index, false));
+        let mut faults = Diagnostics::default();
+        let mut pieces = |setting: &Setting| {
+            let pieces = setting.text.pieces(&scope).map_err(|fault| game.explain(card, fault, setting.span.as_ref()));
+            faults.keep(pieces).map(|traced| traced.value).unwrap_or_default()
+        };
+        let marked_up = |pieces: Vec<Piece>| markup::parse(&pieces, &game.replace);
+        let name = game.tts.name.as_ref().map_or_else(|| vec![Piece::Value(card.name.clone())], &mut pieces);
+        let text = Self {
+            name: one_line(&marked_up(name)),
+            description: game.tts.description.as_ref().map(|setting| bbcode::styled(&marked_up(pieces(setting)))),
+            // Scripts read these two, often as JSON, so they have no markup.
+            gm_notes: game.tts.gm_notes.as_ref().map(|setting| as_typed(&pieces(setting))),
+            tags: tags(game.tts.tags.iter().map(|setting| as_typed(&pieces(setting)))),
+        };
+        faults.check().map(|_| text)
+    }
+}
+
+fn one_line(inlines: &[Inline]) -> String {
+    let plain = bbcode::plain(inlines);
+    bbcode::defused(&plain.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" "))
+}
+
+fn as_typed(pieces: &[Piece]) -> String {
+    pieces.iter().map(|(Piece::Literal(text) | Piece::Value(text))| text.as_str()).collect()
+}
+
+/// A cell may list several tags.
+fn tags(values: impl Iterator<Item = String>) -> Vec<String> {
+    let mut tags: Vec<String> = Vec::new();
+    for value in values {
+        tags.extend(value.split([',', ';', '\n']).map(str::trim).filter(|tag| !tag.is_empty()).map(str::to_owned));
+    }
+    let mut seen = std::collections::HashSet::new();
+    tags.retain(|tag| seen.insert(tag.clone()));
+    tags
+}
