@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
 use crate::diagnostic::Diagnostic;
 
@@ -65,6 +65,57 @@ fn file_url(path: &str) -> String {
     }
 }
 
+/// `url` without the game's prefixes, such as `{verifycache}`. Of one for each language, it is the first.
+pub fn bare(url: &str) -> &str {
+    fn after_prefix(url: &str) -> Option<&str> {
+        let (prefix, rest) = url.strip_prefix('{')?.split_once('}')?;
+        prefix.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'-').then_some(rest)
+    }
+    let mut rest = url.trim();
+    while let Some(after) = after_prefix(rest) {
+        rest = after.trim_start();
+    }
+    let next_language = rest.find('{').filter(|&at| url.trim().len() > rest.len() && after_prefix(&rest[at..]).is_some());
+    rest[..next_language.unwrap_or(rest.len())].trim_end()
+}
+
+/// The paths that an address on its maker's own disk may mean: as it stands, and percent-decoded.
+pub fn local_paths(url: &str) -> Option<[String; 2]> {
+    let url = bare(url);
+    let has_drive = |path: &str| matches!(path.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic());
+    let path = match url.split_at_checked(5) {
+        Some((scheme, rest)) if scheme.eq_ignore_ascii_case("file:") => match rest.trim_start_matches('/') {
+            path if has_drive(path) => path.to_owned(),
+            share if rest.len() - share.len() == 2 => format!("//{share}"),
+            path => format!("/{path}"),
+        },
+        _ if has_drive(url) || url.starts_with(['/', '\\']) => url.to_owned(),
+        _ => return None,
+    };
+    let decoded = percent_decode_str(&path).decode_utf8_lossy().into_owned();
+    Some([path, decoded])
+}
+
+/// The last part of an address's path.
+pub fn file_name(url: &str) -> String {
+    let url = bare(url);
+    let path = if local_paths(url).is_some() { url } else { url.split(['?', '#']).next().unwrap_or_default() };
+    let name = path.trim_end_matches('/').rsplit(['/', '\\']).next().unwrap_or_default();
+    percent_decode_str(name).decode_utf8_lossy().into_owned()
+}
+
+/// The SHA-1, in lower case, with which a Steam Cloud address ends.
+pub fn uploaded_sha1(url: &str) -> Option<String> {
+    let name = file_name(url);
+    let is_sha1 = name.len() == 40 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
+    (is_sha1 && local_paths(url).is_none()).then(|| name.to_ascii_lowercase())
+}
+
+/// What the game calls its copy of `url` in `Mods/Images`, before the extension.
+pub fn cache_name(url: &str) -> String {
+    url.chars().filter(|letter| letter.is_alphanumeric()).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -81,6 +132,29 @@ mod tests {
         ] {
             assert_eq!(file_url(path), url);
         }
+    }
+
+    #[test]
+    fn local_addresses_are_read_in_every_spelling() {
+        for (url, path) in [
+            (r"file:///C:\My Games\a.png", r"C:\My Games\a.png"),
+            ("{verifycache}FILE:///D:/My%20Games/a.png", "D:/My Games/a.png"),
+            ("file:////home/a.png", "/home/a.png"),
+            ("file://server/share/a.png", "//server/share/a.png"),
+            (r"C:\a.png", r"C:\a.png"),
+        ] {
+            assert_eq!(local_paths(url).unwrap()[1], path);
+            assert_eq!(file_name(url), "a.png");
+        }
+        assert_eq!(local_paths("https://example.com/a.png"), None);
+    }
+
+    #[test]
+    fn prefixes_are_not_part_of_an_address() {
+        assert_eq!(bare("{en}https://example.com/en.png\n{fr}https://example.com/fr.png"), "https://example.com/en.png");
+        let sha1 = "0123456789ABCDEF0123456789ABCDEF01234567";
+        let uploaded = format!("{{verifycache}}https://example.com/ugc/17/{sha1}/");
+        assert_eq!(uploaded_sha1(&uploaded), Some(sha1.to_lowercase()));
     }
 
     #[test]

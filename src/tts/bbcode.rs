@@ -50,6 +50,39 @@ pub fn defused(text: &str) -> String {
     written
 }
 
+/// What players see of `bbcode`.
+pub fn stripped(bbcode: &str) -> String {
+    rewritten(bbcode, |_| "")
+}
+
+/// `bbcode` in the markup of a cell, which has only bold and italic.
+pub fn as_markup(bbcode: &str) -> String {
+    rewritten(&escaped(bbcode), |tag| match &*tag.to_ascii_lowercase() {
+        "b" => "<b>",
+        "/b" => "</b>",
+        "i" => "<i>",
+        "/i" => "</i>",
+        _ => "",
+    })
+}
+
+/// `text` as a cell that has no markup.
+pub fn escaped(text: &str) -> String {
+    text.replace('*', "\\*").replace('{', "\\{")
+}
+
+fn rewritten(bbcode: &str, for_tag: impl Fn(&str) -> &'static str) -> String {
+    let mut parts = bbcode.split('[');
+    let mut written = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        match split_tag(part) {
+            Some((tag, rest)) => written.extend([for_tag(tag), rest]),
+            None => written.extend(["[", part.strip_prefix(DEFUSER).unwrap_or(part)]),
+        }
+    }
+    written
+}
+
 /// The tag that the game would read in what follows a `[`, and the text after it.
 fn split_tag(after_bracket: &str) -> Option<(&str, &str)> {
     let (tag, rest) = after_bracket.split_once(']')?;
@@ -66,6 +99,12 @@ mod tests {
     #[test]
     fn only_what_the_game_would_swallow_is_defused() {
         assert_eq!(defused("[Action] [10] [[b]x[/B] [3]"), "[Action] [\u{200b}10] [[\u{200b}b]x[\u{200b}/B] [3]");
+    }
+
+    #[test]
+    fn tags_are_read_back() {
+        assert_eq!(stripped(&format!("[FF0000][b]Elf[/b][-] {}", defused("[10] [x"))), "Elf [10] [x");
+        assert_eq!(as_markup("[B]Fly[/b] [u]2*3[/u]"), "<b>Fly</b> 2\\*3");
     }
 
     #[test]

@@ -6,6 +6,7 @@
 //! new from one that the maker took out. Only cards survive play (a deck is gone once it is dealt), so the roster is
 //! spread over them: ids are hashed into parts of about a dozen, and each card lists the fingerprints of its own part.
 
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 const PREFIX: &str = "cardwright:";
@@ -19,6 +20,28 @@ pub struct Memo<'a> {
     pub deck: Option<&'a str>,
     pub copies: Option<u32>,
     pub roster: Option<&'a str>,
+}
+
+impl<'a> Memo<'a> {
+    /// Scripts may add to a memo, so it ends at white space, and fields that are not known are passed over.
+    pub fn parse(text: &'a str) -> Option<Self> {
+        let (game, rest) = text.strip_prefix(PREFIX)?.split(char::is_whitespace).next()?.split_once('/')?;
+        let (card, fields) = rest.split_once(['?', '&']).unwrap_or((rest, ""));
+        let field = |name: &str| fields.split('&').find_map(|field| field.strip_prefix(name)?.strip_prefix('='));
+        let copies = field("copies").and_then(|copies| copies.parse().ok());
+        (!card.is_empty()).then(|| Self { game, card, deck: field("deck"), copies, roster: field("roster") })
+    }
+
+    /// This memo, followed by whatever `old` holds that is not ours.
+    pub fn replacing(new: &str, old: &str) -> String {
+        let Some(_) = Memo::parse(old) else {
+            return if old.is_empty() { new.to_owned() } else { format!("{new}\n{old}") };
+        };
+        let (ours, added) = old.split_at(old.find(char::is_whitespace).unwrap_or(old.len()));
+        let is_known = |field: &&str| ["deck=", "copies=", "roster="].iter().any(|name| field.starts_with(name));
+        let unknown = ours.split(['?', '&']).skip(1).filter(|field| !is_known(field));
+        std::iter::once(new).chain(unknown).collect::<Vec<_>>().join("&") + added
+    }
 }
 
 impl fmt::Display for Memo<'_> {
@@ -53,8 +76,63 @@ impl Roster {
     }
 }
 
+/// What the memos that are left in a save remember of a deck's roster.
+#[derive(Debug, Default)]
+pub struct Remembered {
+    listed: HashSet<u32>,
+    /// For each number of parts, those that a card still carries.
+    parts: HashMap<u32, HashSet<u32>>,
+}
+
+impl Remembered {
+    pub fn add(&mut self, roster: &str) {
+        let Some((count, prints)) = roster.split_once('.') else { return };
+        let Ok(count @ 1..) = count.parse::<u32>() else { return };
+        let digits = prints.as_bytes().chunks_exact(PRINT_DIGITS).filter_map(|digits| str::from_utf8(digits).ok());
+        for print in digits.filter_map(|digits| u32::from_str_radix(digits, 16).ok()) {
+            self.listed.insert(print);
+            self.parts.entry(count).or_default().insert(print % count);
+        }
+    }
+
+    pub fn lists(&self, id: &str) -> bool {
+        self.listed.contains(&fingerprint(id))
+    }
+
+    /// Whether the deck is known not to have held `id`. If every card of its part is gone, nobody can tell.
+    pub fn rules_out(&self, id: &str) -> bool {
+        let print = fingerprint(id);
+        !self.listed.contains(&print) && self.parts.iter().any(|(count, seen)| seen.contains(&(print % count)))
+    }
+}
+
 /// The first three bytes of the id's BLAKE3 hash. Saves hold these, so it can never change.
 fn fingerprint(id: &str) -> u32 {
     let [a, b, c, ..] = *blake3::hash(id.as_bytes()).as_bytes();
     u32::from_be_bytes([0, a, b, c])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_memo_reads_back_and_keeps_what_others_add() {
+        let memo = Memo { game: "g", card: "Élf-2", deck: Some("d"), copies: Some(3), roster: Some("1.abcdef") };
+        assert_eq!(Memo::parse(&format!("{memo}&later=1 mine")), Some(memo));
+        assert_eq!(Memo::replacing("cardwright:g/b?deck=e", "cardwright:g/a?deck=d&x=1 mine"), "cardwright:g/b?deck=e&x=1 mine");
+        assert_eq!(Memo::replacing("cardwright:g/b", "mine"), "cardwright:g/b\nmine");
+        assert_eq!(Memo::parse("cardwright:g/"), None);
+    }
+
+    #[test]
+    fn half_a_deck_remembers_the_other_half() {
+        let ids: Vec<String> = (0..300).map(|number| format!("card-{number}")).collect();
+        let roster = Roster::new(ids[..200].iter().map(String::as_str));
+        let mut remembered = Remembered::default();
+        ids[..100].iter().for_each(|id| remembered.add(roster.part_with(id)));
+        assert!(ids[100..200].iter().all(|id| remembered.lists(id) && !remembered.rules_out(id)));
+        assert!(ids[200..].iter().all(|id| remembered.rules_out(id)));
+        assert!(!Remembered::default().rules_out("card-0"));
+    }
 }

@@ -5,11 +5,14 @@ mod bbcode;
 mod catalog;
 mod memo;
 mod objects;
+mod save;
 mod table;
 mod texts;
 
 pub use address::SheetHome;
 pub use catalog::Catalog;
+pub use memo::Memo;
+pub use save::Save;
 pub use texts::Texts;
 
 /// Where a card's pictures are, as the build laid them out.

@@ -1,0 +1,203 @@
+//! Anybody's save, mod or saved object: where its cards and decks are, at any depth.
+
+mod cards;
+pub mod json;
+
+use std::borrow::Cow;
+
+use crate::diagnostic::{Diagnostic, Place};
+use crate::files::{Location, MB, decode_text};
+pub use cards::SavedCard;
+use json::{Fault, Parsed, Part, Reader, Span};
+
+const LARGEST_SAVE: u64 = 500 * MB;
+const MOST_OBJECTS: usize = 1_000_000;
+
+pub struct Save {
+    pub file: Location,
+    bytes: Vec<u8>,
+    /// The file's root, then every card and deck and whatever holds one, in the file's order.
+    pub items: Vec<Item>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Item {
+    pub span: Span,
+    pub kind: ItemKind,
+    /// The index of the item that holds this one, and the field in which it does.
+    pub holder: Option<(usize, Field)>,
+    /// An empty span for a field that is absent.
+    fields: [Span; Field::ALL.len()],
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum ItemKind {
+    Card,
+    Deck,
+    #[default]
+    Other,
+}
+
+/// Declares `Field` with variants that are spelled as the game spells its fields.
+macro_rules! fields {
+    ($($name:ident)*) => {
+        /// The fields that are ever looked at.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub enum Field { $($name),* }
+
+        impl Field {
+            const ALL: &[Self] = &[$(Self::$name),*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$name => stringify!($name)),* }
+            }
+        }
+    };
+}
+
+fields!(SaveName Name Transform Nickname Description GMNotes Memo Tags CardID SidewaysCard DeckIDs CustomDeck LuaScript
+    ObjectStates ContainedObjects ChildObjects States);
+
+impl Item {
+    pub fn field(&self, field: Field) -> Option<Span> {
+        Some(self.fields[field as usize]).filter(|span| *span != Span::default())
+    }
+}
+
+impl Save {
+    pub fn open(file: &Location) -> Result<Self, Diagnostic> {
+        Self::parse(file, file.read(LARGEST_SAVE)?.into_owned())
+    }
+
+    /// Reads `bytes` as the content of `file`.
+    pub fn parse(file: &Location, bytes: Vec<u8>) -> Result<Self, Diagnostic> {
+        let is_utf16 = matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'{', 0, ..] | [0, b'{', ..]);
+        let bytes = if is_utf16 { decode_text(&bytes).into_owned().into_bytes() } else { bytes };
+        let mut reader = Reader::new(&bytes, if bytes.starts_with(b"\xef\xbb\xbf") { 3 } else { 0 });
+        let mut items = Vec::new();
+        if reader.peek() != Ok(b'{') {
+            return Err(not_a_save(file, if reader.at == bytes.len() { "it is empty" } else { "it is not a JSON object" }));
+        }
+        let read = read_item(&mut reader, &bytes, None, &mut items).and_then(|()| match reader.peek() {
+            Ok(_) => Err(Fault::Expected("the end of the file")),
+            Err(_) => Ok(()),
+        });
+        read.map_err(|fault| explain(fault, file, &bytes[..reader.at]))?;
+        let is_object = items[0].field(Field::Name).and(items[0].field(Field::Transform)).is_some();
+        if items[0].field(Field::ObjectStates).is_none() && items[0].kind == ItemKind::Other && !is_object {
+            return Err(not_a_save(file, "it has no ObjectStates"));
+        }
+        Ok(Self { file: file.clone(), bytes, items })
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// A field's value as it is written; empty if it is absent.
+    pub fn raw(&self, item: usize, field: Field) -> &[u8] {
+        self.items[item].fields[field as usize].of(&self.bytes)
+    }
+
+    pub fn text(&self, item: usize, field: Field) -> Cow<'_, str> {
+        json::text(self.raw(item, field))
+    }
+
+    /// The items of a field that is an array, or the members of one that is an object.
+    pub fn parts(&self, item: usize, field: Field) -> Vec<Part<'_>> {
+        self.items[item].field(field).map(|span| json::parts(&self.bytes, span)).unwrap_or_default()
+    }
+
+    /// Calls `found` with every address in the file: of pictures, models, sounds and PDFs.
+    pub fn each_url(&self, found: &mut dyn FnMut(&str)) {
+        fn walk(reader: &mut Reader, bytes: &[u8], found: &mut dyn FnMut(&str)) -> Parsed<Span> {
+            reader.value(|reader, name, _| {
+                let value = walk(reader, bytes, found)?;
+                if name.ends_with(b"URL") || name.ends_with(b"Url") {
+                    found(&json::text(value.of(bytes)));
+                }
+                Ok(())
+            })
+        }
+        let _ = walk(&mut Reader::new(&self.bytes, self.items[0].span.start()), &self.bytes, found);
+    }
+}
+
+fn read_item(reader: &mut Reader, bytes: &[u8], holder: Option<(usize, Field)>, items: &mut Vec<Item>) -> Parsed<()> {
+    let index = items.len();
+    if index > MOST_OBJECTS {
+        return Err(Fault::TooManyObjects);
+    }
+    items.push(Item { holder, ..Item::default() });
+    items[index].span = reader.value(|reader, name, _| {
+        let Some(&field) = Field::ALL.iter().find(|field| field.name().as_bytes() == name) else {
+            return reader.skip().map(drop);
+        };
+        items[index].fields[field as usize] = match field {
+            Field::ObjectStates | Field::ContainedObjects | Field::ChildObjects | Field::States => {
+                reader.value(|reader, _, _| read_item(reader, bytes, Some((index, field)), items))?
+            }
+            _ => reader.skip()?,
+        };
+        Ok(())
+    })?;
+    let value = |field: Field| items[index].fields[field as usize].of(bytes);
+    items[index].kind = match value(Field::Name) {
+        b"\"Card\"" | b"\"CardCustom\"" => ItemKind::Card,
+        b"\"Deck\"" | b"\"DeckCustom\"" => ItemKind::Deck,
+        _ => ItemKind::Other,
+    };
+    if holder.is_some() && items[index].kind == ItemKind::Other && items.len() == index + 1 {
+        items.pop();
+    }
+    Ok(())
+}
+
+fn not_a_save(file: &Location, why: &str) -> Diagnostic {
+    Diagnostic::error(format!("this is not a Tabletop Simulator save: {why}"))
+        .at(Place::file(file))
+        .hint("give a .json file from the game's Saves, Saves/Saved Objects or Mods/Workshop folder")
+}
+
+/// `read` is all that came before the fault.
+fn explain(fault: Fault, file: &Location, read: &[u8]) -> Diagnostic {
+    const RESAVE: &str = "save it again from the game, or use a backup or an autosave";
+    let (message, hint) = match fault {
+        Fault::Truncated => ("the save is truncated: it ends in the middle of its JSON".to_owned(), RESAVE),
+        Fault::Expected(what) => (format!("the save is not valid JSON: {what} should be here"), RESAVE),
+        Fault::TooDeep => (
+            format!("the save is nested deeper than the limit of {} levels", json::DEEPEST),
+            "take the innermost bags out of each other",
+        ),
+        Fault::TooManyObjects => {
+            ("the save is over the limit of 1,000,000 cards and decks".to_owned(), "save its decks as separate objects")
+        }
+    };
+    let line = read.iter().filter(|byte| **byte == b'\n').count() + 1;
+    Diagnostic::error(message).at(Place::line(file, line)).hint(hint)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_damage_makes_the_reader_panic() {
+        let sample = include_bytes!("../../../tests/data/format-1/save.json");
+        let mut random = fastrand::Rng::with_seed(7);
+        let mut readable = 0;
+        for _ in 0..1000 {
+            let mut bytes = sample.to_vec();
+            for _ in 0..random.usize(1..4) {
+                let at = random.usize(..bytes.len());
+                let end = (at + random.usize(..12)).min(bytes.len());
+                bytes.splice(at..end, random.choice(b"{}[]\",:\\/*-9e\xff\0 ").copied());
+            }
+            if let Ok(save) = Save::parse(&Location::disk("save.json"), bytes) {
+                readable += usize::from(!save.cards().is_empty());
+                save.each_url(&mut |_| {});
+            }
+        }
+        assert!((1..1000).contains(&readable), "{readable}");
+    }
+}
