@@ -75,14 +75,16 @@ pub fn bare(url: &str) -> &str {
     while let Some(after) = after_prefix(rest) {
         rest = after.trim_start();
     }
-    let next_language = rest.find('{').filter(|&at| url.trim().len() > rest.len() && after_prefix(&rest[at..]).is_some());
+    let next_language =
+        rest.find('{').filter(|&at| url.trim().len() > rest.len() && after_prefix(&rest[at..]).is_some());
     rest[..next_language.unwrap_or(rest.len())].trim_end()
 }
 
 /// The paths that an address on its maker's own disk may mean: as it stands, and percent-decoded.
 pub fn local_paths(url: &str) -> Option<[String; 2]> {
     let url = bare(url);
-    let has_drive = |path: &str| matches!(path.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic());
+    let has_drive =
+        |path: &str| matches!(path.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic());
     let path = match url.split_at_checked(5) {
         Some((scheme, rest)) if scheme.eq_ignore_ascii_case("file:") => match rest.trim_start_matches('/') {
             path if has_drive(path) => path.to_owned(),
@@ -151,7 +153,10 @@ mod tests {
 
     #[test]
     fn prefixes_are_not_part_of_an_address() {
-        assert_eq!(bare("{en}https://example.com/en.png\n{fr}https://example.com/fr.png"), "https://example.com/en.png");
+        assert_eq!(
+            bare("{en}https://example.com/en.png\n{fr}https://example.com/fr.png"),
+            "https://example.com/en.png"
+        );
         let sha1 = "0123456789ABCDEF0123456789ABCDEF01234567";
         let uploaded = format!("{{verifycache}}https://example.com/ugc/17/{sha1}/");
         assert_eq!(uploaded_sha1(&uploaded), Some(sha1.to_lowercase()));

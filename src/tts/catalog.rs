@@ -50,7 +50,7 @@ impl Catalog {
     /// `placements` has one for each of `game.cards`.
     pub fn new(game: &Game, texts: Texts, placements: Vec<Placement>) -> Self {
         let (sheets, sheet_of) = keyed_sheets(&placements);
-        let roster = |deck| Roster::new(contents(deck).iter().map(|&(card, _)| game.cards[card].id.as_str()));
+        let roster = |deck: &Deck| Roster::new(deck.cards.iter().map(|&(card, _)| game.cards[card].id.as_str()));
         let rosters = game.decks.iter().map(roster).collect();
         let Texts { cards: texts, plan } = texts;
         let mut catalog = Self { texts, placements, sheets, sheet_of, rosters, piles: Vec::new(), plan };
@@ -101,11 +101,10 @@ impl Catalog {
     }
 
     fn piles_of(&self, game: &Game, deck: usize) -> Vec<Pile> {
-        let totals: HashMap<usize, u32> = contents(&game.decks[deck]).into_iter().collect();
         let mut piles: Vec<Pile> = Vec::new();
-        for &(card, copies) in game.decks[deck].cards.iter().filter(|(_, copies)| *copies > 0) {
+        for &(card, copies) in &game.decks[deck].cards {
             let size = upright_size(game, card);
-            let entry = PileCard { card, copies, memo: self.memo(game, card, Some((deck, totals[&card]))) };
+            let entry = PileCard { card, copies, memo: self.memo(game, card, Some((deck, copies))) };
             match piles.iter_mut().find(|pile| pile.size == size) {
                 Some(pile) => pile.cards.push(entry),
                 None => piles.push(Pile { deck, size, cards: vec![entry] }),
@@ -146,15 +145,6 @@ impl Pile {
 
 pub fn upright_size(game: &Game, card: usize) -> Size {
     game.tables[game.cards[card].table].size.portrait()
-}
-
-/// (card, copies) with each card once, though a deck list may name it on several lines.
-pub fn contents(deck: &Deck) -> Vec<(usize, u32)> {
-    let mut totals = std::collections::BTreeMap::new();
-    for &(card, copies) in deck.cards.iter().filter(|(_, copies)| *copies > 0) {
-        *totals.entry(card).or_default() += copies;
-    }
-    totals.into_iter().collect()
 }
 
 /// The first key from `key` on that `is_free`.

@@ -120,7 +120,10 @@ mod tests {
     fn a_memo_reads_back_and_keeps_what_others_add() {
         let memo = Memo { game: "g", card: "Élf-2", deck: Some("d"), copies: Some(3), roster: Some("1.abcdef") };
         assert_eq!(Memo::parse(&format!("{memo}&later=1 mine")), Some(memo));
-        assert_eq!(Memo::replacing("cardwright:g/b?deck=e", "cardwright:g/a?deck=d&x=1 mine"), "cardwright:g/b?deck=e&x=1 mine");
+        assert_eq!(
+            Memo::replacing("cardwright:g/b?deck=e", "cardwright:g/a?deck=d&x=1 mine"),
+            "cardwright:g/b?deck=e&x=1 mine"
+        );
         assert_eq!(Memo::replacing("cardwright:g/b", "mine"), "cardwright:g/b\nmine");
         assert_eq!(Memo::parse("cardwright:g/"), None);
     }

@@ -31,6 +31,9 @@ pub struct Sheet {
     /// 0 is a rounded rectangle.
     #[serde(rename = "Type")]
     pub shape: u32,
+    /// What a save says of it besides.
+    #[serde(flatten)]
+    pub others: Map<String, Value>,
 }
 
 impl Sheet {
@@ -44,11 +47,12 @@ impl Sheet {
             back_is_hidden: !placement.unique_back,
             unique_back: placement.unique_back,
             shape: 0,
+            others: Map::new(),
         }
     }
 
     pub fn with_urls(&self, mut url: impl FnMut(&str) -> String) -> Self {
-        Self { face_url: url(&self.face_url), back_url: url(&self.back_url), ..*self }
+        Self { face_url: url(&self.face_url), back_url: url(&self.back_url), others: Map::new(), ..*self }
     }
 }
 

@@ -30,7 +30,11 @@ impl Texts {
         let mut faults = Diagnostics::default();
         let plan = faults.keep(Plan::read(game));
         let cards: Vec<_> = (0..game.cards.len()).into_par_iter().map(|index| CardText::new(game, index)).collect();
-        let cards = cards.into_iter().filter_map(|card| faults.keep(card)).collect();
+        let mut cards: Vec<CardText> = cards.into_iter().filter_map(|card| faults.keep(card)).collect();
+        let is_asked_for = game.tts.description.as_ref().is_some_and(|setting| setting.span.is_some());
+        if !is_asked_for && cards.iter().all(|card| card.description.as_deref() == Some("")) {
+            cards.iter_mut().for_each(|card| card.description = None);
+        }
         match plan {
             Some(plan) if !faults.has_errors() => Ok(Self { cards, plan }),
             _ => Err(faults),

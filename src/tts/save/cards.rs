@@ -87,6 +87,11 @@ impl Save {
         let fields = json::parts(self.bytes(), entry);
         let find = |name: &str| fields.iter().find(|field| field.name == name.as_bytes());
         let value = |name| find(name).map_or(&[][..], |field| field.value.of(self.bytes()));
+        const KNOWN: [&str; 7] = ["FaceURL", "BackURL", "NumWidth", "NumHeight", "BackIsHidden", "UniqueBack", "Type"];
+        let others = fields.iter().filter_map(|field| {
+            let name = str::from_utf8(field.name).ok().filter(|name| !KNOWN.contains(name))?;
+            Some((name.to_owned(), serde_json::from_slice(field.value.of(self.bytes())).ok()?))
+        });
         find("FaceURL").map(|_| Sheet {
             face_url: json::text(value("FaceURL")).into_owned(),
             back_url: json::text(value("BackURL")).into_owned(),
@@ -95,6 +100,7 @@ impl Save {
             back_is_hidden: value("BackIsHidden") == b"true",
             unique_back: value("UniqueBack") == b"true",
             shape: json::count(value("Type")).unwrap_or(0),
+            others: others.collect(),
         })
     }
 

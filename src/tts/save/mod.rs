@@ -76,7 +76,10 @@ impl Save {
         let mut reader = Reader::new(&bytes, if bytes.starts_with(b"\xef\xbb\xbf") { 3 } else { 0 });
         let mut items = Vec::new();
         if reader.peek() != Ok(b'{') {
-            return Err(not_a_save(file, if reader.at == bytes.len() { "it is empty" } else { "it is not a JSON object" }));
+            return Err(not_a_save(
+                file,
+                if reader.at == bytes.len() { "it is empty" } else { "it is not a JSON object" },
+            ));
         }
         let read = read_item(&mut reader, &bytes, None, &mut items).and_then(|()| match reader.peek() {
             Ok(_) => Err(Fault::Expected("the end of the file")),

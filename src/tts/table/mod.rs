@@ -106,10 +106,11 @@ fn snap_point(spot: Spot) -> Value {
     })
 }
 
-fn hand(seat: &Seat) -> (Transform, Prop<'static>) {
+fn hand(seat: &Seat) -> (Transform, Prop<'_>) {
     let transform = Transform::at(seat.edge.moved([0.0, -HAND_SETBACK]), 4.81);
     let colour = Colour { a: Some(0.0), ..seat.colour };
-    let prop = Prop { name: "HandTrigger", nickname: "", colour, locked: true, fields: vec![("FogColor", seat.name.into())] };
+    let prop =
+        Prop { name: "HandTrigger", nickname: "", colour, locked: true, fields: vec![("FogColor", seat.name.into())] };
     (Transform { scale_x: 11.77, scale_y: 9.17, scale_z: 4.87, ..transform }, prop)
 }
 

@@ -46,7 +46,8 @@ impl Plan {
         if let Some(table) = &game.tts_table {
             reader.check_keys(table, "[table]", &KEYS);
         }
-        reader.plan.seats = setting("seats").and_then(|seats| reader.faults.keep(read_seats(seats))).unwrap_or_default();
+        reader.plan.seats =
+            setting("seats").and_then(|seats| reader.faults.keep(read_seats(seats))).unwrap_or_default();
         reader.notebook(own("notebook"));
         for kind in &KEYS[2..] {
             setting(kind).map_or(&[][..], Node::items).iter().for_each(|item| reader.item(kind, item));
