@@ -10,7 +10,8 @@ mod open;
 mod scope;
 mod settings;
 mod tables;
-mod written;
+pub mod tts_table;
+pub mod written;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -53,7 +54,7 @@ pub struct Game {
     /// `[print]`, as it was written.
     pub print: Option<Node>,
     /// `[table]`, as it was written.
-    pub tts_table: Option<Node>,
+    pub tts_table: tts_table::TtsTable,
     /// Notes and warnings from reading it.
     pub notes: Diagnostics,
     shared: scope::Shared,

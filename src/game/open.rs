@@ -90,7 +90,7 @@ impl Game {
             glossary: pairs(&settings.glossary).collect(),
             tts: tts_text(settings.tts.as_deref().unwrap_or(&TtsSettings::default()), faults),
             print: settings.print.as_ref().map(|section| section.0.clone()),
-            tts_table: settings.table.as_ref().map(|section| section.0.clone()),
+            tts_table: settings.table.as_deref().cloned().unwrap_or_default(),
             notes: Diagnostics::default(),
             shared: Default::default(),
         }

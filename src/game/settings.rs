@@ -1,5 +1,6 @@
 //! The keys of game.toml. Their comments are the descriptions in its JSON Schema.
 
+use super::tts_table::TtsTable;
 use super::written::{FromNode, Pairs, Scalar, Section, Written, toml_table};
 use crate::diagnostic::Diagnostics;
 use crate::document::Node;
@@ -38,7 +39,7 @@ toml_table! {
         /// Settings for printing.
         print "print": Section,
         /// The table that is laid in Tabletop Simulator.
-        table "table": Section,
+        table "table": TtsTable,
     }
 }
 

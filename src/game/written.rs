@@ -148,6 +148,7 @@ macro_rules! schema_of {
         }
     };
 }
+pub(super) use schema_of;
 
 schema_of!(Written<T> where T, generator => generator.subschema_for::<T>());
 schema_of!(Pairs, generator => generator.subschema_for::<BTreeMap<String, String>>());

@@ -1,15 +1,16 @@
-//! `[table]` of game.toml, parsed and checked.
+//! `[table]` of game.toml, checked against the game and turned into spots.
 
 use super::geometry::{self, COLOURS, MOST_SEATS, Seat, Spot};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
-use crate::document::{self, Node, Value};
+use crate::document;
 use crate::files::{Location, MB};
 use crate::game::Game;
+use crate::game::tts_table::{DeckSpot, DieSpot, OneOrMore, Placed, TtsTable};
+use crate::game::written::{FromNode, Scalar, Written};
+use crate::tts::bbcode;
 
-const KEYS: [&str; 7] = ["seats", "notebook", "deck", "snap", "counter", "die", "coin"];
-const PLACING_KEYS: [&str; 5] = ["at", "seat", "turn", "count", "step"];
-const DIE_SIDES: [i64; 6] = [4, 6, 8, 10, 12, 20];
-const FARTHEST: f64 = 100.0;
+const DIE_SIDES: [u32; 6] = [4, 6, 8, 10, 12, 20];
+const LONGEST_ROW: u32 = 100;
 
 #[derive(Debug, Default)]
 pub struct Plan {
@@ -31,29 +32,37 @@ pub struct Piece {
 
 #[derive(Clone, Copy, Debug)]
 pub enum PieceKind {
-    Counter { value: i64 },
-    Die { sides: i64 },
+    Counter { value: i32 },
+    Die { sides: u32 },
     Coin,
 }
 
 impl Plan {
     pub fn read(game: &Game) -> Result<Self> {
-        let defaults = document::parse(&Location::embedded("table.toml"), include_str!("default.toml").to_owned())?;
-        let own = |key: &str| game.tts_table.as_ref().and_then(|table| table.get(key));
-        // A coin takes the place of the usual die.
-        let setting = |key: &str| own(key).or(defaults.get(key).filter(|_| key != "die" || own("coin").is_none()));
-        let mut reader = Reader { game, plan: Self::default(), faults: Diagnostics::default() };
-        if let Some(table) = &game.tts_table {
-            reader.check_keys(table, "[table]", &KEYS);
+        let mut faults = Diagnostics::default();
+        let usual = document::parse(&Location::embedded("table.toml"), include_str!("default.toml").to_owned())?;
+        let usual = usual.get("table").and_then(|table| TtsTable::from_node(table, &mut faults)).unwrap_or_default();
+        let own = &game.tts_table;
+        let seats = own.seats.as_ref().or(usual.seats.as_ref()).and_then(|seats| faults.keep(read_seats(seats)));
+        let mut reader = Reader { game, plan: Self { seats: seats.unwrap_or_default(), ..Self::default() }, faults };
+        reader.notebook(own.notebook.as_deref());
+        each(&own.decks, &None).for_each(|deck| reader.deck(deck));
+        for snap in each(&own.snaps, &usual.snaps) {
+            let spots = reader.spots(snap);
+            reader.plan.snaps.extend(spots);
         }
-        reader.plan.seats =
-            setting("seats").and_then(|seats| reader.faults.keep(read_seats(seats))).unwrap_or_default();
-        reader.notebook(own("notebook"));
-        for kind in &KEYS[2..] {
-            setting(kind).map_or(&[][..], Node::items).iter().for_each(|item| reader.item(kind, item));
+        for counter in each(&own.counters, &usual.counters) {
+            let value = counter.value.value.as_ref().map_or(0, |value| value.0.round() as i32);
+            reader.piece(counter, &counter.name, PieceKind::Counter { value });
         }
+        each(&own.dice, if own.coins.is_some() { &None } else { &usual.dice }).for_each(|die| reader.die(die));
+        each(&own.coins, &None).for_each(|coin| reader.piece(coin, &coin.name, PieceKind::Coin));
         reader.faults.check().map(|_| reader.plan)
     }
+}
+
+fn each<'a, T>(own: &'a Option<Written<Vec<T>>>, usual: &'a Option<Written<Vec<T>>>) -> impl Iterator<Item = &'a T> {
+    own.as_deref().or(usual.as_deref()).into_iter().flatten()
 }
 
 struct Reader<'a> {
@@ -62,78 +71,48 @@ struct Reader<'a> {
     faults: Diagnostics,
 }
 
-type Parsed<T> = std::result::Result<T, Diagnostic>;
-
 impl Reader<'_> {
-    /// Tells whether `node` is a table at all.
-    fn check_keys(&mut self, node: &Node, owner: &str, known: &[&str]) -> bool {
-        let Some(entries) = self.faults.keep(node.entries()) else { return false };
-        let unknown = entries.iter().filter(|entry| !known.contains(&entry.key.as_str()));
-        self.faults.0.extend(unknown.map(|entry| entry.unknown(owner, known)));
-        true
-    }
-
-    /// The value of an optional key; `None` too if it is at fault.
-    fn get<T>(&mut self, item: &Node, key: &str, parse: impl FnOnce(&Node) -> Parsed<T>) -> Option<T> {
-        item.get(key).and_then(|node| self.faults.keep(parse(node)))
-    }
-
-    fn notebook(&mut self, setting: Option<&Node>) {
+    fn notebook(&mut self, setting: Option<&OneOrMore>) {
         let folder = &self.game.folder;
-        let named = |node: &Node| {
-            let path = node.text()?;
-            let missing = || node.span.error(format!("there is no file {}", folder.join(path)));
+        let named = |path: &Written<String>| {
+            let missing = || path.span.error(format!("there is no file {}", folder.join(path)));
             folder.find_file(path).ok_or_else(|| missing().hint("name a text file, from the folder of game.toml"))
         };
         let files: Vec<Location> = match setting {
-            Some(setting) => setting.items().iter().filter_map(|node| self.faults.keep(named(node))).collect(),
+            Some(OneOrMore(paths)) => paths.iter().filter_map(|path| self.faults.keep(named(path))).collect(),
             // The folder of a bare table is not the game's own.
             None if self.game.file.is_none() => Vec::new(),
             None => ["rules.txt", "rules.md"].iter().find_map(|name| folder.find_file(name)).into_iter().collect(),
         };
         for file in files {
-            let text = self.faults.keep(file.read_text(MB));
+            let text = self.faults.keep(file.read_text(10 * MB));
             self.plan.notebook.extend(text.map(|text| (title(&file.stem()), text)));
         }
     }
 
-    fn item(&mut self, kind: &str, item: &Node) {
-        let own_keys: &[&str] = match kind {
-            "counter" => &["name", "value"],
-            "die" => &["name", "sides"],
-            "snap" => &[],
-            _ => &["name"],
-        };
-        if !self.check_keys(item, &format!("[[table.{kind}]]"), &[own_keys, &PLACING_KEYS].concat()) {
-            return;
+    fn die(&mut self, die: &Written<DieSpot>) {
+        if let Some(sides) = die.sides.as_ref().filter(|sides| !DIE_SIDES.contains(sides)) {
+            self.faults
+                .push(sides.span.error("the game has no such die").hint("a die has 4, 6, 8, 10, 12 or 20 sides"));
         }
-        let spots = self.spots(item);
-        let kind = match kind {
-            "snap" => return self.plan.snaps.extend(spots),
-            "deck" => return self.deck(item, &spots),
-            "coin" => PieceKind::Coin,
-            "die" => PieceKind::Die { sides: self.get(item, "sides", die_sides).unwrap_or(6) },
-            _ => {
-                let value = self.get(item, "value", |node| whole_number(node, -999_999, 999_999));
-                PieceKind::Counter { value: value.unwrap_or(0) }
-            }
-        };
-        let name = self.get(item, "name", |node| node.text().map(crate::tts::bbcode::defused)).unwrap_or_default();
+        self.piece(die, &die.name, PieceKind::Die { sides: die.sides.as_deref().copied().unwrap_or(6) });
+    }
+
+    fn piece(&mut self, item: &Written<impl Placed>, name: &Option<Written<String>>, kind: PieceKind) {
+        let (name, spots) = (name.as_ref().map(|name| bbcode::defused(name)).unwrap_or_default(), self.spots(item));
         self.plan.pieces.extend(spots.into_iter().map(|spot| Piece { kind, name: name.clone(), spot }));
     }
 
-    fn deck(&mut self, item: &Node, spots: &[Spot]) {
-        let decks = &self.game.decks;
-        let find = |node: &Node| {
-            let name = node.text()?;
-            let found = decks.iter().position(|deck| deck.name.eq_ignore_ascii_case(name) || deck.id == name);
-            let unknown = || node.span.error(format!("the game has no deck \"{name}\""));
-            found.ok_or_else(|| unknown().suggest(name, decks.iter().map(|deck| &deck.name)))
+    fn deck(&mut self, item: &Written<DeckSpot>) {
+        let (decks, spots) = (&self.game.decks, self.spots(item));
+        let Some(name) = &item.name else {
+            return self.faults.push(item.span.error("this does not say which deck").hint("add its name = \"…\""));
         };
-        if item.get("name").is_none() {
-            self.faults.push(item.span.error("this does not say which deck").hint("add name = \"the deck's name\""));
-        }
-        let Some(deck) = self.get(item, "name", find) else { return };
+        let is_named = |names: [&String; 2]| names.iter().any(|own| own.to_lowercase() == name.to_lowercase());
+        let Some(deck) = decks.iter().position(|deck| is_named([&deck.name, &deck.id])) else {
+            let unknown = name.span.error(format!("the game has no deck \"{}\"", name.value));
+            return self.faults.push(unknown.suggest(name, decks.iter().map(|deck| &deck.name)));
+        };
         self.plan.decks.extend(spots.iter().map(|spot| (deck, *spot)));
         let (placed, count) = (self.plan.decks.iter().filter(|(other, _)| *other == deck).count(), decks[deck].count);
         if placed > count as usize {
@@ -142,39 +121,40 @@ impl Reader<'_> {
         }
     }
 
-    fn spots(&mut self, item: &Node) -> Vec<Spot> {
-        if item.get("at").is_none() {
-            self.faults.push(item.span.error("this has no place on the table").hint("add at = [right, ahead]"));
+    fn spots(&mut self, item: &Written<impl Placed>) -> Vec<Spot> {
+        let placing = item.placing();
+        if let Some(count) = placing.count.filter(|count| count.value > LONGEST_ROW) {
+            self.faults.push(count.span.error(format!("the limit of a row is {LONGEST_ROW}")));
         }
-        let at = self.get(item, "at", pair).unwrap_or_default();
-        let step = self.get(item, "step", pair).unwrap_or([3.0, 0.0]);
-        let count = self.get(item, "count", |node| whole_number(node, 1, 100)).unwrap_or(1);
-        let turn = self.get(item, "turn", |node| number(node, 360.0)).unwrap_or(0.0);
-        let seats = self.plan.seats.clone();
-        let origins = self.get(item, "seat", |node| origins(node, &seats)).unwrap_or(vec![Spot::default()]);
+        let count = placing.count.map_or(1, |count| count.value.min(LONGEST_ROW));
+        let (at, step) = (placing.at.map_or([0.0; 2], |at| at.0), placing.step.map_or([3.0, 0.0], |step| step.0));
+        let turn = placing.turn.map_or(0.0, |turn| turn.0);
+        let edges = placing.seat.and_then(|seat| self.faults.keep(edges(seat, &self.plan.seats)));
         let row = |origin: Spot| {
-            let spot = move |index| origin.moved([0, 1].map(|axis| at[axis] + step[axis] * index as f64));
+            let spot = move |index| origin.moved([0, 1].map(|axis| at[axis] + step[axis] * f64::from(index)));
             (0..count).map(spot).map(move |spot| Spot { turn: spot.turn + turn, ..spot })
         };
-        origins.into_iter().flat_map(row).collect()
+        edges.unwrap_or(vec![Spot::default()]).into_iter().flat_map(row).collect()
     }
 }
 
-fn read_seats(node: &Node) -> Parsed<Vec<Seat>> {
-    let Value::List(names) = &node.value else {
-        return Ok(geometry::seats(&(0..whole_number(node, 1, MOST_SEATS as i64)? as usize).collect::<Vec<_>>()));
-    };
-    if !(1..=MOST_SEATS).contains(&names.len()) {
-        return Err(node.span.error(format!("a table has from 1 to {MOST_SEATS} seats")));
+fn read_seats(seats: &Written<OneOrMore>) -> std::result::Result<Vec<Seat>, Diagnostic> {
+    let OneOrMore(names) = &seats.value;
+    let number = names.first().filter(|_| names.len() == 1).and_then(|number| number.parse::<i64>().ok());
+    let count = number.unwrap_or(names.len() as i64);
+    if !(1..=MOST_SEATS as i64).contains(&count) {
+        return Err(seats.span.error(format!("a table has from 1 to {MOST_SEATS} seats")));
+    }
+    if number.is_some() {
+        return Ok(geometry::seats(&(0..count as usize).collect::<Vec<_>>()));
     }
     let mut colours = Vec::new();
-    for node in names {
-        let name = node.text()?;
-        let unknown = || node.span.error(format!("\"{name}\" is not a player's colour"));
+    for Written { value: name, span } in names {
+        let unknown = || span.error(format!("\"{name}\" is not a player's colour"));
         let colour = COLOURS.iter().position(|(colour, _)| colour.eq_ignore_ascii_case(name));
         let colour = colour.ok_or_else(|| unknown().suggest(name, COLOURS.map(|(colour, _)| colour)))?;
         if colours.contains(&colour) {
-            return Err(node.span.error(format!("two seats are {name}")).hint("give each seat its own colour"));
+            return Err(span.error(format!("two seats are {name}")).hint("give each seat its own colour"));
         }
         colours.push(colour);
     }
@@ -182,50 +162,19 @@ fn read_seats(node: &Node) -> Parsed<Vec<Seat>> {
 }
 
 /// The edges of the seats that `seat` names: "each", a colour, or a number from 1.
-fn origins(node: &Node, seats: &[Seat]) -> Parsed<Vec<Spot>> {
-    let name = node.scalar().unwrap_or_default();
+fn edges(seat: &Written<Scalar>, seats: &[Seat]) -> std::result::Result<Vec<Spot>, Diagnostic> {
+    let Scalar(name) = &seat.value;
     let is_named = |index: usize, seat: &Seat| {
-        ["each", seat.name, &(index + 1).to_string()].iter().any(|choice| choice.eq_ignore_ascii_case(&name))
+        ["each", seat.name, &(index + 1).to_string()].iter().any(|choice| choice.eq_ignore_ascii_case(name))
     };
     let named = seats.iter().enumerate().filter(|(index, seat)| is_named(*index, seat));
     let edges: Vec<Spot> = named.map(|(_, seat)| seat.edge).collect();
     // There are no seats only when `seats` is at fault itself.
     if edges.is_empty() && !seats.is_empty() {
         let choices = std::iter::once("each").chain(seats.iter().map(|seat| seat.name));
-        return Err(node.span.error(format!("the table has no seat \"{name}\"")).suggest(&name, choices));
+        return Err(seat.span.error(format!("the table has no seat \"{name}\"")).suggest(name, choices));
     }
     Ok(edges)
-}
-
-fn die_sides(node: &Node) -> Parsed<i64> {
-    match node.value {
-        Value::Integer(sides) if DIE_SIDES.contains(&sides) => Ok(sides),
-        _ => Err(node.span.error("the game has no such die").hint("a die has 4, 6, 8, 10, 12 or 20 sides")),
-    }
-}
-
-fn whole_number(node: &Node, least: i64, most: i64) -> Parsed<i64> {
-    match node.value {
-        Value::Integer(number) if (least..=most).contains(&number) => Ok(number),
-        _ => Err(node.span.error(format!("this must be a whole number from {least} to {most}, without quotes"))),
-    }
-}
-
-fn number(node: &Node, limit: f64) -> Parsed<f64> {
-    let number = match node.value {
-        Value::Integer(number) => number as f64,
-        Value::Float(number) => number,
-        _ => f64::NAN,
-    };
-    let fault = || node.span.error(format!("this must be a number from -{limit} to {limit}, without quotes or a unit"));
-    Some(number).filter(|number| number.abs() <= limit).ok_or_else(fault)
-}
-
-fn pair(node: &Node) -> Parsed<[f64; 2]> {
-    match node.items() {
-        [right, ahead] => Ok([number(right, FARTHEST)?, number(ahead, FARTHEST)?]),
-        _ => Err(node.span.error("this must be two numbers").hint("write [right, ahead], as in [-6, 2.5]")),
-    }
 }
 
 /// `house-rules` becomes `House rules`.
