@@ -19,6 +19,17 @@ pub struct Sheet {
     pub kind: Kind,
     /// Without the blank ones.
     pub rows: Vec<RawRow>,
+    pub merges: Vec<Merge>,
+    /// The row of each formula that was saved without its result.
+    pub uncalculated: Vec<usize>,
+}
+
+/// A cell that covers several rows. Only its first column counts, so that a title stays one cell.
+#[derive(Clone, Copy, Debug)]
+pub struct Merge {
+    pub column: usize,
+    pub first_row: usize,
+    pub last_row: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -49,6 +60,17 @@ impl RawRow {
 }
 
 impl Sheet {
+    pub fn merge(&mut self, merge: Merge, budget: &mut Budget) -> Fallible<()> {
+        if merge.last_row <= merge.first_row {
+            return Ok(());
+        }
+        budget.spend(1, 0).map(|()| self.merges.push(merge))
+    }
+
+    pub fn note_formula_without_value(&mut self, row: usize, budget: &mut Budget) -> Fallible<()> {
+        budget.spend(1, 0).map(|()| self.uncalculated.push(row))
+    }
+
     /// Adds a row whose cells have been paid for, unless it is blank.
     pub fn push(&mut self, number: usize, cells: Vec<String>) -> Fallible<()> {
         if cells.iter().all(String::is_empty) {

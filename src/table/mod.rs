@@ -8,6 +8,7 @@ mod encoding;
 mod grid;
 mod header;
 mod json;
+mod merges;
 mod options;
 mod records;
 mod roles;
@@ -15,6 +16,7 @@ mod rows;
 mod shape;
 mod sheets;
 mod vocabulary;
+mod workbook;
 mod yaml;
 
 use std::sync::Arc;
@@ -24,7 +26,7 @@ use crate::files::Location;
 use grid::{Budget, LARGEST_TABLE, Sheet};
 
 pub use grid::MOST_CARDS;
-pub use options::{Choice, Options};
+pub use options::Options;
 pub use roles::Roles;
 pub use rows::parse_copies;
 pub use vocabulary::heading_key;
@@ -99,6 +101,9 @@ pub fn parse(file: &Location, bytes: Vec<u8>, options: &Options) -> Result<Table
 }
 
 fn read_sheets(extension: &str, bytes: Vec<u8>, findings: &mut Findings) -> Fallible<Vec<Sheet>> {
+    if let Some(sheets) = workbook::read(extension, &bytes, findings.chosen.sheet.as_deref()) {
+        return sheets;
+    }
     let budget = &mut Budget::default();
     let text = encoding::decode(bytes, findings)?;
     match extension {

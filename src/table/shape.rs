@@ -2,7 +2,7 @@
 
 use super::grid::{Budget, Kind, MOST_CARDS, RawRow, Sheet, too_many_cards};
 use super::roles::Keys;
-use super::{Fallible, Findings, Roles, Row, Table, at_line, header, rows};
+use super::{Fallible, Findings, Roles, Row, Table, at_line, header, merges, rows};
 use crate::diagnostic::{Diagnostic, Result, counted};
 
 pub fn into_table(mut sheet: Sheet, mut findings: Findings) -> Result<Table> {
@@ -10,6 +10,7 @@ pub fn into_table(mut sheet: Sheet, mut findings: Findings) -> Result<Table> {
     if let Some(header) = header.as_ref().filter(|_| sheet.kind == Kind::Delimited) {
         warn_of_long_rows(header, &sheet.rows, &mut findings);
     }
+    warn_of_formulas(&sheet.uncalculated, &mut findings);
     let columns = used_columns(header.as_ref(), &sheet.rows);
     Budget::default().spend(columns.len() * sheet.rows.len().min(MOST_CARDS), 0)?;
     let headings = header::headings(header.as_ref(), &columns);
@@ -19,6 +20,7 @@ pub fn into_table(mut sheet: Sheet, mut findings: Findings) -> Result<Table> {
     };
     let mut rows: Vec<Row> = sheet.rows.into_iter().map(narrowed).collect();
     let keys = Keys::choose(&headings, &columns, &rows, &mut findings)?;
+    merges::fill_down(&mut rows, &sheet.merges, &columns, [keys.id, keys.name])?;
     rows::keep_cards(&mut rows, &headings, &keys, &mut findings);
     if rows.len() > MOST_CARDS {
         return Err(too_many_cards().into());
@@ -44,6 +46,7 @@ fn take_header(sheet: &mut Sheet, findings: &mut Findings) -> Fallible<Option<Ra
         })?),
         None => guess_header(&sheet.rows, findings),
     };
+    let index = index.map(|index| merges::join_header(sheet, index));
     Ok(index.and_then(|index| sheet.rows.drain(..=index).next_back()))
 }
 
@@ -75,6 +78,16 @@ fn warn_of_long_rows(header: &RawRow, rows: &[RawRow], findings: &mut Findings) 
     let message = format!("there are more cells in this row than the header's {width}{others}");
     let hint = "put quotes round a cell that holds the separator, or give the extra column a heading";
     findings.warnings.push(Diagnostic::warning(message).at(at_line(first.number)).hint(hint));
+}
+
+fn warn_of_formulas(rows: &[usize], findings: &mut Findings) {
+    let Some(&first) = rows.first() else { return };
+    let message = format!("{} saved with no value, and read as empty", match rows.len() {
+        1 => "a formula was".to_owned(),
+        count => format!("{count} formulas were"),
+    });
+    let hint = "open the workbook in a spreadsheet program and save it, so that its formulas are worked out";
+    findings.warnings.push(Diagnostic::warning(message).at(at_line(first)).hint(hint));
 }
 
 /// The columns that hold a heading or a cell.

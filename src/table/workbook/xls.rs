@@ -1,0 +1,161 @@
+//! Excel's workbooks of 1997 to 2003.
+
+use std::collections::HashMap;
+use std::io::{Cursor, Read};
+
+use super::numbers::Formats;
+use super::xls_records::Record;
+use super::{Cells, broken, protected};
+use crate::diagnostic::Diagnostic;
+use crate::table::Fallible;
+use crate::table::grid::{Budget, Merge, Sheet};
+
+const BEGIN: u16 = 0x0809;
+const END: u16 = 0x000a;
+const PASSWORD: u16 = 0x002f;
+const DATE_MODE: u16 = 0x0022;
+const FORMAT: u16 = 0x041e;
+const STYLE: u16 = 0x00e0;
+const SHEET: u16 = 0x0085;
+const SHARED_STRINGS: u16 = 0x00fc;
+const SHARED_LABEL: u16 = 0x00fd;
+const LABEL: u16 = 0x0204;
+const RICH_LABEL: u16 = 0x00d6;
+const NUMBER: u16 = 0x0203;
+const PACKED_NUMBER: u16 = 0x027e;
+const PACKED_NUMBERS: u16 = 0x00bd;
+const TRUTH_OR_ERROR: u16 = 0x0205;
+const FORMULA: u16 = 0x0006;
+const FORMULA_TEXT: u16 = 0x0207;
+const MERGES: u16 = 0x00e5;
+
+pub fn read(bytes: &[u8], budget: &mut Budget) -> Fallible<Vec<Sheet>> {
+    let stream = workbook_stream(bytes)?;
+    let mut book = Book::default();
+    let mut rest = stream.as_slice();
+    // Each sheet lies between a BEGIN and an END, and so does each chart inside it.
+    let (mut depth, mut current) = (0usize, None);
+    while depth > 0 || Record::first_of(rest).is_ok_and(|record| record.kind == BEGIN) {
+        let offset = stream.len() - rest.len();
+        let mut record = Record::first_of(rest)?;
+        match (record.kind, depth, current) {
+            (BEGIN, 0, _) => (depth, current) = (1, book.sheet_at.remove(&offset)),
+            (BEGIN, ..) => depth += 1,
+            (END, ..) => depth -= 1,
+            (_, 1, Some(sheet)) => book.read_cells(&mut record, sheet, budget)?,
+            (_, 1, None) => book.read_globals(&mut record)?,
+            _ => {}
+        }
+        rest = record.after;
+    }
+    if !book.sheet_at.is_empty() {
+        return Err(broken("a sheet is missing"));
+    }
+    Ok(book.sheets.into_iter().map(|(sheet, cells)| Sheet { rows: cells.into_rows(), ..sheet }).collect())
+}
+
+fn workbook_stream(bytes: &[u8]) -> Fallible<Vec<u8>> {
+    let mut file = cfb::CompoundFile::open(Cursor::new(bytes)).map_err(broken)?;
+    if file.exists("EncryptedPackage") || file.exists("EncryptionInfo") {
+        return Err(protected());
+    }
+    if !file.exists("Workbook") {
+        let fault = Diagnostic::error("this is not a workbook, or it is older than Excel 97");
+        return Err(fault.hint("open it in a spreadsheet program and save it as xlsx"));
+    }
+    let mut stream = Vec::new();
+    file.open_stream("Workbook").and_then(|part| part.take(bytes.len() as u64).read_to_end(&mut stream)).map_err(broken)?;
+    Ok(stream)
+}
+
+#[derive(Default)]
+struct Book {
+    sheets: Vec<(Sheet, Cells)>,
+    /// The sheets not yet read, by where they begin in the stream.
+    sheet_at: HashMap<usize, usize>,
+    strings: Vec<String>,
+    formats: Formats,
+    /// The row and column of the last formula, whose text comes in a record of its own.
+    formula: (usize, usize),
+    overhead: Budget,
+}
+
+impl Book {
+    fn read_globals(&mut self, record: &mut Record) -> Fallible<()> {
+        match record.kind {
+            PASSWORD => return Err(protected()),
+            DATE_MODE => self.formats.is_1904 = record.u16()? == 1,
+            FORMAT => drop(self.formats.codes.insert(record.u16()? as u32, record.string()?)),
+            STYLE => self.formats.styles.push((record.u32()? >> 16) as u32),
+            SHEET => {
+                self.overhead.spend(100, 0)?;
+                self.sheet_at.insert(record.u32()?, self.sheets.len());
+                let [visibility, _, length] = record.bytes()?;
+                let name = record.string_of(length.into())?;
+                self.sheets.push((Sheet { name, hidden: visibility & 3 != 0, ..Sheet::default() }, Cells::default()));
+            }
+            SHARED_STRINGS => {
+                let (_uses, count) = (record.u32()?, record.u32()?);
+                self.overhead.spend(count, 0)?;
+                for _ in 0..count {
+                    self.strings.push(record.string()?);
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn read_cells(&mut self, record: &mut Record, sheet: usize, budget: &mut Budget) -> Fallible<()> {
+        let (sheet, cells) = &mut self.sheets[sheet];
+        match record.kind {
+            FORMULA_TEXT => cells.put(self.formula.0, self.formula.1, &record.string()?, budget),
+            MERGES => (0..record.u16()?).try_for_each(|_| {
+                let (first_row, last_row, column, _) = (record.u16()? + 1, record.u16()? + 1, record.u16()?, record.u16()?);
+                sheet.merge(Merge { column, first_row, last_row }, budget)
+            }),
+            PACKED_NUMBERS => {
+                let (row, first) = (record.u16()? + 1, record.u16()?);
+                (first..first + record.left() / 6).try_for_each(|column| {
+                    let style = record.u16()?;
+                    cells.put(row, column, &self.formats.show(record.packed_number()?, style), budget)
+                })
+            }
+            SHARED_LABEL | LABEL | RICH_LABEL | NUMBER | PACKED_NUMBER | TRUTH_OR_ERROR | FORMULA => {
+                self.formula = (record.u16()? + 1, record.u16()?);
+                cells.put(self.formula.0, self.formula.1, &cell_text(record, &self.strings, &self.formats)?, budget)
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn cell_text(record: &mut Record, strings: &[String], formats: &Formats) -> Fallible<String> {
+    let style = record.u16()?;
+    Ok(match record.kind {
+        SHARED_LABEL => strings.get(record.u32()?).ok_or_else(|| broken("a text is missing"))?.clone(),
+        LABEL | RICH_LABEL => record.string()?,
+        PACKED_NUMBER => formats.show(record.packed_number()?, style),
+        TRUTH_OR_ERROR => record.bytes().map(|[value, is_error]| truth_or_error(value, is_error != 0))?,
+        _ => match record.bytes::<8>()? {
+            [kind @ (1 | 2), _, value, .., 0xff, 0xff] => truth_or_error(value, kind == 2),
+            [.., 0xff, 0xff] => String::new(),
+            number => formats.show(f64::from_le_bytes(number), style),
+        },
+    })
+}
+
+fn truth_or_error(value: u8, is_error: bool) -> String {
+    let text = match (is_error, value) {
+        (false, 0) => "FALSE",
+        (false, _) => "TRUE",
+        (_, 0x00) => "#NULL!",
+        (_, 0x07) => "#DIV/0!",
+        (_, 0x0f) => "#VALUE!",
+        (_, 0x17) => "#REF!",
+        (_, 0x1d) => "#NAME?",
+        (_, 0x24) => "#NUM!",
+        _ => "#N/A",
+    };
+    text.to_owned()
+}

@@ -1,0 +1,199 @@
+//! Excel's workbooks since 2007.
+
+use std::collections::HashMap;
+
+use super::numbers::Formats;
+use super::package::Package;
+use super::xml::{self, Element, Step};
+use super::{Cells, broken};
+use crate::table::grid::{Budget, Merge, Sheet};
+use crate::table::{Fallible, options};
+
+pub fn read(package: &mut Package, wanted: Option<&str>, budget: &mut Budget) -> Fallible<Vec<Sheet>> {
+    let mut book = Book::default();
+    let (mut sheets, mut links, mut targets) = (Vec::new(), Vec::new(), HashMap::new());
+    // The lists that describe a workbook have a budget of their own.
+    let mut overhead = Budget::default();
+    let mut walk = |path: &str, visit: &mut dyn FnMut(Step)| {
+        xml::walk(&package.text(path)?.unwrap_or_default(), &mut |step| {
+            overhead.spend(cost(&step), 0).map(|()| visit(step))
+        })
+    };
+    walk("xl/workbook.xml", &mut |step| match step {
+        Step::Open("sheet", sheet) => {
+            let hidden = sheet.get("state").is_some_and(|state| state != "visible");
+            sheets.push(Sheet { name: sheet.text("name"), hidden, ..Sheet::default() });
+            links.push(sheet.text("id"));
+        }
+        Step::Open("workbookPr", it) => book.formats.is_1904 |= matches!(&*it.text("date1904"), "1" | "true"),
+        _ => {}
+    })?;
+    walk("xl/_rels/workbook.xml.rels", &mut |step| {
+        if let Step::Open("Relationship", link) = step {
+            let target = link.text("Target");
+            let path = target.strip_prefix('/').map_or_else(|| format!("xl/{target}"), str::to_owned);
+            targets.insert(link.text("Type").rsplit('/').next().unwrap_or("").to_owned(), path.clone());
+            targets.insert(link.text("Id"), path);
+        }
+    })?;
+    let part = |kind: &str| targets.get(kind).cloned().unwrap_or_else(|| format!("xl/{kind}.xml"));
+    let mut list = String::new();
+    walk(&part("styles"), &mut |step| book.read_style(step, &mut list))?;
+    let mut text = RichText::default();
+    walk(&part("sharedStrings"), &mut |step| match step {
+        Step::Close("si") => book.strings.push(text.take()),
+        step => text.read(&step),
+    })?;
+    let names: Vec<String> = sheets.iter().map(|sheet| sheet.name.clone()).collect();
+    let only = wanted.map(|choice| options::pick(choice, &names));
+    for (index, sheet) in sheets.iter_mut().enumerate().filter(|(index, _)| only.is_none_or(|only| only == Some(*index))) {
+        let content = targets.get(&links[index]).map(|path| package.text(path)).transpose()?.flatten();
+        let content = content.ok_or_else(|| broken(format!("the sheet \"{}\" is missing", sheet.name)))?;
+        let mut reader = SheetReader { book: &book, sheet, budget, cells: Cells::default(), cell: Cell::default() };
+        xml::walk(&content, &mut |step| reader.read(step))?;
+        sheet.rows = reader.cells.into_rows();
+    }
+    Ok(sheets)
+}
+
+/// What keeping an element takes, in cells.
+fn cost(step: &Step) -> usize {
+    match step {
+        Step::Open("sheet" | "Relationship" | "numFmt", _) => 100,
+        Step::Open("si" | "xf", _) => 1,
+        _ => 0,
+    }
+}
+
+#[derive(Default)]
+struct Book {
+    strings: Vec<String>,
+    formats: Formats,
+}
+
+impl Book {
+    /// `list` is the list of the style sheet that the walk is in.
+    fn read_style(&mut self, step: Step, list: &mut String) {
+        match step {
+            Step::Open(name @ ("numFmts" | "cellXfs"), _) => name.clone_into(list),
+            Step::Close("numFmts" | "cellXfs") => list.clear(),
+            Step::Open("numFmt", format) if list == "numFmts" => {
+                self.formats.codes.insert(format.parse("numFmtId").unwrap_or(u32::MAX), format.text("formatCode"));
+            }
+            Step::Open("xf", style) if list == "cellXfs" => self.formats.styles.push(style.parse("numFmtId").unwrap_or(0)),
+            _ => {}
+        }
+    }
+}
+
+/// Joins the runs of a cell, without the readings that Japanese Excel keeps beside them.
+#[derive(Default)]
+struct RichText {
+    text: String,
+    is_in_text: bool,
+    is_in_reading: bool,
+}
+
+impl RichText {
+    fn read(&mut self, step: &Step) {
+        match step {
+            Step::Open("t" | "v", _) | Step::Close("t" | "v") => self.is_in_text = matches!(step, Step::Open(..)),
+            Step::Open("rPh", _) | Step::Close("rPh") => self.is_in_reading = matches!(step, Step::Open(..)),
+            Step::Text(text) if self.is_in_text && !self.is_in_reading => self.text += text,
+            _ => {}
+        }
+    }
+
+    /// Excel writes a character that XML cannot hold as `_x000D_`.
+    fn take(&mut self) -> String {
+        let mut parts = self.text.split("_x");
+        let mut text = parts.next().unwrap_or("").to_owned();
+        for part in parts {
+            let code = part.get(..5).and_then(|code| u32::from_str_radix(code.strip_suffix('_')?, 16).ok());
+            match code.and_then(char::from_u32) {
+                Some(character) => text.extend([character].into_iter().chain(part[5..].chars())),
+                None => text.extend(["_x", part]),
+            }
+        }
+        self.text.clear();
+        text
+    }
+}
+
+#[derive(Default)]
+struct Cell {
+    row: usize,
+    /// From 1.
+    column: usize,
+    kind: String,
+    style: usize,
+    has_formula: bool,
+    value: RichText,
+}
+
+struct SheetReader<'a> {
+    book: &'a Book,
+    sheet: &'a mut Sheet,
+    budget: &'a mut Budget,
+    cells: Cells,
+    cell: Cell,
+}
+
+impl SheetReader<'_> {
+    fn read(&mut self, step: Step) -> Fallible<()> {
+        match step {
+            Step::Open("row", row) => {
+                self.cell.row = row.parse("r").unwrap_or(self.cell.row.saturating_add(1));
+                self.cell.column = 0;
+            }
+            Step::Open("c", cell) => self.open_cell(cell),
+            Step::Open("f", _) => self.cell.has_formula = true,
+            Step::Close("c") => self.close_cell()?,
+            Step::Open("mergeCell", merge) => {
+                let range = merge.text("ref");
+                if let Some((first, last)) = range.split_once(':').and_then(|(a, b)| address(a).zip(address(b))) {
+                    self.sheet.merge(Merge { column: first.1 - 1, first_row: first.0, last_row: last.0 }, self.budget)?;
+                }
+            }
+            step => self.cell.value.read(&step),
+        }
+        Ok(())
+    }
+
+    fn open_cell(&mut self, element: Element) {
+        let cell = &mut self.cell;
+        (cell.row, cell.column) = element.get("r").and_then(|name| address(&name)).unwrap_or((cell.row, cell.column + 1));
+        cell.kind.replace_range(.., &element.get("t").unwrap_or_default());
+        cell.style = element.parse("s").unwrap_or(0);
+        cell.has_formula = false;
+    }
+
+    fn close_cell(&mut self) -> Fallible<()> {
+        let Cell { row, column, style, has_formula, .. } = self.cell;
+        let value = self.cell.value.take();
+        let shown;
+        let text = match (self.cell.kind.as_str(), value.trim()) {
+            ("" | "n", "") if has_formula => return self.sheet.note_formula_without_value(row, self.budget),
+            (_, "") => "",
+            ("s", index) => {
+                let text = index.parse().ok().and_then(|index: usize| self.book.strings.get(index));
+                text.ok_or_else(|| broken(format!("a text of row {row} is missing")))?
+            }
+            ("b", "0" | "false") => "FALSE",
+            ("b", _) => "TRUE",
+            ("d", date) => date.trim_end_matches("T00:00:00"),
+            ("" | "n", number) => {
+                shown = number.parse().map(|number| self.book.formats.show(number, style));
+                shown.as_deref().unwrap_or(number)
+            }
+            (_, text) => text,
+        };
+        self.cells.put(row, column.saturating_sub(1), text, self.budget)
+    }
+}
+
+/// `B3` is row 3 and column 2.
+fn address(name: &str) -> Option<(usize, usize)> {
+    let (letters, digits) = name.split_at(name.find(|c: char| !c.is_ascii_uppercase()).filter(|at| (1..=4).contains(at))?);
+    Some((digits.parse().ok()?, letters.bytes().fold(0, |column, letter| column * 26 + usize::from(letter - b'A') + 1)))
+}
