@@ -46,7 +46,12 @@ enum Command {
     // tables
     /// Show the cards of a game or a table as they were read
     List(tables::ListArgs),
-
+    /// Start a game from a card table, or from a built-in game
+    New(tables::NewArgs),
+    /// Refresh a game's tables from their Google Sheets
+    Pull(tables::PullArgs),
+    /// Print the JSON Schema of game.toml or of templates, for editors
+    Schema(tables::SchemaArgs),
     // print
 
     // balance
@@ -100,7 +105,9 @@ fn dispatch(command: Command, console: &Console) -> Result<Status> {
 
         // tables
         Command::List(args) => tables::list(args, console),
-
+        Command::New(args) => tables::new(args, console),
+        Command::Pull(args) => tables::pull(args, console),
+        Command::Schema(args) => tables::schema(args, console),
         // print
 
         // balance

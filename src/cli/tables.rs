@@ -1,9 +1,15 @@
 //! The commands about card tables and game folders.
 
+use std::path::PathBuf;
+use std::time::Duration;
+
 use serde_json::{Map, Value, json};
 
 use super::Status;
 use super::console::Console;
+use crate::commands;
+use crate::commands::new::Start;
+use crate::commands::pull::Pulled;
 use crate::diagnostic::{Result, counted};
 use crate::game::{Card, Game, Reading};
 use crate::table::Options;
@@ -102,4 +108,98 @@ fn other_cells(game: &Game, card: &Card) -> String {
 fn one_line(text: &str, most: usize) -> String {
     let shown = text.chars().take(most).map(|c| if c.is_control() { ' ' } else { c });
     shown.chain(text.chars().nth(most).map(|_| '…')).collect()
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  cardwright new mygame --from cards.xlsx
+  cardwright new mygame --like crusaders
+  cardwright new mygame                      (with a few sample cards)")]
+pub struct NewArgs {
+    /// The game's folder. Nothing in it is overwritten
+    dir: PathBuf,
+    /// Copy in this card table and its pictures, and fit a template to its columns
+    #[arg(long, value_name = "TABLE")]
+    from: Option<PathBuf>,
+    /// Copy a built-in game with its templates: blade or crusaders
+    #[arg(long, value_name = "GAME", conflicts_with_all = ["from", "TableArgs"])]
+    like: Option<String>,
+    #[command(flatten)]
+    table: TableArgs,
+}
+
+pub fn new(args: NewArgs, console: &Console) -> Result<Status> {
+    let start = match (args.from, args.like) {
+        (Some(table), _) => Start::From(table, Box::new(args.table.into())),
+        (_, Some(game)) => Start::Like(game),
+        _ => Start::Sample,
+    };
+    let started = commands::new::new(&args.dir, start)?;
+    console.report(&started.notes);
+    if console.json {
+        let written: Vec<_> = started.written.iter().map(|path| path.to_string_lossy()).collect();
+        console.json_line(&json!({ "game": started.id, "written": written }));
+    }
+    let folder = args.dir.display().to_string();
+    let folder = if folder.contains(' ') { format!("\"{folder}\"") } else { folder };
+    console.summary(format!(
+        "Wrote {} in {folder}. Next: cardwright build {folder}",
+        counted(started.written.len(), "file")
+    ));
+    Ok(Status::Fine)
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Share the sheet with \"Anyone with the link\", and put that link in game.toml:
+  [[cards]]
+  file = \"cards.csv\"
+  url = \"https://docs.google.com/spreadsheets/d/…/edit#gid=0\"
+
+Example:
+  cardwright pull mygame && cardwright build mygame")]
+pub struct PullArgs {
+    /// A game folder or a game's name
+    game: String,
+    /// How long to wait for each answer
+    #[arg(long, value_name = "SECONDS", default_value_t = 30, value_parser = clap::value_parser!(u64).range(1..=3600))]
+    timeout: u64,
+}
+
+pub fn pull(args: PullArgs, console: &Console) -> Result<Status> {
+    let (pulled, faults) = commands::pull::pull(&args.game, Duration::from_secs(args.timeout))?;
+    for Pulled { file, cards, changed } in pulled {
+        if console.json {
+            console.json_line(&json!({ "file": file.to_string(), "cards": cards, "changed": changed }));
+        }
+        console.summary(format!(
+            "{file}: {}, {}",
+            counted(cards, "card"),
+            if changed { "updated" } else { "unchanged" }
+        ));
+    }
+    faults.check().map(|_| Status::Fine)
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  cardwright schema game > game.schema.json
+
+Editors with a TOML plug-in then complete and check a file whose first line is:
+  #:schema game.schema.json")]
+pub struct SchemaArgs {
+    /// The kind of file
+    format: SchemaFormat,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum SchemaFormat {
+    Game,
+}
+
+pub fn schema(args: SchemaArgs, console: &Console) -> Result<Status> {
+    let schema = match args.format {
+        SchemaFormat::Game => crate::game::schema(),
+    };
+    console.line(if console.json { schema.to_string() } else { format!("{schema:#}") });
+    Ok(Status::Fine)
 }

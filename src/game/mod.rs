@@ -5,6 +5,7 @@ pub mod deck_list;
 mod decks;
 mod find;
 mod ids;
+mod links;
 pub mod notation;
 mod open;
 mod scope;
@@ -24,7 +25,10 @@ use crate::table::{Options, Roles, heading_key};
 use crate::units::Size;
 
 pub use find::GAME_FILE;
-pub use open::Reading;
+pub use links::{Link, links};
+pub use open::{Reading, id_from};
+pub use scope::cell_expression;
+pub use settings::schema;
 
 /// In a game's tables, and again in its decks.
 const MOST_COPIES: u64 = 100_000;

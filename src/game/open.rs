@@ -137,8 +137,7 @@ pub(super) fn read_settings(file: &Location, faults: &mut Diagnostics) -> Result
 }
 
 fn table_file(folder: &Location, entry: &Written<TableSettings>) -> std::result::Result<Location, Diagnostic> {
-    let no_file = || entry.span.error("[[cards]] has no file").hint("add a line such as file = \"cards.csv\"");
-    find_file(folder, entry.file.as_ref().ok_or_else(no_file)?).map_err(|fault| match entry.url {
+    find_file(folder, entry.path()?).map_err(|fault| match entry.url {
         Some(_) => fault.hint("fetch it with `cardwright pull`"),
         None => fault,
     })

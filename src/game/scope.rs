@@ -15,7 +15,7 @@ pub struct Shared {
 
 impl Game {
     /// What expressions see for `cards[index]`: its cells, `glossary`, and `cw` with `index` (from 1), `total`, `id`,
-    /// `name`, `copies`, `game` (its name), `roles` and `low_ink`.
+    /// `name`, `copies`, `game` (its name), `roles`, `landscape` and `low_ink`.
     pub fn scope(&self, index: usize, low_ink: bool) -> Scope {
         let card = &self.cards[index];
         let table = &self.tables[card.table];
@@ -28,6 +28,7 @@ impl Game {
             ("copies", Value::from(card.copies)),
             ("game", self.shared.name.clone()),
             ("roles", table.role_headings.clone()),
+            ("landscape", Value::from(table.size.is_landscape())),
             ("low_ink", Value::from(low_ink)),
         ]);
         let cells = Scope::new(table.scope_headings.clone(), card.cells.clone());
@@ -59,7 +60,7 @@ impl Game {
     }
 }
 
-/// `cw.roles`: for each role a heading, which may be empty, or a list of headings.
+/// `cw.roles`: for each role a heading, which may be empty, or a list of headings; and the `colors` of cells.
 pub fn role_headings(roles: &Roles, headings: &[String]) -> Value {
     let one = |column: Option<usize>| Value::from(column.map_or("", |column| &headings[column]));
     let all = |columns: &[usize]| columns.iter().map(|&column| headings[column].as_str()).collect::<Value>();
@@ -69,6 +70,7 @@ pub fn role_headings(roles: &Roles, headings: &[String]) -> Value {
         ("art", one(roles.art.or(roles.face))),
         ("flavor", one(roles.flavor)),
         ("color", one(roles.color)),
+        ("colors", Value::from_pairs(roles.colors.iter().map(|(cell, color)| (cell.as_str(), color.as_str())))),
         ("stats", all(&roles.stats)),
         ("types", all(&roles.types)),
         ("texts", all(&roles.texts)),

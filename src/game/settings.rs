@@ -2,7 +2,7 @@
 
 use super::tts_table::TtsTable;
 use super::written::{FromNode, Pairs, Scalar, Section, Written, toml_table};
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::document::Node;
 use crate::table::Options;
 
@@ -129,4 +129,16 @@ impl TableSettings {
 /// The items of a list that may be absent.
 pub fn each<T>(list: &Option<Written<Vec<T>>>) -> &[T] {
     list.as_deref().map_or(&[], Vec::as_slice)
+}
+
+impl Written<TableSettings> {
+    pub fn path(&self) -> Result<&Written<String>, Diagnostic> {
+        let no_file = || self.span.error("[[cards]] has no file").hint("add a line such as file = \"cards.csv\"");
+        self.file.as_ref().ok_or_else(no_file)
+    }
+}
+
+/// The JSON Schema of game.toml.
+pub fn schema() -> serde_json::Value {
+    schemars::schema_for!(GameSettings).into()
 }

@@ -25,8 +25,7 @@ pub fn read(text: &str, findings: &mut Findings, budget: &mut Budget) -> Fallibl
     if let Some((_, name)) = SEPARATORS.iter().find(|(byte, _)| *byte == separator && separator != b',')
         && named.is_none()
     {
-        findings.guessed(format!("separated by {name}s"), "--separator");
-        findings.chosen.separator = Some((*name).to_owned());
+        findings.separator = Some(name);
     }
     let mut sheet = Sheet { kind: Kind::Delimited, ..Sheet::default() };
     let mut reader = Reader { rest: text, separator, row: 0 };

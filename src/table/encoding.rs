@@ -22,6 +22,11 @@ pub fn decode(bytes: Vec<u8>, findings: &mut Findings) -> Fallible<String> {
     if bytes.starts_with(b"\xff\xfe\0\0") || bytes.starts_with(b"\0\0\xfe\xff") {
         return Err(Diagnostic::error("the file is in the UTF-32 encoding").hint("save it as UTF-8"));
     }
+    let is_legacy = named.is_some_and(|named| ![UTF_8, UTF_16LE, UTF_16BE].map(Charset::Standard).contains(&named));
+    if is_legacy && !bytes.is_ascii() && !bytes.starts_with(b"\xef\xbb\xbf") && str::from_utf8(&bytes).is_ok() {
+        let warning = Diagnostic::warning("the file looks like UTF-8, but is read in the encoding that was named");
+        findings.warnings.push(warning.hint("if its accents come out wrong, leave out --encoding or the encoding key"));
+    }
     let text = match Encoding::for_bom(&bytes).map(|(marked, _)| Charset::Standard(marked)).or(named) {
         Some(charset) => charset.decode_strictly(bytes)?,
         None => decode_unmarked(bytes, findings)?,

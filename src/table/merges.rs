@@ -26,7 +26,12 @@ pub fn join_header(sheet: &mut Sheet, index: usize) -> usize {
 /// Gives each row that a merged cell covers its text. `columns` are the sheet's columns that the rows have.
 ///
 /// Names and ids are `left_alone`: a card that takes two rows is still one card.
-pub fn fill_down(rows: &mut [Row], merges: &[Merge], columns: &[usize], left_alone: [Option<usize>; 2]) -> Fallible<()> {
+pub fn fill_down(
+    rows: &mut [Row],
+    merges: &[Merge],
+    columns: &[usize],
+    left_alone: [Option<usize>; 2],
+) -> Fallible<()> {
     let mut budget = Budget::default();
     for merge in merges {
         let column = columns.binary_search(&merge.column).ok().filter(|column| !left_alone.contains(&Some(*column)));

@@ -23,13 +23,13 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
 use crate::files::Location;
-use grid::{Budget, LARGEST_TABLE, Sheet};
+use grid::{Budget, Sheet};
 
-pub use grid::MOST_CARDS;
+pub use grid::{LARGEST_TABLE, MOST_CARDS};
 pub use options::Options;
 pub use roles::Roles;
 pub use rows::parse_copies;
-pub use vocabulary::heading_key;
+pub use vocabulary::{heading_key, is_picture};
 
 /// What a card table's file name may end in.
 pub const EXTENSIONS: [&str; 14] =
@@ -65,6 +65,8 @@ struct Findings {
     chosen: Options,
     /// Guesses and skips, as phrases for the summary.
     remarks: Vec<String>,
+    /// The name of a separator that was found and is not the comma.
+    separator: Option<&'static str>,
     /// The flags that overrule those guesses.
     flags: Vec<&'static str>,
     warnings: Diagnostics,

@@ -29,6 +29,9 @@ pub fn into_table(mut sheet: Sheet, mut findings: Findings) -> Result<Table> {
         return Err(no_cards(header.as_ref(), &findings).into());
     }
     let is_plain = findings.remarks.is_empty() && keys.are_plain(&headings, &findings.chosen);
+    if let Some(name) = findings.separator {
+        findings.guessed(format!("separated by {name}s"), "--separator");
+    }
     let summary = summary(rows.len(), &keys.describe(&headings), &findings);
     keys.record(&headings, &mut findings.chosen);
     let roles = Roles::guess(keys, &headings, &rows);
@@ -82,10 +85,13 @@ fn warn_of_long_rows(header: &RawRow, rows: &[RawRow], findings: &mut Findings) 
 
 fn warn_of_formulas(rows: &[usize], findings: &mut Findings) {
     let Some(&first) = rows.first() else { return };
-    let message = format!("{} saved with no value, and read as empty", match rows.len() {
-        1 => "a formula was".to_owned(),
-        count => format!("{count} formulas were"),
-    });
+    let message = format!(
+        "{} saved with no value, and read as empty",
+        match rows.len() {
+            1 => "a formula was".to_owned(),
+            count => format!("{count} formulas were"),
+        }
+    );
     let hint = "open the workbook in a spreadsheet program and save it, so that its formulas are worked out";
     findings.warnings.push(Diagnostic::warning(message).at(at_line(first)).hint(hint));
 }

@@ -1,5 +1,6 @@
 //! What each column is for, going by its heading and its cells.
 
+mod colors;
 mod keys;
 
 use std::collections::HashSet;
@@ -30,8 +31,9 @@ pub struct Roles {
     /// Short cells that need their heading beside them.
     pub details: Vec<usize>,
     pub flavor: Option<usize>,
-    /// CSS colours.
+    /// The column that a card's colour goes by, and the colour of each of its cells.
     pub color: Option<usize>,
+    pub colors: Vec<(String, String)>,
     /// Finished pictures of whole cards.
     pub face: Option<usize>,
     pub back: Option<usize>,
@@ -137,6 +139,7 @@ impl Roles {
             !profile.is_bookkeeping() && (profile.rank < usize::MAX || !has_error())
         });
         roles.assign_words(&mut left, sample.len());
+        roles.assign_colors(rows);
         let is_bare = roles.cost.or(roles.flavor).is_none()
             && [&roles.stats, &roles.types, &roles.texts, &roles.details].iter().all(|columns| columns.is_empty());
         let is_art = |column: usize| meaning(&headings[column]).is_some_and(|(meaning, _)| meaning == Meaning::Art);
@@ -156,6 +159,16 @@ impl Roles {
         self.color = left.one(|it| it.is(Meaning::Color) && it.cells.iter().all(is_color));
     }
 
+    /// Without a column of colours, goes by the first type that tells the cards apart.
+    fn assign_colors(&mut self, rows: &[Row]) {
+        let own = self.color.take().and_then(|column| Some((column, colors::of_column(rows, column, true)?)));
+        let of_type = |&column: &usize| Some((column, colors::of_column(rows, column, false)?));
+        let of_types = || self.types.iter().filter_map(of_type).find(|(_, colors)| colors.len() > 1);
+        if let Some((column, colors)) = own.or_else(of_types) {
+            (self.color, self.colors) = (Some(column), colors);
+        }
+    }
+
     fn assign_words(&mut self, left: &mut Unassigned, rows: usize) {
         self.title = self.keys.name.or_else(|| {
             let is_full = |it: &Profile| it.cells.len() * 10 >= rows * 9;
@@ -167,7 +180,10 @@ impl Roles {
         self.stats = left.take(MOST_STATS, |it| it.is_figures() && !it.is(Meaning::Type) && !it.is(Meaning::Text));
         let is_type = |it: &Profile| it.is(Meaning::Type) || it.is(Meaning::Name) || it.is(Meaning::Color);
         self.types = left.take(MOST_TYPES, |it| is_type(it) && !it.is_prose());
-        self.texts = left.take(MOST_TEXTS, |it| it.is(Meaning::Text) || it.is_prose());
+        self.texts = left.take(MOST_TEXTS, |it| it.is(Meaning::Text) || it.is_prose() && it.is_unheaded);
+        if self.texts.is_empty() {
+            self.texts = left.take(1, |it| it.is_prose());
+        }
         if self.types.is_empty() {
             self.types = left.take(2, |it| it.is_unheaded && !it.is_figures());
         }

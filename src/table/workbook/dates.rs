@@ -3,7 +3,17 @@
 use super::numbers::Token;
 
 const MONTHS: [&str; 12] = [
-    "January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November",
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
     "December",
 ];
 const WEEKDAYS: [&str; 7] = ["Saturday", "Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday"];
@@ -26,7 +36,9 @@ pub fn show(serial: f64, code: &[Token]) -> Option<String> {
             (Token::Code('y'), 1 | 2) => format!("{:02}", year % 100),
             (Token::Code('y'), _) => year.to_string(),
             (Token::Code('m'), 3..) => name(MONTHS[month - 1]),
-            (Token::Code('m'), _) if is('h', index.checked_sub(2)) || is('s', Some(index + 2)) => padded(seconds / 60 % 60),
+            (Token::Code('m'), _) if is('h', index.checked_sub(2)) || is('s', Some(index + 2)) => {
+                padded(seconds / 60 % 60)
+            }
             (Token::Code('m'), _) => padded(month),
             (Token::Code('d'), 3..) => name(WEEKDAYS[days % 7]),
             (Token::Code('d'), _) => padded(day),

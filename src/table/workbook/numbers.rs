@@ -85,7 +85,9 @@ fn formatted(number: f64, code: &str, is_1904: bool) -> Option<String> {
         let shown = tokens.iter().filter(|token| **token != Token::Code(','));
         shown.map(|(Token::Code(c) | Token::Literal(c))| c).collect::<String>()
     };
-    let Some(last) = section.iter().rposition(is_digit) else { return Some(text(section)).filter(|text| !text.is_empty()) };
+    let Some(last) = section.iter().rposition(is_digit) else {
+        return Some(text(section)).filter(|text| !text.is_empty());
+    };
     let first = section.iter().position(|token| is_digit(token) || *token == Token::Code('.'))?;
     let size = number.abs() * if has("%") { 100.0 } else { 1.0 };
     let digits = match () {

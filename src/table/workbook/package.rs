@@ -21,7 +21,8 @@ impl<'a> Package<'a> {
         if bytes.array_windows().filter(|&mark| mark == b"PK\x01\x02").nth(MOST_PARTS).is_some() {
             return Err(broken("it is over the limit of 65,535 parts"));
         }
-        let archive = ZipArchive::new(Cursor::new(bytes)).map_err(|error| broken(format!("it may be cut short ({error})")))?;
+        let archive =
+            ZipArchive::new(Cursor::new(bytes)).map_err(|error| broken(format!("it may be cut short ({error})")))?;
         Ok(Self { archive, allowance: LARGEST_TABLE })
     }
 

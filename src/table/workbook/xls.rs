@@ -64,7 +64,9 @@ fn workbook_stream(bytes: &[u8]) -> Fallible<Vec<u8>> {
         return Err(fault.hint("open it in a spreadsheet program and save it as xlsx"));
     }
     let mut stream = Vec::new();
-    file.open_stream("Workbook").and_then(|part| part.take(bytes.len() as u64).read_to_end(&mut stream)).map_err(broken)?;
+    file.open_stream("Workbook")
+        .and_then(|part| part.take(bytes.len() as u64).read_to_end(&mut stream))
+        .map_err(broken)?;
     Ok(stream)
 }
 
@@ -111,7 +113,8 @@ impl Book {
         match record.kind {
             FORMULA_TEXT => cells.put(self.formula.0, self.formula.1, &record.string()?, budget),
             MERGES => (0..record.u16()?).try_for_each(|_| {
-                let (first_row, last_row, column, _) = (record.u16()? + 1, record.u16()? + 1, record.u16()?, record.u16()?);
+                let (first_row, last_row, column, _) =
+                    (record.u16()? + 1, record.u16()? + 1, record.u16()?, record.u16()?);
                 sheet.merge(Merge { column, first_row, last_row }, budget)
             }),
             PACKED_NUMBERS => {

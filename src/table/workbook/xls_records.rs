@@ -55,7 +55,8 @@ impl<'a> Record<'a> {
     /// A number packed into four bytes.
     pub fn packed_number(&mut self) -> Fallible<f64> {
         let bits = i32::from_le_bytes(self.bytes()?);
-        let number = if bits & 2 == 0 { f64::from_bits(u64::from(bits as u32 & !3) << 32) } else { f64::from(bits >> 2) };
+        let number =
+            if bits & 2 == 0 { f64::from_bits(u64::from(bits as u32 & !3) << 32) } else { f64::from(bits >> 2) };
         Ok(if bits & 1 == 0 { number } else { number / 100.0 })
     }
 
@@ -75,7 +76,11 @@ impl<'a> Record<'a> {
             if self.refill()? {
                 [flags] = self.bytes()?;
             }
-            units.push(if flags & 1 == 0 { u16::from(self.bytes::<1>()?[0]) } else { u16::from_le_bytes(self.bytes()?) });
+            units.push(if flags & 1 == 0 {
+                u16::from(self.bytes::<1>()?[0])
+            } else {
+                u16::from_le_bytes(self.bytes()?)
+            });
         }
         self.skip(phonetics.saturating_add(4 * runs))?;
         Ok(String::from_utf16_lossy(&units))

@@ -46,7 +46,9 @@ pub fn read(package: &mut Package, wanted: Option<&str>, budget: &mut Budget) ->
     })?;
     let names: Vec<String> = sheets.iter().map(|sheet| sheet.name.clone()).collect();
     let only = wanted.map(|choice| options::pick(choice, &names));
-    for (index, sheet) in sheets.iter_mut().enumerate().filter(|(index, _)| only.is_none_or(|only| only == Some(*index))) {
+    for (index, sheet) in
+        sheets.iter_mut().enumerate().filter(|(index, _)| only.is_none_or(|only| only == Some(*index)))
+    {
         let content = targets.get(&links[index]).map(|path| package.text(path)).transpose()?.flatten();
         let content = content.ok_or_else(|| broken(format!("the sheet \"{}\" is missing", sheet.name)))?;
         let mut reader = SheetReader { book: &book, sheet, budget, cells: Cells::default(), cell: Cell::default() };
@@ -80,7 +82,9 @@ impl Book {
             Step::Open("numFmt", format) if list == "numFmts" => {
                 self.formats.codes.insert(format.parse("numFmtId").unwrap_or(u32::MAX), format.text("formatCode"));
             }
-            Step::Open("xf", style) if list == "cellXfs" => self.formats.styles.push(style.parse("numFmtId").unwrap_or(0)),
+            Step::Open("xf", style) if list == "cellXfs" => {
+                self.formats.styles.push(style.parse("numFmtId").unwrap_or(0))
+            }
             _ => {}
         }
     }
@@ -152,7 +156,8 @@ impl SheetReader<'_> {
             Step::Open("mergeCell", merge) => {
                 let range = merge.text("ref");
                 if let Some((first, last)) = range.split_once(':').and_then(|(a, b)| address(a).zip(address(b))) {
-                    self.sheet.merge(Merge { column: first.1 - 1, first_row: first.0, last_row: last.0 }, self.budget)?;
+                    self.sheet
+                        .merge(Merge { column: first.1 - 1, first_row: first.0, last_row: last.0 }, self.budget)?;
                 }
             }
             step => self.cell.value.read(&step),
@@ -162,7 +167,8 @@ impl SheetReader<'_> {
 
     fn open_cell(&mut self, element: Element) {
         let cell = &mut self.cell;
-        (cell.row, cell.column) = element.get("r").and_then(|name| address(&name)).unwrap_or((cell.row, cell.column + 1));
+        (cell.row, cell.column) =
+            element.get("r").and_then(|name| address(&name)).unwrap_or((cell.row, cell.column + 1));
         cell.kind.replace_range(.., &element.get("t").unwrap_or_default());
         cell.style = element.parse("s").unwrap_or(0);
         cell.has_formula = false;
@@ -194,6 +200,7 @@ impl SheetReader<'_> {
 
 /// `B3` is row 3 and column 2.
 fn address(name: &str) -> Option<(usize, usize)> {
-    let (letters, digits) = name.split_at(name.find(|c: char| !c.is_ascii_uppercase()).filter(|at| (1..=4).contains(at))?);
+    let (letters, digits) =
+        name.split_at(name.find(|c: char| !c.is_ascii_uppercase()).filter(|at| (1..=4).contains(at))?);
     Some((digits.parse().ok()?, letters.bytes().fold(0, |column, letter| column * 26 + usize::from(letter - b'A') + 1)))
 }

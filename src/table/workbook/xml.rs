@@ -59,7 +59,9 @@ pub fn walk(text: &str, visit: &mut dyn FnMut(Step) -> Fallible<()>) -> Fallible
             Event::CData(text) => visit(Step::Text(&text))?,
             Event::GeneralRef(entity) => match entity.resolve_char_ref().map_err(broken)? {
                 Some(character) => visit(Step::Text(character.encode_utf8(&mut [0; 4])))?,
-                None => visit(Step::Text(resolve_xml_entity(&entity).ok_or_else(|| broken("it has an unknown entity"))?))?,
+                None => {
+                    visit(Step::Text(resolve_xml_entity(&entity).ok_or_else(|| broken("it has an unknown entity"))?))?
+                }
             },
             Event::Eof if depth > 0 => return Err(broken("it is cut short")),
             Event::Eof => return Ok(()),
