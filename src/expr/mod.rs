@@ -20,7 +20,7 @@ pub use minijinja::Value;
 use self::evaluate::Evaluator;
 pub use self::scope::{Headings, Scope};
 use self::tree::{Expr, Statement};
-pub use self::values::is_icon_name;
+pub use self::values::{is_icon_name, is_spreadsheet_error};
 use crate::diagnostic::Diagnostic;
 
 /// A fault has a message and a hint but no place: the caller knows where the expression was written.

@@ -147,17 +147,19 @@ pub fn shown(value: &Value) -> String {
     }
 }
 
-/// Refuses what a spreadsheet leaves in a cell whose formula failed.
-pub fn refuse_spreadsheet_error(text: &str, column: Option<usize>) -> Outcome<()> {
+/// Whether `text` is what a spreadsheet leaves in a cell whose formula failed.
+pub fn is_spreadsheet_error(text: &str) -> bool {
     const ERRORS: &str = "#REF! #DIV/0! #VALUE! #NAME? #N/A #NUM! #NULL! #SPILL! #CALC! #ERROR! #GETTING_DATA #DATA! \
         #BEZUG! #WERT! #NV #ZAHL! #VALEUR! #NOM? #NOMBRE! #¡REF! #¡VALOR! #¿NOMBRE? #¡DIV/0! #N/D";
+    if text.starts_with('#') && text.len() > 2 && !text[1..].bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        return ERRORS.split(' ').any(|error| error == text);
+    }
+    text.strip_prefix("Err:5").is_some_and(|code| code.len() == 2 && code.parse::<u8>().is_ok())
+}
+
+pub fn refuse_spreadsheet_error(text: &str, column: Option<usize>) -> Outcome<()> {
     let text = text.trim();
-    let is_error = (text.starts_with('#') && text.len() > 2 && !text[1..].bytes().all(|byte| byte.is_ascii_hexdigit()))
-        .then(|| ERRORS.split(' ').any(|error| error == text))
-        .unwrap_or_else(|| {
-            text.strip_prefix("Err:5").is_some_and(|code| code.len() == 2 && code.parse::<u8>().is_ok())
-        });
-    if !is_error {
+    if !is_spreadsheet_error(text) {
         return Ok(());
     }
     Err(Stop::new(format!("the cell holds the spreadsheet error {text}"))

@@ -1,7 +1,7 @@
 //! Bytes to text, in the encoding that the user names or the likeliest one.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, MACINTOSH, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, MACINTOSH, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1250, WINDOWS_1252};
 use oem_cp::code_table::DECODING_TABLE_CP_MAP;
 use unicode_script::{Script, UnicodeScript};
 
@@ -83,7 +83,8 @@ fn guess(bytes: &[u8]) -> Charset {
     let western = Charset::Standard(WINDOWS_1252);
     let has_evidence = sample.iter().filter(|byte| !byte.is_ascii()).count() >= 12;
     let likeliest = if has_evidence { [detected, western] } else { [western, detected] };
-    let candidates = likeliest.into_iter().chain([Charset::Dos(850), Charset::Standard(MACINTOSH)]);
+    let candidates =
+        likeliest.into_iter().chain([Charset::Dos(850), Charset::Standard(WINDOWS_1250), Charset::Standard(MACINTOSH)]);
     candidates.min_by_key(|charset| oddities(&charset.decode(&sample))).unwrap_or(western)
 }
 

@@ -18,8 +18,9 @@ pub fn find(rows: &[RawRow]) -> Option<usize> {
     let first_wide = top.iter().position(is_wide)?;
     let mut best = (first_wide, evidence(&top[first_wide]));
     for (index, row) in top.iter().enumerate() {
+        let is_wider = row.filled().count() > top[best.0].filled().count();
         // A card may well be called "Attack": it takes more than that to pass over a full row, or to be a short header.
-        let is_convincing = |found: usize| found >= 4 || found >= 3 && (is_wide(row) || index < first_wide);
+        let is_convincing = |found: usize| found >= 4 || found >= 3 && (index < best.0 || is_wider);
         if best.1 >= 5 && index > best.0 + 5 {
             break;
         }

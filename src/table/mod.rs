@@ -15,6 +15,8 @@ mod roles;
 mod rows;
 mod shape;
 mod sheets;
+#[cfg(test)]
+mod tests;
 mod vocabulary;
 mod workbook;
 mod yaml;

@@ -3,9 +3,10 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::roles::Keys;
-use super::vocabulary::{heading_key, is_error_value, is_figure};
+use super::vocabulary::{heading_key, is_figure};
 use super::{Fallible, Findings, Row};
 use crate::diagnostic::{Diagnostic, counted};
+use crate::expr::is_spreadsheet_error;
 
 const TOTALS: [&str; 12] = [
     "total",
@@ -92,7 +93,7 @@ pub fn parse_copies(cell: &str) -> Fallible<u64> {
         return Ok(whole.parse().unwrap_or(u64::MAX));
     }
     let why = match plain.replace(',', ".").parse::<f64>() {
-        _ if is_error_value(cell) => "is a formula's error",
+        _ if is_spreadsheet_error(cell) => "is a formula's error",
         Ok(number) if number < 0.0 => "is negative",
         Ok(number) if number.is_finite() && number >= 1e6 => return Ok(number as u64),
         Ok(_) if fraction.len() == 3 => "may or may not have a thousands separator",

@@ -134,9 +134,3 @@ pub fn is_picture(cell: &str) -> bool {
 pub fn is_figure(cell: &str) -> bool {
     cell.len() <= 12 && cell.contains(char::is_numeric) && !cell.contains(char::is_alphabetic)
 }
-
-/// Whether a cell is what a spreadsheet shows for a formula that failed.
-pub fn is_error_value(cell: &str) -> bool {
-    let errors = ["REF!", "DIV/0!", "N/A", "NAME?", "NULL!", "NUM!", "VALUE!", "ERROR!", "SPILL!", "CALC!"];
-    cell.strip_prefix('#').is_some_and(|name| errors.contains(&name))
-}

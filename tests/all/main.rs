@@ -1,3 +1,7 @@
 //! Every end-to-end test, in one binary so that it links once.
 
+mod games;
+mod pull;
 mod support;
+mod table_limits;
+mod tables;

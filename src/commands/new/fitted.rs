@@ -34,7 +34,7 @@ fn columns(table: &CardTable, art_folder: &str) -> String {
     format!(
         r#"# How a card looks. Layers are drawn first to last; `cardwright serve` shows each change as you save.
 format = 1
-drawn-for = "poker"
+drawn-for = "{{{{ '3.5in x 2.5in' if cw.landscape else 'poker' }}}}"
 
 # Which column goes where.
 [let]

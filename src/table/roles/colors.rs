@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use crate::expr::is_spreadsheet_error;
 use crate::table::Row;
-use crate::table::vocabulary::is_error_value;
 
 /// Each with the words that call for it.
 const PALETTE: [(&str, &str); 10] = [
@@ -27,7 +27,7 @@ const MOST_KINDS: usize = 24;
 pub fn of_column(rows: &[Row], column: usize, holds_colors: bool) -> Option<Vec<(String, String)>> {
     let mut kinds = BTreeSet::new();
     for cell in rows.iter().map(|row| row.cells[column].as_str()).filter(|cell| !cell.is_empty()) {
-        if is_error_value(cell) || kinds.insert(cell) && kinds.len() > MOST_KINDS && !holds_colors {
+        if is_spreadsheet_error(cell) || kinds.insert(cell) && kinds.len() > MOST_KINDS && !holds_colors {
             return None;
         }
     }

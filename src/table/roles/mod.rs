@@ -6,7 +6,8 @@ mod keys;
 use std::collections::HashSet;
 
 use super::Row;
-use super::vocabulary::{Meaning, hints, is_error_value, is_figure, is_picture, meaning};
+use super::vocabulary::{Meaning, hints, is_figure, is_picture, meaning};
+use crate::expr::is_spreadsheet_error;
 
 pub use keys::Keys;
 
@@ -135,7 +136,7 @@ impl Roles {
         let mut roles = Self { keys, ..Self::default() };
         roles.assign_pictures(&mut left);
         left.0.retain(|profile| {
-            let has_error = || rows.iter().any(|row| is_error_value(&row.cells[profile.column]));
+            let has_error = || rows.iter().any(|row| is_spreadsheet_error(&row.cells[profile.column]));
             !profile.is_bookkeeping() && (profile.rank < usize::MAX || !has_error())
         });
         roles.assign_words(&mut left, sample.len());
