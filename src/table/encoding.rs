@@ -91,25 +91,21 @@ fn guess(bytes: &[u8]) -> Charset {
 /// How many characters stand where no writer would put them.
 fn oddities(text: &str) -> usize {
     let characters: Vec<char> = [' '].into_iter().chain(text.chars()).chain([' ']).collect();
-    let is_odd = |before: char, c: char, after: char| {
-        let in_latin_word = before.is_ascii_alphabetic() || after.is_ascii_alphabetic();
-        match c {
-            '’' | '´' | '–' | '—' | '\u{a0}' => false,
-            '‚' | 'ƒ' | 'ˆ' | '˜' | '‡' | '‰' | '¤' | '\u{fffd}' | '\u{80}'..='\u{9f}' | '\u{2500}'..='\u{259f}' => {
-                true
-            }
-            '„' | '¿' | '¡' => before.is_alphabetic(),
-            _ if !c.is_alphabetic() => {
-                before.is_alphabetic() && after.is_alphabetic() && c.len_utf8() < 3 || {
-                    before.is_ascii_alphabetic() && after.is_ascii_alphabetic()
-                }
-            }
-            _ if c.is_uppercase() && before.is_lowercase() => true,
-            _ if c.script() == Script::Latin => !in_latin_word && before.is_alphabetic() && after.is_alphabetic(),
-            _ => before.is_ascii_lowercase() || after.is_ascii_lowercase() && in_latin_word,
-        }
-    };
     characters.array_windows().filter(|&&[before, c, after]| !c.is_ascii() && is_odd(before, c, after)).count()
+}
+
+fn is_odd(before: char, c: char, after: char) -> bool {
+    match c {
+        '’' | '´' | '–' | '—' | '\u{a0}' => false,
+        '\u{fffd}' | '\u{80}'..='\u{9f}' | '\u{2500}'..='\u{259f}' => true,
+        _ if "‚ƒˆ˜‡‰¤¹¯¸¨¦".contains(c) => true,
+        '„' | '¿' | '¡' => before.is_alphabetic(),
+        '\u{a1}'..='\u{ff}' if !c.is_alphabetic() => before.is_alphabetic() && after.is_alphabetic(),
+        _ if !c.is_alphabetic() => before.is_ascii_alphabetic() && after.is_ascii_alphabetic(),
+        _ if c.is_uppercase() && before.is_lowercase() => true,
+        _ if c.script() == Script::Latin => [before, c, after].iter().all(|c| ('À'..='ÿ').contains(c)),
+        _ => before.is_ascii_lowercase() || after.is_ascii_lowercase(),
+    }
 }
 
 impl Charset {

@@ -103,7 +103,7 @@ impl<'a> Parser<'a, '_> {
         let end = self.rest.find(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '+' | '-' | '.'));
         let (word, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
         let text = match word {
-            "null" | "NaN" => "",
+            "null" => "",
             "true" | "false" => word,
             _ if word.parse::<f64>().is_ok() => word,
             _ => return Err(self.fault("expected a value, such as a number or text in straight double quotes")),

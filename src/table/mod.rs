@@ -110,11 +110,18 @@ fn read_sheets(extension: &str, bytes: Vec<u8>, findings: &mut Findings) -> Fall
     }
     let budget = &mut Budget::default();
     let text = encoding::decode(bytes, findings)?;
+    let text = unfenced(&text);
     match extension {
-        "json" | "jsonl" | "ndjson" => records::sheets(json::parse(&text, budget)?, &mut Budget::default()),
-        "yaml" | "yml" => records::sheets(yaml::parse(&text, budget)?, &mut Budget::default()),
-        _ => Ok(vec![delimited::read(&text, findings, budget)?]),
+        "json" | "jsonl" | "ndjson" => records::sheets(json::parse(text, budget)?, &mut Budget::default()),
+        "yaml" | "yml" => records::sheets(yaml::parse(text, budget)?, &mut Budget::default()),
+        _ => Ok(vec![delimited::read(text, findings, budget)?]),
     }
+}
+
+/// Drops the Markdown fence round text that was pasted from a chat. The lines keep their numbers.
+fn unfenced(text: &str) -> &str {
+    let inside = text.trim().strip_prefix("```").and_then(|text| text.strip_suffix("```"));
+    inside.and_then(|inside| Some(&inside[inside.find('\n')?..])).unwrap_or(text)
 }
 
 /// The result of a step that stops at its first fault.

@@ -24,6 +24,7 @@ const TOTALS: [&str; 12] = [
 ];
 
 pub fn keep_cards(rows: &mut Vec<Row>, headings: &[String], keys: &Keys, findings: &mut Findings) {
+    let last = rows.iter().rfind(|row| keys.name.is_none_or(|name| !row.cells[name].is_empty())).map(|row| row.number);
     let mut skip = |what: &str, is_skipped: &mut dyn FnMut(&Row) -> bool| {
         let skipped: Vec<usize> = rows.extract_if(.., |row| is_skipped(row)).map(|row| row.number).collect();
         if !skipped.is_empty() {
@@ -35,30 +36,33 @@ pub fn keep_cards(rows: &mut Vec<Row>, headings: &[String], keys: &Keys, finding
     }
     skip("repeating the header", &mut |row| headings.len() > 1 && *row.cells == *headings);
     let mut above = Above::default();
-    skip("of totals", &mut |row| above.is_summed_by(row, keys));
+    skip("of totals", &mut |row| above.is_summed_by(row, keys, Some(row.number) == last));
 }
 
 /// The cards above a row.
 #[derive(Default)]
 struct Above {
     cards: u64,
+    /// As a spreadsheet adds them up, with empty cells as 0.
     copies: u64,
 }
 
 impl Above {
     /// A row of totals holds figures and at most a label. Any other row is counted in.
-    fn is_summed_by(&mut self, row: &Row, keys: &Keys) -> bool {
-        let copies = keys.copies.and_then(|column| parse_copies(&row.cells[column]).ok());
-        let mut words = row.cells.iter().filter(|cell| !cell.is_empty() && !is_figure(cell));
-        let is_sum = self.cards >= 2 && copies == Some(self.copies);
-        let is_total = match (words.next(), words.next()) {
-            (Some(label), None) => {
-                (is_sum || keys.copies.is_none() && self.cards >= 2 && label.ends_with(':'))
-                    && TOTALS.contains(&heading_key(label).as_str())
-            }
-            (None, _) => is_sum && row.cells.len() > 1 && row.cells.iter().filter(|cell| !cell.is_empty()).count() == 1,
-            _ => false,
-        };
+    fn is_summed_by(&mut self, row: &Row, keys: &Keys, is_last: bool) -> bool {
+        let cell = keys.copies.map(|column| &row.cells[column]).filter(|cell| !cell.is_empty());
+        let copies = cell.and_then(|cell| parse_copies(cell).ok());
+        let is_sum = copies == Some(self.copies);
+        let filled = || row.cells.iter().filter(|cell| !cell.is_empty());
+        let mut words = filled().filter(|cell| !is_figure(cell));
+        let is_total = self.cards >= 2
+            && match (words.next(), words.next()) {
+                (Some(label), None) if is_sum || is_last && filled().count() > 1 => {
+                    TOTALS.contains(&heading_key(label).as_str())
+                }
+                (None, _) => is_sum && row.cells.len() > 1 && filled().count() == 1,
+                _ => false,
+            };
         if !is_total {
             self.cards += 1;
             self.copies = self.copies.saturating_add(copies.unwrap_or(0));
@@ -95,7 +99,7 @@ pub fn parse_copies(cell: &str) -> Fallible<u64> {
     let why = match plain.replace(',', ".").parse::<f64>() {
         _ if is_spreadsheet_error(cell) => "is a formula's error",
         Ok(number) if number < 0.0 => "is negative",
-        Ok(number) if number.is_finite() && number >= 1e6 => return Ok(number as u64),
+        Ok(number) if plain.contains(['e', 'E']) && number.fract() == 0.0 => return Ok(number as u64),
         Ok(_) if fraction.len() == 3 => "may or may not have a thousands separator",
         Ok(number) if number.is_finite() => "is not a whole number",
         _ => "is not a number",
