@@ -11,6 +11,7 @@ mod files;
 mod game;
 mod markup;
 mod progress;
+mod rules;
 mod table;
 mod tts;
 mod units;

@@ -1,6 +1,9 @@
 //! The command line: arguments, printing and progress.
 
+mod check;
 mod console;
+mod prompt;
+mod referee;
 mod tables;
 
 use std::ffi::OsString;
@@ -57,7 +60,12 @@ enum Command {
     // balance
 
     // rules
-
+    /// Check records of played games against the rules
+    Check(check::CheckArgs),
+    /// Check deck lists, or the decks of a Tabletop Simulator object, against the rules
+    CheckDeck(check::CheckDeckArgs),
+    /// Check a game as it is played, a move at a time
+    Referee(referee::RefereeArgs),
     // tts
 
     // serve
@@ -113,7 +121,9 @@ fn dispatch(command: Command, console: &Console) -> Result<Status> {
         // balance
 
         // rules
-
+        Command::Check(args) => Ok(check::check(&args, console)),
+        Command::CheckDeck(args) => check::check_deck(&args, console),
+        Command::Referee(args) => referee::referee(args, console),
         // tts
 
         // serve

@@ -155,6 +155,14 @@ impl Location {
         Ok(decode_text(&self.read(limit)?).into_owned())
     }
 
+    /// Opens a file that may be of any size, or a pipe.
+    pub fn stream(&self) -> Result<Box<dyn io::Read>, Diagnostic> {
+        match self.on_disk().filter(|path| !path.is_dir()) {
+            Some(path) => Ok(Box::new(fs::File::open(path).map_err(|error| self.read_error(&error))?)),
+            None => Ok(Box::new(io::Cursor::new(self.read(u64::MAX)?))),
+        }
+    }
+
     fn size(&self) -> io::Result<u64> {
         let known = match &self.origin {
             Origin::Embedded => embedded::read(&self.key()).map(|bytes| bytes.len() as u64),

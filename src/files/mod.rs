@@ -2,11 +2,13 @@
 
 mod embedded;
 mod git;
+mod lines;
 mod location;
 mod names;
 mod text;
 mod write;
 
+pub use lines::for_each_line;
 pub use location::Location;
 pub use names::safe_name;
 pub use text::decode_text;

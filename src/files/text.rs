@@ -6,16 +6,23 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// Decodes UTF-8, UTF-16 or, failing those, Windows-1252. Drops a byte order mark and ends every line with `\n`.
 pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
-    let text = match (Encoding::for_bom(bytes), bytes) {
-        (Some((encoding, _)), _) => encoding.decode_with_bom_removal(bytes).0,
-        (None, [1..=255, 0, _, 0, ..]) => UTF_16LE.decode_without_bom_handling(bytes).0,
-        (None, [0, 1..=255, 0, ..]) => UTF_16BE.decode_without_bom_handling(bytes).0,
-        _ => str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::Borrowed),
+    let text = match utf16_of(bytes).or_else(|| Some(Encoding::for_bom(bytes)?.0)) {
+        Some(encoding) => encoding.decode_with_bom_removal(bytes).0,
+        None => str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::Borrowed),
     };
     if text.contains('\r') {
         text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n").into()
     } else {
         text
+    }
+}
+
+/// The kind of UTF-16 that a text begins in, if any.
+pub fn utf16_of(bytes: &[u8]) -> Option<&'static Encoding> {
+    match bytes {
+        [0xff, 0xfe, ..] | [1..=255, 0, _, 0, ..] => Some(UTF_16LE),
+        [0xfe, 0xff, ..] | [0, 1..=255, 0, ..] => Some(UTF_16BE),
+        _ => None,
     }
 }
 

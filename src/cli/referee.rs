@@ -1,0 +1,206 @@
+//! `referee`: the checker at the table.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::Status;
+use super::check::printable;
+use super::console::Console;
+use super::prompt::Prompt;
+use crate::commands::referee::{Request, Sitting};
+use crate::diagnostic::Result;
+use crate::game::notation::{clean, quoted};
+use crate::rules::{Picked, Played, Refusal};
+
+const COMMANDS: [&str; 9] = ["undo", "moves", "rules", "toss", "pick", "record", "new", "help", "quit"];
+
+const HELP: &str = "Type each move in the notation, or in short. The player whose move it is goes without saying.
+  Blade:      4    bolt    1 as number    blast 7    South concedes
+  Crusaders:  lion, hare, ram    decl    helm: lion    diving frog    e (ends the turn)
+Before the first move, headers work too: \"Players: Ann, Bo\", \"Rules: video-game\", \"Hand Ann: ...\".
+
+  undo    take back the last move       toss    toss the coin
+  moves   list the legal moves          pick    pick Blast's victim
+  rules   the rules in brief            record  show the record so far
+  new     begin another game            quit    leave; the record is already saved";
+
+#[derive(clap::Args)]
+#[command(after_help = format!("{HELP}
+
+Examples:
+  cardwright referee blade
+  cardwright referee blade-ii --rules video-game --players Ann,Bo
+  cardwright referee crusaders --decks sun.txt,moon.txt --record friday.txt
+  cardwright referee friday.txt"))]
+pub struct RefereeArgs {
+    /// blade, blade-ii, crusaders, a game folder, a card table, or a record to resume
+    game: String,
+    /// The file that the record is kept in and resumed from [default: GAME-record.txt]
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// The two players' names [default: North,South]
+    #[arg(long, value_name = "A,B")]
+    players: Option<String>,
+    /// Presets and switches, such as video-game or war=own
+    #[arg(long, value_name = "SWITCHES")]
+    rules: Option<String>,
+    /// Crusaders: the players' deck lists, or one for both
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    decks: Vec<PathBuf>,
+    /// Which game to play with a folder's or a table's cards: blade or blade-ii
+    #[arg(long = "as", value_name = "TITLE")]
+    title: Option<String>,
+    /// Makes toss and pick repeatable
+    #[arg(long)]
+    seed: Option<u64>,
+}
+
+struct Desk<'a> {
+    sitting: Sitting,
+    prompt: Prompt,
+    console: &'a Console,
+    rng: fastrand::Rng,
+}
+
+pub fn referee(args: RefereeArgs, console: &Console) -> Result<Status> {
+    let RefereeArgs { game, record, players, rules, decks, title, seed } = args;
+    let sitting = Sitting::open(&Request { game, title, record, players, rules, decks })?;
+    let rng = seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
+    let mut desk = Desk { sitting, prompt: Prompt::new(), console, rng };
+    let (file, game) = (desk.sitting.file.display(), desk.sitting.referee.view().game);
+    let begun = if desk.sitting.is_resumed { "resumed from" } else { "recorded in" };
+    console.summary(format!("{game}, {begun} {file}. Type help for help."));
+    desk.show_position();
+    desk.run().map(|()| Status::Fine)
+}
+
+impl Desk<'_> {
+    fn run(&mut self) -> Result<()> {
+        loop {
+            let referee = &self.sitting.referee;
+            self.prompt.complete_with([referee.vocabulary(), COMMANDS.map(str::to_owned).into()].concat());
+            let prompt = referee.view().to_move.map_or("> ".to_owned(), |player| format!("{}> ", printable(&player)));
+            let Some(typed) = self.prompt.line(&prompt) else { return Ok(()) };
+            let line = clean(&typed);
+            match line.to_lowercase().as_str() {
+                "" => {}
+                "quit" | "exit" | "q" => return Ok(()),
+                "help" | "?" => self.say(HELP),
+                "rules" => self.say(&referee.rules()),
+                "record" => self.say(referee.text().trim_end()),
+                "moves" => self.list_moves(),
+                "undo" => self.undo()?,
+                "toss" | "coin" | "pick" => self.leave_to_chance(line.eq_ignore_ascii_case("pick"))?,
+                "new" => self.sitting.begin_again().map(|()| self.show_position())?,
+                _ => self.play(&line)?,
+            }
+        }
+    }
+
+    fn play(&mut self, line: &str) -> Result<()> {
+        let before = self.sitting.referee.clone();
+        let played = loop {
+            match self.sitting.referee.play(line) {
+                Ok(played) => break played,
+                Err(refusal) if self.refuse_or_learn(&refusal) => {}
+                Err(_) => return Ok(()),
+            }
+        };
+        if played.warning.as_ref().is_some_and(|warning| !self.confirm(&played.line, warning)) {
+            self.sitting.referee = before;
+            self.say("Not played.");
+            return Ok(());
+        }
+        self.sitting.save()?;
+        self.announce(&played);
+        self.show_position();
+        Ok(())
+    }
+
+    /// Gives the reason. Tells whether the players then described the card that was not known.
+    fn refuse_or_learn(&mut self, refusal: &Refusal) -> bool {
+        self.refuse(refusal);
+        let Some(name) = &refusal.unknown_card else { return false };
+        self.say(&format!(
+            "If \"{name}\" is a real card, give its attack/defense and any abilities (50/80, Diving), or its type and \
+             effect (spoil, draw 1 spoil). An empty line gives none."
+        ));
+        let has_type = |answer: &str| ["creature", "spoil", "declaration"].iter().any(|kind| answer.starts_with(kind));
+        let has_numbers = |answer: &str| answer.starts_with(|c: char| c.is_ascii_digit()) && answer.contains('/');
+        let Some(answer) = self.prompt.answer("card> ", |answer| has_type(answer) || has_numbers(answer)) else {
+            return false;
+        };
+        let kind = if has_numbers(&answer) { "creature, " } else { "" };
+        let added = self.sitting.referee.play(&format!("Card: {}, {kind}{answer}", quoted(name)));
+        added.inspect_err(|refusal| self.refuse(refusal)).is_ok()
+    }
+
+    fn refuse(&self, refusal: &Refusal) {
+        if self.console.json {
+            return self.console.json_line(&json!({ "refused": refusal }));
+        }
+        let rule = refusal.rule.map_or(String::new(), |rule| format!(" (rule {rule})"));
+        let hint = refusal.hint.as_ref().map_or(String::new(), |hint| format!("\n  help: {hint}"));
+        self.say(&format!("Refused{rule}: {}{hint}", refusal.message));
+    }
+
+    /// A terminal must say yes. A pipe means what it says, unless its next line is a no.
+    fn confirm(&mut self, line: &str, warning: &str) -> bool {
+        self.say(&format!("Warning: {line}: {warning}"));
+        let answer = self.prompt.answer("Play it anyway? [y/N] ", |answer| matches!(answer, "y" | "yes" | "n" | "no"));
+        answer.map_or(!self.prompt.is_terminal(), |answer| answer.starts_with(['y', 'Y']))
+    }
+
+    fn announce(&self, played: &Played) {
+        if self.console.json {
+            return self.console.json_line(&json!({ "played": played }));
+        }
+        let remarks =
+            if played.remarks.is_empty() { String::new() } else { format!("  ({})", played.remarks.join("; ")) };
+        self.say(&format!("{}{remarks}", played.line));
+    }
+
+    fn undo(&mut self) -> Result<()> {
+        let Some(line) = self.sitting.referee.undo() else { return Ok(self.say("There is nothing to undo.")) };
+        self.sitting.save()?;
+        self.say(&format!("Undone: {line}"));
+        self.show_position();
+        Ok(())
+    }
+
+    fn list_moves(&self) {
+        let moves = self.sitting.referee.alternatives();
+        self.say(&if moves.is_empty() { "The game is over.".to_owned() } else { moves.join("\n") });
+    }
+
+    fn leave_to_chance(&mut self, for_blast: bool) -> Result<()> {
+        let is_blade = self.sitting.referee.terms().0 != crate::rules::Title::Crusaders;
+        match self.sitting.referee.pick(&mut self.rng).filter(|_| for_blast == is_blade) {
+            Some(Picked::Line(line)) => return self.play(&line),
+            Some(Picked::Advice(advice)) => self.say(&format!("{advice}. Then type blast, or blast and that card.")),
+            None if for_blast => self.say("No Blast could take a card now."),
+            None => {
+                let side = if self.rng.bool() { "Heads." } else { "Tails." };
+                self.say(side);
+            }
+        }
+        Ok(())
+    }
+
+    fn show_position(&self) {
+        let view = self.sitting.referee.view();
+        if self.console.json {
+            return self.console.json_line(&json!({ "position": view }));
+        }
+        self.say(&format!("  {}\n{}.", view.to_string().replace('\n', "\n  "), view.status));
+    }
+
+    fn say(&self, text: &str) {
+        if self.console.json {
+            self.console.json_line(&json!({ "message": text }))
+        } else {
+            self.console.line(printable(text))
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! `referee`: a game in progress, kept in a file of records.
+
+use std::path::{Path, PathBuf};
+
+use crate::diagnostic::{Diagnostic, Place, Result};
+use crate::files::{Location, MB, write_atomically};
+use crate::game::Game;
+use crate::rules::record::Players;
+use crate::rules::record::header::{Header, Key};
+use crate::rules::{Referee, Refusal, Setup, Shelf, Title};
+
+const LARGEST_FILE: u64 = 10 * MB;
+
+pub struct Request {
+    /// A title, a game, or a record to resume.
+    pub game: String,
+    pub title: Option<String>,
+    pub record: Option<PathBuf>,
+    pub players: Option<String>,
+    pub rules: Option<String>,
+    pub decks: Vec<PathBuf>,
+}
+
+pub struct Sitting {
+    pub referee: Referee,
+    pub file: PathBuf,
+    pub is_resumed: bool,
+    /// The file's games before those that the referee holds.
+    earlier: String,
+    setup: Setup,
+}
+
+impl Sitting {
+    /// Resumes the file's last game if it is the one asked for, and otherwise begins another after it.
+    pub fn open(request: &Request) -> Result<Self> {
+        let names_a_record = is_record(&Location::disk(&request.game));
+        let (title, cards) = if names_a_record { (Title::Blade, None) } else { find_game(request)? };
+        let usual = || format!("{}-record.txt", title.name().to_lowercase().replace(' ', "-")).into();
+        let named = if names_a_record { Some(request.game.clone().into()) } else { request.record.clone() };
+        let (is_named, file) = (named.is_some(), named.unwrap_or_else(usual));
+        let text = if file.exists() { Location::disk(&file).read_text(LARGEST_FILE)? } else { String::new() };
+        let last = (!text.trim().is_empty()).then(|| Referee::resume(&text, shelf_of(&file)));
+        let last = last.transpose().map_err(|refusal| cannot_resume(refusal, &file))?;
+        let title = last.as_ref().filter(|_| names_a_record).map_or(title, |last| last.terms().0);
+        let setup = setup_of(request, title, cards.as_deref(), &file)?;
+        let fresh = Referee::start(&setup, shelf_of(&file)).map_err(refused)?;
+        let is_wanted = |last: &Referee| {
+            let ((title, players, rules), asked) = (last.terms(), fresh.terms());
+            let same_players = request.players.is_none() || players == asked.1;
+            title == asked.0 && same_players && (request.rules.is_none() || rules == asked.2)
+        };
+        Ok(match last.filter(|last| is_wanted(last) && (is_named || !last.is_over())) {
+            Some(referee) => Self { referee, file, is_resumed: true, earlier: String::new(), setup },
+            None => Self { referee: fresh, file, is_resumed: false, earlier: spaced(text), setup },
+        })
+    }
+
+    /// Begins another game, after this one in the file, with the same players and rules.
+    pub fn begin_again(&mut self) -> Result<()> {
+        let (title, players, rules) = self.referee.terms();
+        let cards = self.referee.cards().or(self.setup.cards.clone());
+        let setup = Setup { title, players: players.clone(), rules: rules.written(title), cards, ..self.setup.clone() };
+        let fresh = Referee::start(&setup, shelf_of(&self.file)).map_err(refused)?;
+        self.earlier += &spaced(std::mem::replace(&mut self.referee, fresh).text());
+        Ok(())
+    }
+
+    pub fn save(&self) -> Result<()> {
+        Ok(write_atomically(&self.file, (self.earlier.clone() + &self.referee.text()).as_bytes())?)
+    }
+}
+
+fn spaced(text: String) -> String {
+    if text.trim().is_empty() { String::new() } else { format!("{}\n\n", text.trim_end()) }
+}
+
+fn shelf_of(file: &Path) -> Shelf {
+    Shelf::in_folder(Location::disk(file).parent())
+}
+
+fn is_record(file: &Location) -> bool {
+    let begins_game = |line: &str| Header::of(line.trim()).is_some_and(|header| header.key == Key::Game);
+    file.read_text(LARGEST_FILE).is_ok_and(|text| text.lines().any(begins_game))
+}
+
+/// The title, and where its cards are if they are not the built-in ones.
+fn find_game(request: &Request) -> Result<(Title, Option<PathBuf>)> {
+    let named = Title::parse(&request.game).ok();
+    let location = Game::find(named.map_or(&request.game, |title| title.game_id()))?;
+    let title = match (&request.title, named) {
+        (Some(title), _) => Title::parse(title)?,
+        (None, Some(title)) => title,
+        (None, None) => Title::of(&Game::open(&location)?)?,
+    };
+    Ok((title, location.on_disk().map(Path::to_owned)))
+}
+
+fn setup_of(request: &Request, title: Title, cards: Option<&Path>, file: &Path) -> Result<Setup> {
+    let players = request.players.as_deref().map_or(Ok(Players::default()), Players::parse);
+    if request.decks.len() > 2 {
+        return Err(Diagnostic::error("--decks takes two lists at most").hint("one for each player").into());
+    }
+    Ok(Setup {
+        title,
+        players: players.map_err(|fault| refused(fault.into()))?.0,
+        rules: request.rules.clone().unwrap_or_default(),
+        cards: cards.map(|path| path_from(file, path)),
+        decks: [request.decks.first(), request.decks.last()].map(|deck| Some(path_from(file, deck?))),
+    })
+}
+
+/// `target` as a record in `file` names it.
+pub fn path_from(file: &Path, target: &Path) -> String {
+    let whole = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or(path.to_owned());
+    let folder = whole(file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new(".")));
+    let target = whole(target);
+    let mut routes = folder.ancestors().enumerate().filter(|(_, shared)| shared.parent().is_some());
+    let relative =
+        routes.find_map(|(up, shared)| Some(Path::new(&"../".repeat(up)).join(target.strip_prefix(shared).ok()?)));
+    Some(relative.unwrap_or(target).display().to_string()).filter(|path| !path.is_empty()).unwrap_or("./".to_owned())
+}
+
+fn refused(refusal: Refusal) -> Diagnostic {
+    Diagnostic { hint: refusal.hint, ..Diagnostic::error(refusal.message) }
+}
+
+fn cannot_resume(refusal: Refusal, file: &Path) -> Diagnostic {
+    let place = Place { line: refusal.line, ..Place::file(file.display()) };
+    let fault = Diagnostic::error(format!("the record cannot be resumed: {}", refusal.message));
+    fault.at(place).hint(refusal.hint.unwrap_or("mend that line, or name another file with --record".to_owned()))
+}

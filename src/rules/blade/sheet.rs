@@ -1,0 +1,234 @@
+//! Keeps the score of a game of Blade from its written moves.
+
+use std::sync::Arc;
+
+use super::breach::Breach;
+use super::notation::{VERBS, read_hand, read_move};
+use super::position::{Ending, Event, Phase};
+use super::{ANY_COUNTS, Card, Deck, Move, Position, deal};
+use crate::rules::record::words::{after_verb, first_word};
+use crate::rules::record::{Fault, Players, Reading};
+use crate::rules::sheet::{Choice, Narration, Pick, ScoreSheet, choices_after};
+use crate::rules::view::{CardView, FieldView, SideView};
+use crate::rules::{Outcome, Rules, Seat, Title};
+
+#[derive(Clone)]
+pub struct BladeSheet {
+    deck: Arc<Deck>,
+    position: Position,
+}
+
+impl BladeSheet {
+    pub fn new(title: Title, rules: Rules, deck: Arc<Deck>) -> Self {
+        Self { position: Position::new(title, rules, &deck), deck }
+    }
+
+    fn explain(&self, breach: Breach, seat: Seat, players: &Players) -> Fault<'static> {
+        breach.explain(seat, &self.position, &self.deck, players)
+    }
+
+    /// `self` is the position before the move.
+    fn narrate(&self, seat: Seat, played: Move, event: Event, players: &Players) -> Narration {
+        let (player, opponent) = (&players[seat], &players[seat.other()]);
+        let sides = &self.position.sides;
+        let remark = match (played, event.moved) {
+            (Move::Flip(card), _) if card.value().is_none() => Some(format!("a flipped {card} is a plain 1")),
+            (Move::Flip(_), _) => None,
+            _ if played.card().value().is_none() && sides[seat].hand_size == 1 => None,
+            (Move::Play(Card::BOLT), Some(card)) => Some(format!("Bolt removes {opponent}'s {card}")),
+            (_, Some(card)) => Some(format!("the 1 brings back the {card}")),
+            _ => match played.card() {
+                Card::MIRROR if self.position.rules.has(super::MIRROR_FIELD) => Some("the fields change sides".into()),
+                Card::MIRROR => Some("the newest cards change sides".into()),
+                Card::BLAST if sides[seat.other()].hand_size == 0 => Some(format!("{player} plays again")),
+                Card::BLAST => Some(format!("{opponent} loses a card, and {player} plays again")),
+                Card::FORCE => Some(format!("Force doubles {player}'s total")),
+                _ => None,
+            },
+        };
+        let from_hand = matches!(played, Move::Flip(_)) && sides[seat].deck_size == 0;
+        let mut remarks = Vec::from_iter(from_hand.then(|| "the deck is empty, so it comes from the hand".to_owned()));
+        remarks.extend(remark);
+        remarks.extend(event.cleared.then(|| "a tie: the fields are cleared".to_owned()));
+        Narration { written: played.to_string(), totals: Some(event.totals), remarks, on_trust: false }
+    }
+
+    fn card_view(&self, card: Card) -> CardView {
+        CardView { name: card.to_string(), id: self.deck.id(card).map(str::to_owned) }
+    }
+
+    /// The taps that make a move, if it is worth offering.
+    fn taps(&self, seat: Seat, offered: Move, players: &Players) -> Option<Vec<Choice>> {
+        let tap = |verb, label: String, card: Card| Choice::new(&players[seat], verb, label, self.deck.id(card));
+        let card = offered.card();
+        let remembered = self.position.sides[seat].field.remembered;
+        let can_take = || self.position.legal_moves(seat).any(|other| matches!(other, Move::BlastTaking(_)));
+        let mut taps = match (offered, remembered) {
+            (Move::Flip(_), _) => vec![tap("flips", card.to_string(), card)],
+            (Move::OneAsNumber, None) => return None,
+            (Move::OneAsNumber, _) => vec![tap("plays", "1 as number".to_owned(), card)],
+            (Move::Play(Card::ONE), Some(back)) => vec![tap("plays", format!("1 (brings back {back})"), card)],
+            (Move::BlastTaking(victim), _) if !self.deck.knows(victim) => return None,
+            (Move::BlastTaking(victim), _) => {
+                vec![tap("plays", card.to_string(), card), tap("takes", victim.to_string(), victim)]
+            }
+            (Move::Play(Card::BLAST), _) if can_take() => {
+                let unseen = Choice::new(&players[seat], "takes", "A card that is not shown".to_owned(), None);
+                vec![tap("plays", card.to_string(), card), unseen]
+            }
+            (Move::Play(_), _) => vec![tap("plays", card.to_string(), card)],
+        };
+        taps.last_mut()?.line = Some(format!("{} {offered}", players.written(seat)));
+        Some(taps)
+    }
+
+    /// The one card that begins so.
+    fn complete(&self, typed: &str) -> Reading<'static, String> {
+        let lower = typed.to_lowercase();
+        let begins = |card: &Card| card.value().is_none() && card.name().to_lowercase().starts_with(&lower);
+        let mut matches: Vec<Card> = Card::all().filter(begins).collect();
+        if matches.len() > 1 {
+            matches.retain(|card| card.is_in(self.position.title));
+        }
+        match matches[..] {
+            [card] => Ok(card.to_string()),
+            [first, second] => Err(Fault::unreadable(format!("\"{typed}\" could be {first} or {second}"))),
+            _ => Ok(typed.to_owned()),
+        }
+    }
+}
+
+impl ScoreSheet for BladeSheet {
+    fn copy(&self) -> Box<dyn ScoreSheet> {
+        Box::new(self.clone())
+    }
+
+    fn state_hand<'a>(&mut self, seat: Seat, text: &'a str, players: &Players) -> Reading<'a, ()> {
+        let hand = read_hand(text, &self.deck)?;
+        self.position.state_hand(seat, &hand).map_err(|breach| self.explain(breach, seat, players).on(text))
+    }
+
+    fn play<'a>(
+        &mut self,
+        seat: Seat,
+        text: &'a str,
+        players: &Players,
+        narration: Option<&mut Narration>,
+    ) -> Reading<'a, ()> {
+        let written = read_move(text, &self.deck, matches!(self.position.phase, Phase::Flips(_)))?;
+        let mut next = self.position;
+        let event = next.apply(seat, written.played).map_err(|breach| match breach {
+            Breach::NotInBlade(card) | Breach::NoCopyLeft(_, card) | Breach::NotHeld(_, card)
+                if card == written.played.card() =>
+            {
+                self.explain(breach, seat, players).on(written.card)
+            }
+            _ => self.explain(breach, seat, players),
+        })?;
+        if let Some((_, claim)) = written.totals.filter(|(claimed, _)| *claimed != event.totals.map(u64::from)) {
+            let ([first, second], names) = (event.totals, &players.0);
+            let message = format!("the totals are {first}-{second} ({} first), not {claim}", names[0]);
+            return Err(Fault::illegal("B4", message).on(claim));
+        }
+        if let Some(narration) = narration {
+            *narration = self.narrate(seat, written.played, event, players);
+        }
+        self.position = next;
+        Ok(())
+    }
+
+    fn concede(&mut self, seat: Seat) {
+        let _ = self.position.concede(seat);
+    }
+
+    /// People stop when they cannot beat the total.
+    fn stop_with(&mut self, claimed: Outcome) -> Result<(), &'static str> {
+        match (claimed, self.position.to_move()) {
+            (Outcome::Won(winner), Some(behind)) if winner != behind => self.position.concede(behind).or(Ok(())),
+            (Outcome::Won(_), _) => Err("before the end, only the leader can be named, while the other is to move"),
+            (Outcome::Drawn, _) => Err("Blade is drawn only by equal totals when the cards run out"),
+        }
+    }
+
+    fn to_move(&self) -> Option<Seat> {
+        self.position.to_move()
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.position.outcome()
+    }
+
+    fn due(&self) -> Option<Seat> {
+        self.to_move().or_else(|| Seat::BOTH.into_iter().find(|&seat| self.position.may_flip(seat)))
+    }
+
+    fn status(&self, players: &Players) -> String {
+        let (outcome, ending) = match self.position.phase {
+            Phase::Flips([false, false]) => return "Both players flip".to_owned(),
+            Phase::Flips([first, _]) => return format!("{} to flip", players.0[usize::from(first)]),
+            Phase::Turn(seat) => return format!("{} to play", &players[seat]),
+            Phase::Over(outcome, ending) => (outcome, ending),
+        };
+        let Outcome::Won(seat) = outcome else { return "Drawn: the totals are equal as the cards run out".to_owned() };
+        let (winner, loser) = (&players[seat], &players[seat.other()]);
+        match ending {
+            Ending::FellShort => format!("{winner} wins: {loser} is still behind after playing"),
+            Ending::OutOfCards => format!("{winner} wins with the higher total as the cards run out"),
+            Ending::EffectLast => format!("{winner} wins: {loser}'s last card was an effect card"),
+            Ending::Conceded => format!("{winner} wins: {loser} concedes"),
+        }
+    }
+
+    fn side(&self, seat: Seat) -> SideView {
+        let side = &self.position.sides[seat];
+        SideView::Field(FieldView {
+            total: side.field.total(),
+            field: side.field.cards().iter().map(|&card| self.card_view(card)).collect(),
+            remembered: side.field.remembered.map(|card| self.card_view(card)),
+            hand: side.hand_size.into(),
+            deck: (!self.position.rules.has(ANY_COUNTS)).then_some(side.deck_size),
+        })
+    }
+
+    fn choices(&self, taps: &[usize], players: &Players) -> Vec<Choice> {
+        let moves = Seat::BOTH.into_iter().flat_map(|seat| self.position.legal_moves(seat).map(move |m| (seat, m)));
+        let mut moves: Vec<_> = moves.filter(|(_, offered)| self.deck.knows(offered.card())).collect();
+        moves.sort_by_key(|(seat, offered)| (*seat as u8, offered.card(), *offered == Move::OneAsNumber));
+        choices_after(taps, moves.into_iter().filter_map(|(seat, offered)| self.taps(seat, offered, players)))
+    }
+
+    fn is_move(&self, text: &str) -> bool {
+        VERBS.iter().any(|verb| after_verb(text, verb).is_some()) || read_move(text, &self.deck, false).is_ok()
+    }
+
+    fn expand(&self, _: Seat, text: &str) -> Reading<'static, String> {
+        let (word, after) = first_word(text);
+        let has_verb = VERBS.iter().any(|verb| after_verb(word, verb).is_some());
+        let (verb, (name, tail)) = if has_verb { (word, first_word(after)) } else { ("", (word, after)) };
+        let card = self.complete(name)?;
+        let tail = match after_verb(tail, "takes").unwrap_or(tail) {
+            rest if rest.is_empty() || rest.contains('=') => tail.to_owned(),
+            victim if card == "Blast" => format!("takes {}", self.complete(victim)?),
+            rest if "number".starts_with(&rest.trim_start_matches("as ").to_lowercase()) => "as number".to_owned(),
+            _ => tail.to_owned(),
+        };
+        Ok(format!("{verb} {card} {tail}").trim().to_owned())
+    }
+
+    fn vocabulary(&self) -> Vec<String> {
+        let cards = Card::all().filter(|&card| self.deck.knows(card) && card.is_in(self.position.title));
+        cards.map(Card::name).chain(VERBS).chain(["takes", "as number"]).map(str::to_owned).collect()
+    }
+
+    fn pick(&self, rng: &mut fastrand::Rng) -> Option<Pick> {
+        let seat = self.to_move()?;
+        self.position.check(seat, Move::Play(Card::BLAST)).ok()?;
+        let victim = &self.position.sides[seat.other()];
+        let size = Some(u32::from(victim.hand_size)).filter(|&size| size > 0)?;
+        let known = victim.hand.filter(|hand| Card::all().map(|card| u32::from(hand[card])).sum::<u32>() == size);
+        Some(match known {
+            Some(hand) => Pick::Move(seat, Move::BlastTaking(deal::draw(rng, size, |c| hand[c].into())?).to_string()),
+            None => Pick::CardInHand { owner: seat.other(), place: rng.u32(1..=size), of: size },
+        })
+    }
+}

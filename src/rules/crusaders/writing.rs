@@ -1,0 +1,61 @@
+//! Writes the moves of Crusaders, after the player's name.
+
+use super::army::{Army, Slot};
+use super::cards::can_be_written;
+use super::effect::Effect;
+use super::{Cards, Move, Position};
+use crate::game::notation::quoted;
+use crate::rules::Seat;
+
+impl Position {
+    /// A legal move that is about to be made.
+    pub fn written(&self, seat: Seat, played: &Move, cards: &Cards) -> String {
+        let own = |slot| self.armies[seat].name_of(slot, cards);
+        let names = match played {
+            Move::Lineup(creatures) => {
+                return format!("lineup {}", creatures.map(|card| cards.written(card)).join(", "));
+            }
+            Move::Start => return "starts".to_owned(),
+            Move::End => {
+                return self.attack_due(seat).map_or("ends".to_owned(), |damage| format!("attacks for {damage}"));
+            }
+            Move::Place { creature, new } => {
+                return format!("places {}{}", cards.written(*creature), if *new { " (new)" } else { "" });
+            }
+            Move::Play { spoil, stated, targets } => {
+                let chosen = stated.as_ref().or(cards[*spoil].effect.as_ref()).into_iter().flat_map(Effect::chosen);
+                let names =
+                    chosen.zip(targets).map(|(whose, &slot)| self.armies[whose.seat(seat)].name_of(slot, cards));
+                let names = names.collect::<Vec<_>>().join(", ");
+                let stated = stated.as_ref().map_or(String::new(), |effect| format!(" [{effect}]"));
+                return format!(
+                    "plays {}{stated}{}{names}",
+                    cards.written(*spoil),
+                    if names.is_empty() { "" } else { ": " }
+                );
+            }
+            Move::ForcedAlliance(host, drawn) => vec![own(*host), cards.written(*drawn)],
+            Move::Association(first, second) => vec![own(*first), own(*second)],
+            Move::Control(host, first, second) => vec![own(*host), own(*first), own(*second)],
+            Move::Diving(host) | Move::Fear(host) | Move::Maker(host) => vec![own(*host)],
+        };
+        format!("uses {}: {}", played.ability().map_or("", |(ability, _)| ability.name()), names.join(", "))
+    }
+}
+
+impl Army {
+    /// `Wolf` for the frontmost card of that name, and `Wolf (2)` for the next.
+    pub fn name_of(&self, slot: Slot, cards: &Cards) -> String {
+        let card = &cards[self[slot].card];
+        let by_name = can_be_written(&card.name);
+        let is_alike = |other: &Slot| match self[*other].card {
+            other if by_name => cards[other].namesake == card.namesake,
+            other => other == self[slot].card,
+        };
+        let name = if by_name { quoted(&card.name).into_owned() } else { cards.written(self[slot].card) };
+        match self.standing().take_while(|&other| other != slot).filter(is_alike).count() {
+            0 => name,
+            ahead => format!("{name} ({})", ahead + 1),
+        }
+    }
+}

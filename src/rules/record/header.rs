@@ -1,0 +1,53 @@
+//! The lines of a record that are not moves.
+
+use super::words::first_word;
+use crate::game::notation::{REMARKS, split_outside_quotes, without_move_number};
+
+pub const NAMES: [(&str, Key); 8] = [
+    ("Game", Key::Game),
+    ("Players", Key::Players),
+    ("Rules", Key::Rules),
+    ("Cards", Key::Cards),
+    ("Card", Key::Card),
+    ("Hand", Key::Hand),
+    ("Deck", Key::Deck),
+    ("Result", Key::Result),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key {
+    Game,
+    Players,
+    Rules,
+    Cards,
+    Card,
+    Hand,
+    Deck,
+    Result,
+    Remark,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Header<'a> {
+    pub key: Key,
+    /// All that stands before the colon.
+    pub name: &'a str,
+    /// Of a hand or a deck.
+    pub player: &'a str,
+    /// With any final full stop, which a path may need.
+    pub value: &'a str,
+}
+
+impl<'a> Header<'a> {
+    /// `None` for a cleaned line that is no known header.
+    pub fn of(line: &'a str) -> Option<Self> {
+        if !line.as_bytes().contains(&b':') {
+            return None;
+        }
+        let (name, value) = split_outside_quotes(without_move_number(line), b':')?;
+        let (word, player) = first_word(name);
+        let mut keys = NAMES.into_iter().chain(REMARKS.map(|remark| (remark, Key::Remark)));
+        let (_, key) = keys.find(|(known, _)| known.eq_ignore_ascii_case(word))?;
+        (player.is_empty() || matches!(key, Key::Hand | Key::Deck)).then_some(Self { key, name, player, value })
+    }
+}

@@ -1,0 +1,91 @@
+//! Cuts a stream of lines into records, holding one at a time.
+
+use std::ops::Range;
+
+use super::header::{Header, Key};
+use crate::game::notation::clean;
+
+/// In bytes.
+const LONGEST_RECORD: usize = 10_000_000;
+
+#[derive(Clone, Debug, Default)]
+pub struct Record {
+    /// Counting from 1 in its file.
+    pub number: usize,
+    /// The first line that there was no room for.
+    pub cut_at: Option<usize>,
+    text: String,
+    /// (number in the file, as typed, cleaned). Blank lines and comments are left out.
+    lines: Vec<(usize, Range<usize>, Range<usize>)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Line<'a> {
+    pub number: usize,
+    pub typed: &'a str,
+    pub clean: &'a str,
+}
+
+impl Record {
+    pub fn lines(&self) -> impl Iterator<Item = Line<'_>> + Clone {
+        self.lines.iter().map(|(number, typed, clean)| Line {
+            number: *number,
+            typed: &self.text[typed.clone()],
+            clean: &self.text[clean.clone()],
+        })
+    }
+
+    fn push(&mut self, number: usize, typed: &str, clean: &str) {
+        if self.text.len() > LONGEST_RECORD {
+            self.cut_at.get_or_insert(number);
+            return;
+        }
+        let mut keep = |part: &str| {
+            self.text.push_str(part);
+            self.text.len() - part.len()..self.text.len()
+        };
+        let typed_range = keep(typed);
+        let clean_range = if clean == typed { typed_range.clone() } else { keep(clean) };
+        self.lines.push((number, typed_range, clean_range));
+    }
+}
+
+#[derive(Default)]
+pub struct Splitter {
+    record: Record,
+    lines_read: usize,
+}
+
+impl Splitter {
+    /// Takes the next line. If it begins a record, the one before goes to `each`.
+    pub fn push(&mut self, typed: &str, each: &mut impl FnMut(&Record)) {
+        self.lines_read += 1;
+        let line = clean(typed);
+        match Header::of(&line).map(|header| header.key) {
+            _ if line.is_empty() => return,
+            Some(Key::Remark) if self.record.lines.is_empty() => return,
+            Some(Key::Game) if !self.record.lines.is_empty() => self.pass_on(each),
+            _ => {}
+        }
+        self.record.push(self.lines_read, typed, &line);
+    }
+
+    /// Passes on the last record, which is empty if the text held none.
+    pub fn finish(mut self, each: &mut impl FnMut(&Record)) {
+        self.pass_on(each);
+    }
+
+    pub fn split(text: &str, mut each: impl FnMut(&Record)) {
+        let mut splitter = Self::default();
+        crate::files::decode_text(text.as_bytes()).lines().for_each(|line| splitter.push(line, &mut each));
+        splitter.finish(&mut each);
+    }
+
+    fn pass_on(&mut self, each: &mut impl FnMut(&Record)) {
+        self.record.number += 1;
+        each(&self.record);
+        self.record.text.clear();
+        self.record.lines.clear();
+        self.record.cut_at = None;
+    }
+}

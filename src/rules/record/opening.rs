@@ -1,0 +1,77 @@
+//! The headers that apply first, wherever they stand: `Game`, `Players`, `Rules` and `Cards`.
+
+use super::header::{Header, Key};
+use super::lines::Line;
+use super::players::leading_name;
+use super::replay::{bare, read_result};
+use super::{Fault, Players, Record, Replay};
+use crate::game::notation::without_full_stop;
+use crate::rules::sheet::ScoreSheet;
+use crate::rules::{Rules, Shelf, Title};
+
+/// A game and rules to try in place of a record's own.
+pub type Variant = (Title, Rules);
+
+/// A record's first fault, and its line unless the record is empty.
+pub type Stopped<'a> = Option<(Option<Line<'a>>, Fault<'a>)>;
+
+/// The game before its first move, unless not even its title is known; and the first of these headers that is at fault.
+pub fn open<'a>(record: &'a Record, shelf: &mut Shelf, variant: Option<Variant>) -> (Option<Replay>, Stopped<'a>) {
+    let first = record.lines().next();
+    let title = match read_title(first) {
+        Ok(title) => variant.map_or(title, |(title, _)| title),
+        Err(fault) => return (None, Some((first, fault))),
+    };
+    let (mut players, mut table, mut rules, mut fault) = (None, None, Rules::default(), None);
+    let (mut given, mut after_mistyped) = (Vec::new(), false);
+    for line in record.lines().skip(1) {
+        let Some(header) = Header::of(line.clean) else {
+            // A mistyped header is at fault in its turn, before any after it, but those still apply.
+            after_mistyped = line.clean.split_once(':').is_some_and(|(key, _)| !key.contains(' '));
+            if after_mistyped { continue } else { break }
+        };
+        let value = without_full_stop(header.value);
+        let applied = match header.key {
+            Key::Players | Key::Cards if given.contains(&header.key) => {
+                Err(Fault::unreadable(format!("\"{}\" is given twice", header.name)).hint("keep one").on(header.name))
+            }
+            Key::Players => Players::parse(value).map(|named| players = Some(named)),
+            Key::Cards => {
+                shelf.table(title, Some(header.value)).map(|read| table = Some(read)).map_err(|f| f.on(value))
+            }
+            Key::Rules => rules.with(title, value).map(|set| rules = set).map_err(|fault| Fault::from(fault).on(value)),
+            _ => continue,
+        };
+        given.extend((header.key != Key::Rules).then_some(header.key));
+        fault = fault.or(applied.err().filter(|_| !after_mistyped).map(|fault| (Some(line), fault)));
+    }
+    let rules = variant.map_or(rules, |(_, rules)| rules);
+    let sheet = match table.map_or_else(|| shelf.table(title, None), Ok) {
+        Ok(table) => table.sheet(title, rules),
+        Err(fault) => return (None, Some((first, fault))),
+    };
+    let players =
+        players.unwrap_or_else(|| Players::first_two(record.lines().filter_map(|line| named_in(line, &*sheet))));
+    (Some(Replay::new(title, rules, players, sheet)), fault)
+}
+
+fn read_title(first: Option<Line<'_>>) -> Result<Title, Fault<'_>> {
+    const BEGIN: &str = "begin each record with \"Game: Blade\", \"Game: Blade II\" or \"Game: Crusaders\"";
+    let line = first.ok_or_else(|| Fault::unreadable("there is no record here").hint(BEGIN))?;
+    let header = Header::of(line.clean).filter(|header| header.key == Key::Game);
+    let name =
+        without_full_stop(header.ok_or_else(|| Fault::unreadable("this line is in no record").hint(BEGIN))?.value);
+    Title::parse(name).map_err(|fault| Fault::from(fault).on(name))
+}
+
+/// The player that a line names.
+fn named_in<'a>(line: Line<'a>, sheet: &dyn ScoreSheet) -> Option<&'a str> {
+    match Header::of(line.clean) {
+        Some(header) if header.key == Key::Result => read_result(without_full_stop(header.value)).ok()?,
+        Some(header) => Some(header.player),
+        None => {
+            let (name, rest) = leading_name(bare(line.clean));
+            sheet.is_move(rest).then_some(name)
+        }
+    }
+}

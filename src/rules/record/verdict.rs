@@ -1,0 +1,237 @@
+//! Judges a record, up to its first fault.
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use super::fault::with_hint;
+use super::lines::Line;
+use super::opening::{Stopped, Variant, open};
+use super::replay::bare;
+use super::{Fault, Record, Replay, Splitter};
+use crate::diagnostic::{Diagnostic, Place};
+use crate::game::notation::{clean, place, range_in};
+use crate::rules::sheet::Narration;
+use crate::rules::view::{SideView, Told, UnitView, View};
+use crate::rules::{Seat, Shelf, Title};
+
+/// A later one is worse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Grade {
+    Legal,
+    Illegal,
+    Unreadable,
+}
+
+/// A fault, and where it is.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    /// `None` if the line is unreadable.
+    pub rule: Option<&'static str>,
+    pub diagnostic: Diagnostic,
+}
+
+pub struct Verdict<'a> {
+    pub file: &'a str,
+    pub record: usize,
+    pub finding: Option<Finding>,
+    /// As it stood before the fault, or at the end. `None` if not even the game is known.
+    pub replay: Option<Replay>,
+    /// The headers of which any one would make the whole record legal.
+    pub legal_under: Vec<String>,
+    /// The lines whose stated effects were taken on trust.
+    pub on_trust: Vec<usize>,
+    /// Each move, if that was asked for.
+    pub story: Vec<Told>,
+}
+
+impl Finding {
+    pub fn new(fault: Fault, place: Option<Place>) -> Self {
+        let diagnostic =
+            Diagnostic { hint: fault.hint, place: place.map(Box::new), ..Diagnostic::error(fault.message) };
+        Self { rule: fault.rule, diagnostic }
+    }
+
+    fn on_line(fault: Fault, file: &str, line: Option<Line>) -> Self {
+        let place = line.map_or(Place::line(file, 1), |line| {
+            place(file, line.number, line.typed, range_in(line.clean, fault.part.unwrap_or(bare(line.clean))))
+        });
+        Self::new(fault, Some(place))
+    }
+
+    pub fn grade(&self) -> Grade {
+        if self.rule.is_some() { Grade::Illegal } else { Grade::Unreadable }
+    }
+
+    pub fn line(&self) -> Option<usize> {
+        self.diagnostic.place.as_ref()?.line
+    }
+
+    /// With its hint.
+    pub fn message(&self) -> String {
+        with_hint(&self.diagnostic.message, self.diagnostic.hint.as_deref())
+    }
+}
+
+/// Judges every record of a text. With [`Shelf::sealed`], no record can make it read a file.
+pub fn check_text<'a>(file: &'a str, text: &str, shelf: &mut Shelf, explain: bool) -> Vec<Verdict<'a>> {
+    let mut verdicts = Vec::new();
+    Splitter::split(text, |record| verdicts.push(judge(file, record, shelf, explain)));
+    verdicts
+}
+
+pub fn judge<'a>(file: &'a str, record: &Record, shelf: &mut Shelf, explain: bool) -> Verdict<'a> {
+    let (mut on_trust, mut story) = (Vec::new(), Vec::new());
+    let mut tell = |replay: &Replay, line: Line, seat, narration: Narration| {
+        on_trust.extend(narration.on_trust.then_some(line.number));
+        story.extend(explain.then(|| Told::new(line.number, seat, narration, replay)));
+    };
+    let (replay, fault) = replay(record, shelf, None, Listener { every_move: explain, tell: &mut tell });
+    let finding = fault.map(|(line, fault)| Finding::on_line(fault, file, line)).or_else(|| {
+        let fault = Fault::unreadable("the record is over the limit of 10 MB").hint("begin each game with \"Game:\"");
+        record.cut_at.map(|line| Finding::new(fault, Some(Place::line(file, line))))
+    });
+    let legal_under = match (&replay, &finding) {
+        (Some(replay), Some(Finding { rule: Some(_), .. })) => remedies(record, shelf, replay),
+        _ => Vec::new(),
+    };
+    Verdict { file, record: record.number, finding, replay, legal_under, on_trust, story }
+}
+
+/// Hears of every move, or only of those that may state an effect.
+struct Listener<'a> {
+    every_move: bool,
+    tell: &'a mut dyn FnMut(&Replay, Line, Seat, Narration),
+}
+
+fn replay<'a>(
+    record: &'a Record,
+    shelf: &mut Shelf,
+    variant: Option<Variant>,
+    listener: Listener,
+) -> (Option<Replay>, Stopped<'a>) {
+    let (mut replay, fault) = open(record, shelf, variant);
+    let Some(game) = replay.as_mut().filter(|_| fault.is_none()) else { return (replay, fault) };
+    for line in record.lines().skip(1) {
+        let mut narration = (listener.every_move || line.clean.as_bytes().contains(&b'[')).then(Narration::default);
+        match (game.read(line.clean, shelf, narration.as_mut()), narration) {
+            (Err(fault), _) => return (replay, Some((Some(line), fault))),
+            (Ok(Some(seat)), Some(narration)) => (listener.tell)(game, line, seat, narration),
+            (Ok(_), _) => {}
+        }
+    }
+    (replay, None)
+}
+
+/// What the table was arguing about: each other preset or single switch under which the record is legal.
+fn remedies(record: &Record, shelf: &mut Shelf, &Replay { title, rules, .. }: &Replay) -> Vec<String> {
+    let mut is_legal = |variant: Variant| {
+        let listener = Listener { every_move: false, tell: &mut |_, _, _, _| {} };
+        variant != (title, rules) && replay(record, shelf, Some(variant), listener).1.is_none()
+    };
+    let mut remedies = Vec::new();
+    if title == Title::Blade && is_legal((Title::BladeII, rules)) {
+        remedies.push(format!("Game: {}", Title::BladeII));
+    }
+    for preset in title.presets().iter().filter(|preset| is_legal((title, preset.rules))) {
+        remedies.push(format!("Rules: {}", preset.name));
+    }
+    for &switch in title.switches().iter().filter(|&&switch| is_legal((title, rules.toggled(switch)))) {
+        remedies.push(format!("Rules: {}", rules.toggled(switch).setting(switch)));
+    }
+    remedies
+}
+
+impl<'a> Verdict<'a> {
+    pub fn unreadable(file: &'a str, record: usize, diagnostic: Diagnostic) -> Self {
+        let (legal_under, on_trust, story) = Default::default();
+        Self {
+            file,
+            record,
+            finding: Some(Finding { rule: None, diagnostic }),
+            replay: None,
+            legal_under,
+            on_trust,
+            story,
+        }
+    }
+
+    pub fn grade(&self) -> Grade {
+        self.finding.as_ref().map_or(Grade::Legal, Finding::grade)
+    }
+
+    /// The moves that could have stood in place of the faulty line, unless it is one of the opening headers.
+    pub fn alternatives(&self) -> Vec<String> {
+        let excerpt = self.finding.as_ref().and_then(|finding| finding.diagnostic.place.as_ref()?.excerpt.as_ref());
+        match (&self.replay, excerpt.map(|excerpt| clean(&excerpt.text))) {
+            (Some(replay), Some(line))
+                if replay.has_begun || !line.contains(':') || replay.players.split(bare(&line)).is_some() =>
+            {
+                replay.alternatives()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Names the rules under which the record would be legal.
+    pub fn remedy(&self) -> Option<String> {
+        let headers = self.legal_under.join("\" or \"");
+        (!headers.is_empty()).then(|| format!("the whole record is legal with \"{headers}\""))
+    }
+}
+
+/// What `check --json` prints.
+impl Serialize for Verdict<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (finding, view) = (self.finding.as_ref(), self.replay.as_ref().map(Replay::view));
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("file", self.file)?;
+        map.serialize_entry("record", &self.record)?;
+        map.serialize_entry("verdict", &self.grade())?;
+        map.serialize_entry("line", &finding.and_then(Finding::line))?;
+        map.serialize_entry("rule", &finding.and_then(|finding| finding.rule))?;
+        map.serialize_entry("message", &finding.map(|found| with_hint(&found.message(), self.remedy().as_deref())))?;
+        map.serialize_entry("result", view.as_ref().map_or("unfinished", |view| view.result))?;
+        map.serialize_entry("winner", &view.as_ref().and_then(|view| view.winner.as_ref()))?;
+        map.serialize_entry("to_move", &view.as_ref().and_then(|view| view.to_move.as_ref()))?;
+        view.iter().try_for_each(|view| serialize_sides(&mut map, view))?;
+        map.serialize_entry("legal_under", &self.legal_under)?;
+        map.serialize_entry("on_trust", &self.on_trust)?;
+        if !self.story.is_empty() {
+            map.serialize_entry("moves", &self.story)?;
+        }
+        map.end()
+    }
+}
+
+fn serialize_sides<M: SerializeMap>(map: &mut M, view: &View) -> Result<(), M::Error> {
+    #[derive(serde::Serialize)]
+    struct Unit<'a> {
+        cards: Vec<&'a str>,
+        attack: i64,
+        defense: i64,
+        damage: i64,
+    }
+    fn unit(&UnitView { ref cards, attack, defense, damage }: &UnitView) -> Unit<'_> {
+        Unit { cards: cards.iter().map(|card| card.name.as_str()).collect(), attack, defense, damage }
+    }
+    match view.players.each_ref().map(|player| &player.side) {
+        [SideView::Field(first), SideView::Field(second)] => {
+            map.serialize_entry("totals", &ByPlayer(view, [first.total, second.total]))
+        }
+        [SideView::Army(first), SideView::Army(second)] => {
+            map.serialize_entry("at_war", &ByPlayer(view, [first.at_war, second.at_war]))?;
+            let lineups = [first, second].map(|army| army.lineup.iter().map(unit).collect::<Vec<_>>());
+            map.serialize_entry("lineups", &ByPlayer(view, lineups))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// An object with a value under each player's name.
+struct ByPlayer<'a, T>(&'a View, [T; 2]);
+
+impl<T: Serialize> Serialize for ByPlayer<'_, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.players.iter().map(|player| &player.name).zip(&self.1))
+    }
+}

@@ -1,0 +1,39 @@
+//! The small parts of a cleaned line.
+
+use crate::game::notation::split_outside_quotes;
+
+pub fn first_word(text: &str) -> (&str, &str) {
+    match text.bytes().position(|byte| byte == b' ') {
+        Some(space) => (&text[..space], &text[space + 1..]),
+        None => (text, ""),
+    }
+}
+
+/// What follows the verb, if `text` begins with it in either form: `plays` or `play`, `passes` or `pass`.
+pub fn after_verb<'a>(text: &'a str, verb: &str) -> Option<&'a str> {
+    let stem = verb.strip_suffix("sses").map_or(verb.len() - 1, |start| start.len() + 2);
+    let after = |length: usize| {
+        let rest = text
+            .get(length..)
+            .filter(|_| text.as_bytes()[..length].eq_ignore_ascii_case(&verb.as_bytes()[..length]))?;
+        matches!(rest.as_bytes().first(), None | Some(b' ' | b':')).then(|| rest.trim_start_matches([' ', ':']))
+    };
+    after(verb.len()).or_else(|| after(stem))
+}
+
+/// The items between commas, without empty ones.
+pub fn list(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = Some(text);
+    let items = std::iter::from_fn(move || {
+        let text = rest.take()?;
+        let Some((item, more)) = split_outside_quotes(text, b',') else { return Some(text.trim_ascii()) };
+        rest = Some(more);
+        Some(item.trim_ascii())
+    });
+    items.filter(|item| !item.is_empty())
+}
+
+/// Digits alone. One too large to hold reads as the largest.
+pub fn whole_number(text: &str) -> Option<u64> {
+    (!text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())).then(|| text.parse().unwrap_or(u64::MAX))
+}
