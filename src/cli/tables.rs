@@ -115,6 +115,7 @@ fn one_line(text: &str, most: usize) -> String {
   cardwright new mygame --from cards.xlsx
   cardwright new mygame --like crusaders
   cardwright new mygame                      (with a few sample cards)")]
+#[command(mut_group("TableArgs", |group| group.requires("from")))]
 pub struct NewArgs {
     /// The game's folder. Nothing in it is overwritten
     dir: PathBuf,

@@ -10,6 +10,8 @@ pub const MOST_CARDS: usize = 100_000;
 pub const MOST_ROWS: usize = MOST_CARDS + MOST_CARDS / 2;
 pub const MOST_COLUMNS: usize = 16_384;
 const MOST_CELLS: usize = 4_000_000;
+/// What a sheet counts as, in cells.
+pub const SHEET_COST: usize = 100;
 
 #[derive(Debug, Default)]
 pub struct Sheet {
@@ -60,6 +62,10 @@ impl RawRow {
 }
 
 impl Sheet {
+    pub fn new(name: &str, budget: &mut Budget) -> Fallible<Self> {
+        budget.spend(SHEET_COST, name.len()).map(|()| Self { name: name.to_owned(), ..Self::default() })
+    }
+
     pub fn merge(&mut self, merge: Merge, budget: &mut Budget) -> Fallible<()> {
         if merge.last_row <= merge.first_row {
             return Ok(());

@@ -51,7 +51,7 @@ fn continues_below(row: &RawRow, below: &[RawRow], has_known_heading: bool) -> b
     for (column, cell) in row.cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()).take(200) {
         let others = || below.iter().map(|row| row.cell(column)).filter(|cell| !cell.is_empty());
         let mostly = |test: fn(&str) -> bool| others().filter(|cell| test(cell)).count() * 2 > others().count();
-        let is_sentence = |cell: &str| cell.len() > 20 && cell.ends_with(['.', '!', '。']);
+        let is_sentence = |cell: &str| cell.contains(' ') && cell.ends_with(['.', '!', '?']) || cell.ends_with('。');
         for test in [is_figure, is_picture, is_sentence].into_iter().filter(|test| mostly(*test)) {
             *(if test(cell) { &mut alike } else { &mut unlike }) += 1;
         }

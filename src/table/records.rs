@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::Fallible;
-use super::grid::{Budget, Kind, MOST_ROWS, RawRow, Sheet, too_many_cards, trim};
+use super::grid::{Budget, Kind, MOST_COLUMNS, MOST_ROWS, RawRow, Sheet, too_many_cards, too_many_columns, trim};
 use super::vocabulary::{Meaning, heading_key, meaning};
 use crate::diagnostic::Diagnostic;
 
@@ -45,6 +45,13 @@ pub fn sheets(tree: Tree, budget: &mut Budget) -> Fallible<Vec<Sheet>> {
 fn gather(name: &str, tree: &Tree, found: &mut Vec<Sheet>, budget: &mut Budget) -> Fallible<()> {
     let is_map = |tree: &Tree| matches!(tree, Tree::Map(_));
     match tree {
+        Tree::List(decks) if !decks.is_empty() && decks.iter().all(|deck| cards_of(deck).is_some()) => {
+            found.push(keyed_sheet(
+                name,
+                decks.iter().filter_map(cards_of).flatten().map(|card| (None, card)),
+                budget,
+            )?);
+        }
         Tree::List(items) if items.iter().any(|item| matches!(item, Tree::List(_))) && !items.iter().any(is_map) => {
             found.push(plain_sheet(name, items, budget)?);
         }
@@ -65,6 +72,15 @@ fn gather(name: &str, tree: &Tree, found: &mut Vec<Sheet>, budget: &mut Budget) 
     Ok(())
 }
 
+/// The records in a deck such as `{"name": "Red", "cards": […]}`.
+fn cards_of<'a>(deck: &'a Tree<'a>) -> Option<&'a [Tree<'a>]> {
+    let Tree::Map(members) = deck else { return None };
+    match members.iter().find(|(key, _)| key.eq_ignore_ascii_case("cards"))? {
+        (_, Tree::List(cards)) if cards.iter().all(|card| matches!(card, Tree::Map(_))) => Some(cards),
+        _ => None,
+    }
+}
+
 /// Whether this is one card, and not something that holds cards.
 fn is_record(tree: &Tree) -> bool {
     let Tree::Map(members) = tree else { return false };
@@ -77,7 +93,7 @@ fn path(parent: &str, key: &str) -> String {
 }
 
 fn plain_sheet(name: &str, rows: &[Tree], budget: &mut Budget) -> Fallible<Sheet> {
-    let mut sheet = Sheet { name: name.to_owned(), ..Sheet::default() };
+    let mut sheet = Sheet::new(name, budget)?;
     for (number, row) in (1..).zip(rows) {
         let mut cells = Vec::new();
         let items = if let Tree::List(items) = row { items } else { std::slice::from_ref(row) };
@@ -95,7 +111,7 @@ fn keyed_sheet<'a>(
     records: impl Iterator<Item = (Option<&'a str>, &'a Tree<'a>)>,
     budget: &mut Budget,
 ) -> Fallible<Sheet> {
-    let mut sheet = Sheet { name: name.to_owned(), kind: Kind::Keyed, ..Sheet::default() };
+    let mut sheet = Sheet { kind: Kind::Keyed, ..Sheet::new(name, budget)? };
     let mut columns = Columns { headings: Vec::new(), by_key: HashMap::new(), budget };
     let mut key_heading = None;
     for (number, (key, record)) in (1..).zip(records) {
@@ -146,6 +162,9 @@ impl Columns<'_> {
 
     fn fill(&mut self, cells: &mut Vec<String>, heading: &str, text: &str) -> Fallible<()> {
         let column = self.by_key.get(heading).copied().unwrap_or_else(|| self.add(heading));
+        if column >= MOST_COLUMNS {
+            return Err(too_many_columns());
+        }
         if cells.get(column).is_some_and(|earlier| !earlier.is_empty() && earlier != trim(text)) {
             let fault = Diagnostic::error(format!("this card has the key \"{heading}\" twice"));
             return Err(fault.hint("keep one of them"));

@@ -19,7 +19,8 @@ pub fn into_table(mut sheet: Sheet, mut findings: Findings) -> Result<Table> {
         Row { number: row.number, cells: cells.collect() }
     };
     let mut rows: Vec<Row> = sheet.rows.into_iter().map(narrowed).collect();
-    let keys = Keys::choose(&headings, &columns, &rows, &mut findings)?;
+    let own = own_columns(&columns, &rows);
+    let keys = Keys::choose(&headings, own, &columns, &rows, &mut findings)?;
     merges::fill_down(&mut rows, &sheet.merges, &columns, [keys.id, keys.name])?;
     rows::keep_cards(&mut rows, &headings, &keys, &mut findings);
     if rows.len() > MOST_CARDS {
@@ -28,13 +29,16 @@ pub fn into_table(mut sheet: Sheet, mut findings: Findings) -> Result<Table> {
     if rows.is_empty() {
         return Err(no_cards(header.as_ref(), &findings).into());
     }
+    if let Some(first) = headings.get(own).filter(|_| keys.copies.is_none_or(|copies| copies < own)) {
+        findings.remarks.push(format!("took the columns from \"{first}\" on for notes beside the cards"));
+    }
     let is_plain = findings.remarks.is_empty() && keys.are_plain(&headings, &findings.chosen);
     if let Some(name) = findings.separator {
         findings.guessed(format!("separated by {name}s"), "--separator");
     }
     let summary = summary(rows.len(), &keys.describe(&headings), &findings);
     keys.record(&headings, &mut findings.chosen);
-    let roles = Roles::guess(keys, &headings, &rows);
+    let roles = Roles::guess(keys, &headings[..own], &rows);
     Ok(Table { headings, rows, roles, chosen: findings.chosen, summary, is_plain, warnings: findings.warnings })
 }
 
@@ -104,6 +108,18 @@ fn used_columns(header: Option<&RawRow>, rows: &[RawRow]) -> Vec<usize> {
         is_used.iter_mut().zip(&row.cells).for_each(|(is_used, cell)| *is_used |= !cell.is_empty());
     }
     (0..is_used.len()).filter(|&column| is_used[column]).collect()
+}
+
+/// How many columns are the cards' own. Beyond a blank column, a block that ends in the top half is somebody's sums.
+fn own_columns(columns: &[usize], rows: &[Row]) -> usize {
+    let height = |block: std::ops::Range<usize>| {
+        rows.iter()
+            .rposition(|row| row.cells[block.clone()].iter().any(|cell| !cell.is_empty()))
+            .map_or(0, |last| last + 1)
+    };
+    let mut gaps = (1..columns.len()).filter(|&index| columns[index] > columns[index - 1] + 1).take(8);
+    let is_aside = |&gap: &usize| (1..=height(0..gap) / 2).contains(&height(gap..columns.len()));
+    gaps.find(is_aside).unwrap_or(columns.len())
 }
 
 fn no_cards(header: Option<&RawRow>, findings: &Findings) -> Diagnostic {

@@ -1,5 +1,6 @@
 //! YAML, with every scalar kept as typed (`no`, `007`, `1.50`) and aliases paid for before they are copied.
 
+use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 
 use yaml_rust2::parser::{Event, Parser};
@@ -12,9 +13,17 @@ use crate::diagnostic::Diagnostic;
 
 /// A node of YAML takes about twice the memory of a cell.
 const NODE_COST: usize = 2;
+/// The parser holds all of a value in brackets before it gives any of it, so that is bounded too.
+const MOST_AHEAD: usize = 500_000;
 
 pub fn parse(text: &str, budget: &mut Budget) -> Fallible<Tree<'static>> {
-    let mut loader = Loader { parser: Parser::new_from_str(text), anchors: HashMap::new(), budget, line: 1 };
+    let ahead = Cell::new(0);
+    let mut characters = text.chars().take_while(|c| {
+        ahead.set(ahead.get() + usize::from(c.is_ascii_punctuation()));
+        ahead.get() <= MOST_AHEAD
+    });
+    let parser = Parser::new(&mut characters as &mut dyn Iterator<Item = char>);
+    let mut loader = Loader { parser, ahead: &ahead, anchors: HashMap::new(), budget, line: 1 };
     let mut documents = Vec::new();
     loop {
         match loader.next()? {
@@ -29,7 +38,9 @@ pub fn parse(text: &str, budget: &mut Budget) -> Fallible<Tree<'static>> {
 }
 
 struct Loader<'a> {
-    parser: Parser<std::str::Chars<'a>>,
+    parser: Parser<&'a mut dyn Iterator<Item = char>>,
+    /// How many signs the parser has read since its last event.
+    ahead: &'a Cell<usize>,
     /// Each anchored node, and what it cost.
     anchors: HashMap<usize, (Tree<'static>, Budget)>,
     budget: &'a mut Budget,
@@ -38,7 +49,12 @@ struct Loader<'a> {
 
 impl Loader<'_> {
     fn next(&mut self) -> Fallible<Event> {
-        let (event, marker) = self.parser.next_token().map_err(|error| {
+        let next = self.parser.next_token();
+        if self.ahead.take() > MOST_AHEAD {
+            let fault = self.fault("one value is over the limit of 500,000 punctuation marks");
+            return Err(fault.hint("begin each card with \"- \" on a line of its own, or use JSON"));
+        }
+        let (event, marker) = next.map_err(|error| {
             Diagnostic::error(format!("this is not YAML: {}", error.info()))
                 .at(at_line(error.marker().line()))
                 .hint("indent with spaces, and put quotes round text that holds \": \" or begins with a symbol")

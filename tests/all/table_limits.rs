@@ -79,6 +79,11 @@ fn a_yaml_alias_bomb() {
 }
 
 #[test]
+fn endless_brackets_in_yaml() {
+    content_refused("t.yaml", format!("[{}]", "a,".repeat(10_000_000)), "500,000");
+}
+
+#[test]
 fn deep_nesting() {
     content_refused("t.json", "[".repeat(1_000_000), "64");
     content_refused("t.yaml", "- ".repeat(100_000), "64");

@@ -12,7 +12,6 @@ pub fn column(run: &Run, field: &str) -> Value {
     run.json_lines().iter().map(|card| card.pointer(&format!("/{field}")).cloned().unwrap_or_default()).collect()
 }
 
-/// An xlsx workbook of one sheet, or any other archive.
 pub fn archive(parts: &[(&str, &str)]) -> Vec<u8> {
     let mut writer = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, text) in parts {
@@ -89,6 +88,13 @@ fn rows_that_are_not_cards_are_skipped_and_named() {
     assert_eq!(column(&run, "name"), json!(["Elf", "Orc"]));
     run.says(&["headings in row 4", "102 rows with no name (7, 11-111)", "repeating the header (8)", "totals (10)"]);
     assert_eq!(column(&list("t.csv", "Text,Qty\nWho?,2\nWhy?,3\n,5\n", "").ok(), "copies"), json!([2, 3]));
+}
+
+#[test]
+fn statistics_beside_the_cards_are_not_their_copies() {
+    let table = "Name,Type,,Type,Count\nA,x,,x,3\nB,x,,y,1\nC,x,,,\nD,y,,,\n";
+    assert_eq!(column(&list("t.csv", table, "").ok().says(&["from \"Type 2\" on"]), "copies"), json!([1, 1, 1, 1]));
+    assert_eq!(column(&list("t.csv", "Name,,Count\nA,,3\nB,,2\n", "").ok(), "copies"), json!([3, 2]));
 }
 
 #[test]
@@ -208,6 +214,10 @@ fn json_and_yaml_of_any_usual_shape_read_alike() {
         ("t.json", r#"[{"name": "Elf", "qty": 2, "x": 1.50}, {"name": "No", "qty": null, "x": ["a", "007"]},]"#),
         ("t.json", r#"{"game": "G", "cards": {"Elf": {"qty": 2, "x": 1.50}, "No": {"x": "a; 007"}}} // end"#),
         ("t.json", r#"[["name", "qty", "x"], ["Elf", 2, 1.50], ["No", "", "a; 007"]]"#),
+        (
+            "t.json",
+            r#"[{"cards": [{"name": "Elf", "qty": 2, "x": 1.50}]}, {"cards": [{"name": "No", "x": "a; 007"}]}]"#,
+        ),
         ("t.jsonl", "{\"name\": \"Elf\", \"qty\": 2, \"x\": 1.50}\n{\"Name\": \"No\", \"x\": \"a; 007\"}\n"),
         ("t.yaml", "base: &b {qty: 2, x: 0}\ncards:\n- {name: Elf, x: 1.50, <<: *b}\n- name: No\n  x: [a, 007]\n"),
         ("t.yml", "name: Elf\nqty: 2\nx: 1.50\n---\nname: No\nx: a; 007\n"),

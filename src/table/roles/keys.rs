@@ -21,22 +21,25 @@ struct Columns<'a> {
 }
 
 impl Keys {
+    /// Only the first `own` columns are guessed at; a user may name any.
     pub(in crate::table) fn choose(
         headings: &[String],
+        own: usize,
         places: &[usize],
         rows: &[Row],
         findings: &mut Findings,
     ) -> Result<Self> {
         let columns = Columns { headings, places, rows };
+        let guessable = Columns { headings: &headings[..own], places, rows };
         let mut faults = Diagnostics::default();
         let mut given = |choice: &Option<String>, what: &str| {
             choice.as_deref().map(|choice| faults.keep(columns.named(choice, what)).flatten())
         };
         let Findings { chosen, warnings, .. } = findings;
         let keys = Self {
-            id: given(&chosen.id_column, "id").unwrap_or_else(|| columns.guess_id()),
-            name: given(&chosen.name_column, "name").unwrap_or_else(|| columns.guess_name()),
-            copies: given(&chosen.copies_column, "copies").unwrap_or_else(|| columns.guess_copies(warnings)),
+            id: given(&chosen.id_column, "id").unwrap_or_else(|| guessable.guess_id()),
+            name: given(&chosen.name_column, "name").unwrap_or_else(|| guessable.guess_name()),
+            copies: given(&chosen.copies_column, "copies").unwrap_or_else(|| guessable.guess_copies(warnings)),
         };
         faults.check().map(|_| keys)
     }

@@ -192,5 +192,9 @@ impl Roles {
             self.texts = left.take(1, |it| !it.is_figures());
         }
         self.details = left.take(MOST_DETAILS, |it| !it.is_unheaded);
+        // Such as a playing card, whose rank is all that it has to show.
+        if self.title.or(self.art).is_none() && self.texts.is_empty() && !self.stats.is_empty() {
+            self.title = Some(self.stats.remove(0));
+        }
     }
 }

@@ -56,9 +56,8 @@ impl Reader {
                 self.hidden_styles.insert(take(&mut self.style));
             }
             Step::Open("table", table) => {
-                budget.spend(100, 0)?;
                 let hidden = self.hidden_styles.contains(&table.text("style-name"));
-                self.sheet = Sheet { name: table.text("name"), hidden, ..Sheet::default() };
+                self.sheet = Sheet { hidden, ..Sheet::new(&table.text("name"), budget)? };
                 self.rows_above = 0;
             }
             Step::Close("table") => self.sheets.push(take(&mut self.sheet)),

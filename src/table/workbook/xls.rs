@@ -90,11 +90,10 @@ impl Book {
             FORMAT => drop(self.formats.codes.insert(record.u16()? as u32, record.string()?)),
             STYLE => self.formats.styles.push((record.u32()? >> 16) as u32),
             SHEET => {
-                self.overhead.spend(100, 0)?;
                 self.sheet_at.insert(record.u32()?, self.sheets.len());
                 let [visibility, _, length] = record.bytes()?;
-                let name = record.string_of(length.into())?;
-                self.sheets.push((Sheet { name, hidden: visibility & 3 != 0, ..Sheet::default() }, Cells::default()));
+                let sheet = Sheet::new(&record.string_of(length.into())?, &mut self.overhead)?;
+                self.sheets.push((Sheet { hidden: visibility & 3 != 0, ..sheet }, Cells::default()));
             }
             SHARED_STRINGS => {
                 let (_uses, count) = (record.u32()?, record.u32()?);

@@ -6,7 +6,7 @@ use super::numbers::Formats;
 use super::package::Package;
 use super::xml::{self, Element, Step};
 use super::{Cells, broken};
-use crate::table::grid::{Budget, Merge, Sheet};
+use crate::table::grid::{Budget, Merge, SHEET_COST, Sheet};
 use crate::table::{Fallible, options};
 
 pub fn read(package: &mut Package, wanted: Option<&str>, budget: &mut Budget) -> Fallible<Vec<Sheet>> {
@@ -61,7 +61,7 @@ pub fn read(package: &mut Package, wanted: Option<&str>, budget: &mut Budget) ->
 /// What keeping an element takes, in cells.
 fn cost(step: &Step) -> usize {
     match step {
-        Step::Open("sheet" | "Relationship" | "numFmt", _) => 100,
+        Step::Open("sheet" | "Relationship" | "numFmt", _) => SHEET_COST,
         Step::Open("si" | "xf", _) => 1,
         _ => 0,
     }
