@@ -94,6 +94,10 @@ impl Diagnostic {
         Self { severity: Severity::Note, ..Self::error(message) }
     }
 
+    pub fn into_warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
+    }
+
     pub fn at(self, place: Place) -> Self {
         Self { place: Some(Box::new(place)), ..self }
     }

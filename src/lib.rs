@@ -2,9 +2,11 @@
 //!
 //! The command line is the interface; [`run`] calls it from Rust.
 
+mod assets;
 mod cli;
 mod commands;
 mod diagnostic;
+mod digest;
 mod document;
 mod expr;
 mod files;
@@ -12,6 +14,7 @@ mod game;
 mod markup;
 mod progress;
 mod rules;
+mod scene;
 mod table;
 mod tts;
 mod units;

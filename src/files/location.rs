@@ -86,6 +86,11 @@ impl Location {
         found.filter(Self::is_file)
     }
 
+    /// The folders directly inside this one that have this name, whatever its letter case.
+    pub fn folders_named(&self, name: &str) -> Vec<Self> {
+        self.list().into_iter().filter(|entry| super::names::same_name(&entry.name(), name) && entry.is_dir()).collect()
+    }
+
     /// The folder that holds this.
     pub fn parent(&self) -> Self {
         match (self.path.components().next_back(), self.path.parent()) {

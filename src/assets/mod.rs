@@ -1,0 +1,15 @@
+//! Fonts and pictures, each loaded once.
+
+mod font;
+mod picture;
+mod pictures;
+mod raster;
+mod shelf;
+mod svg;
+mod system_fonts;
+
+pub use font::{Font, Shaping};
+pub use picture::{Picture, Source, is_picture_name};
+pub use pictures::Pictures;
+pub use raster::Raster;
+pub use shelf::{DEFAULT_FAMILY, FontChoice, FontShelf, FontStyle, is_font_name};

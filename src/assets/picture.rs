@@ -1,0 +1,68 @@
+//! A picture's size and hash. Its pixels are read again when they are painted, so a large game does not hold them all.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use resvg::usvg::Tree;
+
+use super::raster::Raster;
+use super::svg::Svg;
+use crate::diagnostic::{Diagnostic, Place};
+use crate::digest::Digest;
+use crate::files::{Location, MB};
+
+pub(super) const LARGEST_FILE: u64 = 400 * MB;
+const EXTENSIONS: [&str; 8] = ["png", "jpg", "jpeg", "jfif", "webp", "gif", "bmp", "svg"];
+
+pub fn is_picture_name(name: &str) -> bool {
+    name.trim().rsplit_once('.').is_some_and(|(_, extension)| EXTENSIONS.contains(&&*extension.to_lowercase()))
+}
+
+#[derive(Debug)]
+pub struct Picture {
+    pub location: Location,
+    /// Of its content, and of the files that it links to.
+    pub hash: Digest,
+    /// Upright: in pixels, or in an SVG's own units.
+    pub width: f64,
+    pub height: f64,
+    pub(super) svg: Option<Svg>,
+}
+
+/// A picture's content, ready for a painter.
+pub enum Source {
+    Raster(Raster),
+    Vector(Arc<Tree>),
+}
+
+impl Picture {
+    pub(super) fn raster(location: &Location, bytes: Cow<'static, [u8]>) -> Result<Self, Diagnostic> {
+        let hash = Digest::of_bytes(&bytes);
+        let (width, height) = Raster::new(location, bytes)?.upright_size();
+        Ok(Self { location: location.clone(), hash, width: width.into(), height: height.into(), svg: None })
+    }
+
+    pub fn is_vector(&self) -> bool {
+        self.svg.is_some()
+    }
+
+    pub fn source(&self) -> Result<Source, Diagnostic> {
+        if let Some(svg) = &self.svg {
+            return svg.tree(self).map(Source::Vector);
+        }
+        let bytes = self.location.read(LARGEST_FILE)?;
+        self.expect_unchanged(Digest::of_bytes(&bytes))?;
+        Raster::new(&self.location, bytes).map(Source::Raster)
+    }
+
+    /// Otherwise the new pixels would be remembered under the old hash.
+    pub(super) fn expect_unchanged(&self, hash: Digest) -> Result<(), Diagnostic> {
+        let changed = || Diagnostic::error(format!("{} changed while it was in use", self.location));
+        if hash == self.hash { Ok(()) } else { Err(changed().at(Place::file(&self.location)).hint("run it again")) }
+    }
+}
+
+pub(super) fn unreadable(location: &Location, cause: impl std::fmt::Display) -> Diagnostic {
+    let fault = Diagnostic::error(format!("the picture {location} cannot be read: {cause}"));
+    fault.at(Place::file(location)).hint("save it again as PNG, JPEG, WebP, GIF, BMP or SVG")
+}

@@ -1,0 +1,49 @@
+//! The pictures of one run, each read once whichever thread asks.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use twemoji_assets::svg::SvgTwemojiAsset;
+
+use super::picture::{LARGEST_FILE, Picture};
+use super::shelf::FontShelf;
+use super::svg::{Svg, is_svg};
+use crate::diagnostic::Diagnostic;
+use crate::files::{Location, decode_text};
+
+type Loaded = Result<Arc<Picture>, Diagnostic>;
+type Key = (Location, Option<[u8; 4]>);
+
+#[derive(Default)]
+pub struct Pictures(Mutex<HashMap<Key, Arc<OnceLock<Loaded>>>>);
+
+impl Pictures {
+    /// An SVG's text is set in `fonts`, and its `currentColor` is `ink`.
+    pub fn load(&self, file: &Location, ink: Option<[u8; 4]>, fonts: &FontShelf) -> Loaded {
+        self.once((file.clone(), ink.filter(|_| file.extension() == "svg")), |ink| {
+            match file.read(LARGEST_FILE)? {
+                bytes if is_svg(&bytes) => Svg::load(file, &decode_text(&bytes), ink, fonts),
+                bytes => Picture::raster(file, bytes),
+            }
+        })
+    }
+
+    /// The picture of one emoji, which may be several characters.
+    pub fn emoji(&self, emoji: &str) -> Option<Arc<Picture>> {
+        let plain = || SvgTwemojiAsset::from_emoji(&emoji.replace('\u{fe0f}', ""));
+        let drawing = SvgTwemojiAsset::from_emoji(emoji).or_else(plain)?.asset.0;
+        let name = Location::embedded(&format!("emoji/{emoji}"));
+        self.once((name.clone(), None), |_| Svg::built_in(&name, drawing)).ok()
+    }
+
+    /// Every file that was asked for.
+    pub fn files(&self) -> Vec<Location> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).keys().map(|(file, _)| file.clone()).collect()
+    }
+
+    fn once(&self, key: Key, load: impl FnOnce(Option<[u8; 4]>) -> Result<Picture, Diagnostic>) -> Loaded {
+        let ink = key.1;
+        let slot = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        slot.get_or_init(|| load(ink).map(Arc::new)).clone()
+    }
+}

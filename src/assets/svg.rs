@@ -1,0 +1,165 @@
+//! SVG pictures, and the pictures and fonts that they use.
+
+use std::borrow::Cow;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use image::ImageFormat;
+use resvg::usvg::{ImageHrefResolver, ImageKind, Options, Tree, WriteOptions, roxmltree};
+
+use super::picture::{LARGEST_FILE, Picture, unreadable};
+use super::raster::Raster;
+use super::shelf::{DEFAULT_FAMILY, EMBEDDED, FontShelf};
+use super::system_fonts;
+use crate::diagnostic::Diagnostic;
+use crate::digest::Digest;
+use crate::files::{Location, decode_text};
+
+/// A larger one is parsed again when it is painted.
+const LARGEST_KEPT_BYTES: usize = 32_000;
+const DEEPEST: usize = 256;
+const MOST_LINKS_DEEP: u8 = 3;
+
+/// What is needed to parse a picture again.
+#[derive(Clone, Debug, Default)]
+pub struct Svg {
+    kept: Option<Arc<Tree>>,
+    /// What `currentColor` stands for.
+    ink: Option<[u8; 4]>,
+    /// Only if it has text.
+    fonts: Option<Arc<fontdb::Database>>,
+    links_deep: u8,
+}
+
+struct Parsed {
+    tree: Tree,
+    hash: Digest,
+    /// Of the file and of what it links to.
+    bytes: usize,
+}
+
+pub fn is_svg(bytes: &[u8]) -> bool {
+    image::guess_format(bytes).is_err() && decode_text(&bytes[..bytes.len().min(200)]).trim_start().starts_with('<')
+}
+
+impl Svg {
+    pub fn load(file: &Location, text: &str, ink: Option<[u8; 4]>, shelf: &FontShelf) -> Result<Picture, Diagnostic> {
+        let svg = Self {
+            ink: ink.filter(|_| text.contains("currentColor")),
+            fonts: (text.contains("<text") || text.contains(":text")).then(|| font_database(shelf)),
+            ..Self::default()
+        };
+        svg.into_picture(file, text, LARGEST_KEPT_BYTES)
+    }
+
+    /// For a drawing that has no file to be read again from.
+    pub fn built_in(name: &Location, text: &str) -> Result<Picture, Diagnostic> {
+        Self::default().into_picture(name, text, usize::MAX)
+    }
+
+    fn into_picture(mut self, location: &Location, text: &str, largest_kept: usize) -> Result<Picture, Diagnostic> {
+        let Parsed { tree, hash, bytes } = self.parse(location, text)?;
+        let (width, height) = (tree.size().width().into(), tree.size().height().into());
+        self.kept = (bytes <= largest_kept).then(|| Arc::new(tree));
+        Ok(Picture { location: location.clone(), hash, width, height, svg: Some(self) })
+    }
+
+    pub fn tree(&self, picture: &Picture) -> Result<Arc<Tree>, Diagnostic> {
+        if let Some(tree) = &self.kept {
+            return Ok(tree.clone());
+        }
+        let parsed = self.parse(&picture.location, &picture.location.read_text(LARGEST_FILE)?)?;
+        picture.expect_unchanged(parsed.hash)?;
+        Ok(Arc::new(parsed.tree))
+    }
+
+    fn parse(&self, location: &Location, text: &str) -> Result<Parsed, Diagnostic> {
+        if is_too_deep(text) {
+            return Err(unreadable(location, format!("its elements nest past the limit of {DEEPEST}")));
+        }
+        let links = Mutex::new(Vec::new());
+        let note = |link: Result<(ImageKind, Digest, usize), Diagnostic>| {
+            let (kind, noted) = match link {
+                Ok((kind, hash, bytes)) => (Some(kind), Ok((hash, bytes))),
+                Err(fault) => (None, Err(fault)),
+            };
+            links.lock().unwrap_or_else(PoisonError::into_inner).push(noted);
+            kind
+        };
+        let options = Options {
+            font_family: DEFAULT_FAMILY.to_owned(),
+            fontdb: self.fonts.clone().unwrap_or_default(),
+            style_sheet: self.ink.map(|[r, g, b, a]| format!("svg {{ color: #{r:02x}{g:02x}{b:02x}{a:02x} }}")),
+            image_href_resolver: ImageHrefResolver {
+                resolve_data: Box::new(|_, bytes, _| note(self.linked(location, Cow::Owned(bytes.to_vec())))),
+                resolve_string: Box::new(|href, _| note(self.follow(location, href))),
+            },
+            ..Options::default()
+        };
+        let parsing = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
+        let xml = roxmltree::Document::parse_with_options(text.trim_start(), parsing);
+        let xml = xml.map_err(|error| unreadable(location, error))?;
+        let tree = Tree::from_xmltree(&xml, &options).map_err(|error| unreadable(location, error))?;
+        drop(options);
+        let links = links.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let (hashes, sizes): (Vec<Digest>, Vec<usize>) = links.into_iter().collect::<Result<_, _>>()?;
+        // Written out, its text is outlines, so the hash follows the fonts.
+        let outlined = self.fonts.as_ref().map(|_| tree.to_string(&WriteOptions::default()));
+        let hash = Digest::of(&(text, &hashes[..], self.ink.map(u32::from_be_bytes), outlined.as_deref()));
+        Ok(Parsed { tree, hash, bytes: text.len() + sizes.iter().sum::<usize>() })
+    }
+
+    fn follow(&self, from: &Location, href: &str) -> Result<(ImageKind, Digest, usize), Diagnostic> {
+        let path = percent_encoding::percent_decode_str(href.trim_start_matches("file://")).decode_utf8_lossy();
+        let Some(file) = from.parent().find_file(&path) else {
+            let fault = unreadable(from, format!("it links to \"{href}\", which is not a file here"));
+            return Err(fault.hint("put the picture beside it, or embed it in the SVG; nothing is downloaded"));
+        };
+        self.linked(&file, file.read(LARGEST_FILE)?)
+    }
+
+    fn linked(&self, file: &Location, bytes: Cow<'static, [u8]>) -> Result<(ImageKind, Digest, usize), Diagnostic> {
+        if is_svg(&bytes) {
+            if self.links_deep == MOST_LINKS_DEEP {
+                return Err(unreadable(file, format!("SVG files link past the limit of {MOST_LINKS_DEEP} deep")));
+            }
+            let inner = Self { links_deep: self.links_deep + 1, ..self.clone() }.parse(file, &decode_text(&bytes))?;
+            return Ok((ImageKind::SVG(inner.tree), inner.hash, inner.bytes));
+        }
+        let raster = Raster::new(file, bytes)?;
+        let kind = match raster.format {
+            ImageFormat::Png => ImageKind::PNG,
+            ImageFormat::Jpeg => ImageKind::JPEG,
+            ImageFormat::Gif => ImageKind::GIF,
+            ImageFormat::WebP => ImageKind::WEBP,
+            _ => return Err(unreadable(file, "a picture in an SVG must be PNG, JPEG, GIF or WebP")),
+        };
+        let (hash, size) = (Digest::of_bytes(&raster.bytes), raster.bytes.len());
+        Ok((kind(Arc::new(raster.bytes.into_owned())), hash, size))
+    }
+}
+
+/// The XML parser recurses without a bound.
+fn is_too_deep(text: &str) -> bool {
+    let mut reader = quick_xml::Reader::from_str(text);
+    let mut depth = 0usize;
+    while depth <= DEEPEST {
+        match reader.read_event() {
+            Ok(quick_xml::events::Event::Start(_)) => depth += 1,
+            Ok(quick_xml::events::Event::End(_)) => depth = depth.saturating_sub(1),
+            Ok(quick_xml::events::Event::Eof) | Err(_) => return false,
+            Ok(_) => {}
+        }
+    }
+    true
+}
+
+fn font_database(shelf: &FontShelf) -> Arc<fontdb::Database> {
+    let mut database = fontdb::Database::new();
+    let ours = shelf.own.iter().chain(&*EMBEDDED).map(|face| &face.info);
+    for info in ours.chain(system_fonts::database().faces()) {
+        database.push_face_info(info.clone());
+    }
+    database.set_serif_family(DEFAULT_FAMILY);
+    database.set_sans_serif_family("DejaVu Sans");
+    Arc::new(database)
+}

@@ -1,0 +1,68 @@
+//! The fonts installed on this computer. They are scanned only when one is needed, since that takes a while.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
+
+use super::font::{FontFile, has_outlines};
+use super::shelf::{Face, FontStyle, Stored};
+
+struct Installed {
+    database: fontdb::Database,
+    /// In the order in which missing characters are looked for.
+    faces: Vec<Face>,
+    /// Each face's characters, sorted.
+    coverage: Vec<OnceLock<Vec<u32>>>,
+}
+
+static INSTALLED: LazyLock<Installed> = LazyLock::new(|| {
+    let mut database = fontdb::Database::new();
+    database.load_system_fonts();
+    let on_disk = database.faces().filter_map(|info| match &info.source {
+        fontdb::Source::File(path) => Some(Face::new(info.clone(), Stored::System(path.clone()))),
+        _ => None,
+    });
+    // macOS hides its last-resort font, which has a box for every character, behind a dot.
+    let mut faces: Vec<Face> = on_disk.filter(|face| !face.family().starts_with('.')).collect();
+    faces.sort_by_cached_key(|face| {
+        let family = face.family();
+        let suits_the_default = (!family.contains("Serif"), !family.ends_with(" JP"));
+        (face.distance(FontStyle::default()), face.info.monospaced, suits_the_default, family.to_owned())
+    });
+    Installed { coverage: faces.iter().map(|_| OnceLock::new()).collect(), database, faces }
+});
+
+pub fn faces() -> &'static [Face] {
+    &INSTALLED.faces
+}
+
+pub fn database() -> &'static fontdb::Database {
+    &INSTALLED.database
+}
+
+/// The families that have all of `characters`, best first.
+pub fn families_with(characters: &str) -> impl Iterator<Item = &'static str> {
+    let covering = INSTALLED.faces.iter().zip(&INSTALLED.coverage).filter(|(face, coverage)| {
+        let read = || INSTALLED.database.with_face_data(face.info.id, characters_of).flatten().unwrap_or_default();
+        characters.chars().all(|c| coverage.get_or_init(read).binary_search(&c.into()).is_ok())
+    });
+    covering.map(|(face, _)| face.family())
+}
+
+fn characters_of(bytes: &[u8], index: u32) -> Option<Vec<u32>> {
+    let face = ttf_parser::Face::parse(bytes, index).ok().filter(has_outlines)?;
+    let mut characters = Vec::new();
+    for table in face.tables().cmap?.subtables.into_iter().filter(ttf_parser::cmap::Subtable::is_unicode) {
+        table.codepoints(|character| characters.push(character));
+    }
+    characters.sort();
+    characters.dedup();
+    Some(characters)
+}
+
+/// Reads a file once, however many faces it holds.
+pub fn read(path: &Path) -> Option<FontFile> {
+    static FILES: LazyLock<Mutex<HashMap<PathBuf, Option<FontFile>>>> = LazyLock::new(Mutex::default);
+    let mut files = FILES.lock().unwrap_or_else(PoisonError::into_inner);
+    files.entry(path.to_owned()).or_insert_with(|| std::fs::read(path).ok().map(FontFile::new)).clone()
+}

@@ -1,0 +1,130 @@
+//! A card laid out: a small tree of shapes, pictures and glyphs with no resolution, which every painter draws alike.
+//!
+//! Lengths are in points from the top left of the trimmed card, with y downward. Items run on past the trim, into the
+//! bleed. The card is white beneath them.
+
+mod fingerprint;
+mod glyphs;
+mod paint;
+
+use std::sync::Arc;
+
+pub use vello_cpu::kurbo::{self, Affine, BezPath, Point, Rect};
+
+use crate::assets::Picture;
+use crate::digest::Digest;
+use crate::units::{MM, Size};
+pub use glyphs::{Glyph, GlyphRun};
+use kurbo::Shape as _;
+pub use paint::{Color, Gradient, GradientShape, MITER_LIMIT, Paint, Shadow, Stroke};
+
+/// How far past the trim a layer that reaches the edge runs on: the most bleed that can be printed.
+pub const RUN_ON: f64 = 10.0 * MM;
+
+#[derive(Debug)]
+pub struct Scene {
+    pub size: Size,
+    pub items: Vec<Item>,
+    /// Where the template's layers ended up. They are not drawn, and not hashed.
+    pub boxes: Vec<LayerBox>,
+    /// Of all that is drawn, the content of pictures and fonts included.
+    pub hash: Digest,
+    /// The same without the stamps: what tells whether a printed card is out of date.
+    pub hash_without_stamps: Digest,
+}
+
+#[derive(Clone, Debug)]
+pub struct LayerBox {
+    /// The layer's id, or else its type.
+    pub label: Arc<str>,
+    pub bounds: Rect,
+}
+
+#[derive(Clone, Debug)]
+pub enum Item {
+    Shape(Shape),
+    Image(Image),
+    Glyphs(GlyphRun),
+    Group(Group),
+}
+
+/// Filled by the non-zero rule, then stroked.
+#[derive(Clone, Debug)]
+pub struct Shape {
+    pub path: BezPath,
+    pub fill: Option<Paint>,
+    pub stroke: Option<Box<Stroke>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Image {
+    pub picture: Arc<Picture>,
+    /// Where the whole picture lies, turned upright.
+    pub frame: Rect,
+    /// What shows. Where it reaches past `frame`, the picture's outermost pixels run on.
+    pub window: Rect,
+    /// Replaces the picture's colours, keeping its alpha.
+    pub tint: Option<Color>,
+}
+
+/// Its items are clipped, then cast their shadow, and then both are faded together.
+#[derive(Clone, Debug)]
+pub struct Group {
+    /// Applies to the items, the clip and the shadow's offset.
+    pub transform: Affine,
+    pub clip: Option<BezPath>,
+    pub opacity: f32,
+    pub shadow: Option<Shadow>,
+    pub stamp: bool,
+    pub items: Vec<Item>,
+}
+
+impl Scene {
+    pub fn new(size: Size, items: Vec<Item>, boxes: Vec<LayerBox>) -> Self {
+        let (hash, hash_without_stamps) = fingerprint::hashes(size, &items);
+        Self { size, items, boxes, hash, hash_without_stamps }
+    }
+}
+
+impl Item {
+    /// A rectangle that holds all that it draws.
+    pub fn bounds(&self) -> Rect {
+        match self {
+            Self::Shape(shape) => shape.bounds(),
+            Self::Image(image) => image.window,
+            Self::Glyphs(run) => run.bounds(),
+            Self::Group(group) => group.transform.transform_rect_bbox(group.inner_bounds()),
+        }
+    }
+}
+
+impl Shape {
+    pub fn filled(path: BezPath, fill: Paint) -> Self {
+        Self { path, fill: Some(fill), stroke: None }
+    }
+
+    pub fn bounds(&self) -> Rect {
+        let reach = self.stroke.as_ref().map_or(0.0, |stroke| stroke.width * MITER_LIMIT / 2.0);
+        self.path.bounding_box().inflate(reach, reach)
+    }
+}
+
+impl Group {
+    /// A group that changes nothing.
+    pub fn of(items: Vec<Item>) -> Self {
+        Self { transform: Affine::IDENTITY, clip: None, opacity: 1.0, shadow: None, stamp: false, items }
+    }
+
+    /// Whether it has to be drawn apart and then laid on the card.
+    pub fn has_effects(&self) -> bool {
+        self.clip.is_some() || self.opacity < 1.0 || self.shadow.is_some()
+    }
+
+    /// Of the clipped items and their shadow, before the transform.
+    pub fn inner_bounds(&self) -> Rect {
+        let drawn = self.items.iter().map(Item::bounds).reduce(|all, next| all.union(next)).unwrap_or_default();
+        let drawn = self.clip.as_ref().map_or(drawn, |clip| drawn.intersect(clip.bounding_box()));
+        let cast = |shadow: Shadow| (drawn + shadow.offset).inflate(shadow.reach(), shadow.reach());
+        self.shadow.map_or(drawn, |shadow| drawn.union(cast(shadow)))
+    }
+}
