@@ -120,6 +120,11 @@ impl Diagnostic {
         Self { hint: did_you_mean(typed, choices).or(self.hint), ..self }
     }
 
+    /// Whether it refuses input that is too large. Every such refusal names its "limit of" something.
+    pub fn is_past_a_limit(&self) -> bool {
+        self.severity == Severity::Error && self.message.contains("limit of")
+    }
+
     /// Writes all but the leading `error: `, which a terminal shows in colour.
     pub fn details(&self) -> String {
         let mut text = self.message.clone();

@@ -35,6 +35,11 @@ impl Span {
         &self.source.file
     }
 
+    /// Whether `text` is written anywhere in its file.
+    pub fn file_contains(&self, text: &str) -> bool {
+        self.source.text.contains(text)
+    }
+
     pub fn error(&self, message: impl Into<String>) -> Diagnostic {
         Diagnostic::error(message).at(self.place())
     }

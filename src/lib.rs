@@ -11,11 +11,15 @@ mod document;
 mod expr;
 mod files;
 mod game;
+mod layout;
+mod ledger;
 mod markup;
+mod paint;
 mod progress;
 mod rules;
 mod scene;
 mod table;
+mod template;
 mod tts;
 mod units;
 

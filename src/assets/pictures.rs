@@ -20,20 +20,23 @@ pub struct Pictures(Mutex<HashMap<Key, Arc<OnceLock<Loaded>>>>);
 impl Pictures {
     /// An SVG's text is set in `fonts`, and its `currentColor` is `ink`.
     pub fn load(&self, file: &Location, ink: Option<[u8; 4]>, fonts: &FontShelf) -> Loaded {
-        self.once((file.clone(), ink.filter(|_| file.extension() == "svg")), |ink| {
-            match file.read(LARGEST_FILE)? {
-                bytes if is_svg(&bytes) => Svg::load(file, &decode_text(&bytes), ink, fonts),
-                bytes => Picture::raster(file, bytes),
-            }
+        self.once((file.clone(), ink.filter(|_| file.extension() == "svg")), |ink| match file.read(LARGEST_FILE)? {
+            bytes if is_svg(&bytes) => Svg::load(file, &decode_text(&bytes), ink, fonts),
+            bytes => Picture::raster(file, bytes),
         })
     }
 
     /// The picture of one emoji, which may be several characters.
     pub fn emoji(&self, emoji: &str) -> Option<Arc<Picture>> {
         let plain = || SvgTwemojiAsset::from_emoji(&emoji.replace('\u{fe0f}', ""));
-        let drawing = SvgTwemojiAsset::from_emoji(emoji).or_else(plain)?.asset.0;
+        let drawing: &str = SvgTwemojiAsset::from_emoji(emoji).or_else(plain)?;
         let name = Location::embedded(&format!("emoji/{emoji}"));
         self.once((name.clone(), None), |_| Svg::built_in(&name, drawing)).ok()
+    }
+
+    /// Notes a file that is wanted but not there, so that its arrival can be watched for.
+    pub fn expect(&self, file: &Location) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).entry((file.clone(), None)).or_default();
     }
 
     /// Every file that was asked for.

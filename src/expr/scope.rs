@@ -117,6 +117,14 @@ impl Scope {
         Self { row: self.row.clone(), innermost: Some(Arc::new(binding)) }
     }
 
+    /// This scope with more of the program's own values under `cw`.
+    pub fn with_program_values<const COUNT: usize>(&self, values: [(&str, Value); COUNT]) -> Self {
+        let known = self.binding("cw").map(|binding| binding.value.clone()).unwrap_or_default();
+        let pairs =
+            known.try_iter().into_iter().flatten().map(|key| (key.clone(), known.get_item(&key).unwrap_or_default()));
+        self.with("cw", Value::from_pairs(pairs.chain(values.map(|(key, value)| (key.into(), value)))), &[])
+    }
+
     fn bindings(&self) -> impl Iterator<Item = &Binding> {
         std::iter::successors(self.innermost.as_deref(), |binding| binding.outer.as_deref())
     }

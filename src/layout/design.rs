@@ -1,0 +1,119 @@
+//! A template together with its fonts and icons, loaded once for all the cards that use it.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use crate::assets::{FontShelf, is_picture_name};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::expr::Value;
+use crate::files::Location;
+use crate::game::Game;
+use crate::template::{SearchPath, Template};
+
+pub struct Design {
+    pub template: Template,
+    pub fonts: Arc<FontShelf>,
+    /// The template's terms under the game's, if the template has any.
+    pub glossary: Option<Value>,
+    icons: BTreeMap<String, Location>,
+}
+
+impl Design {
+    pub fn icon(&self, name: &str) -> Result<&Location, Diagnostic> {
+        self.icons.get(&icon_key(name)).ok_or_else(|| {
+            let fault = Diagnostic::warning(format!("there is no icon \"{name}\""));
+            let near = crate::diagnostic::closest(name, self.icons.keys());
+            fault.hint(match near {
+                Some(near) => format!("did you mean \"{near}\"?"),
+                None => format!("add icons/{name}.svg or icons/{name}.png to the game's folder"),
+            })
+        })
+    }
+}
+
+fn icon_key(name: &str) -> String {
+    name.trim().to_lowercase().replace([' ', '_'], "-")
+}
+
+/// The first folder that has a name wins, and within a folder an SVG does.
+fn icons_in(folders: &[Location]) -> BTreeMap<String, Location> {
+    let mut icons = BTreeMap::new();
+    for folder in folders.iter().flat_map(|folder| folder.folders_named("icons")) {
+        let mut files = folder.list();
+        files.sort_by_key(|file| file.extension() != "svg");
+        for file in files.into_iter().filter(|file| is_picture_name(&file.name())) {
+            icons.entry(icon_key(&file.stem())).or_insert(file);
+        }
+    }
+    icons
+}
+
+/// The designs of one game.
+pub struct Designs<'a> {
+    game: &'a Game,
+    search: SearchPath,
+    loaded: Mutex<Loaded>,
+}
+
+#[derive(Default)]
+struct Loaded {
+    /// `Ok(None)` if its file is unusable.
+    by_name: HashMap<String, Result<Option<Arc<Design>>, Diagnostic>>,
+    shelves: HashMap<Vec<Location>, Arc<FontShelf>>,
+    /// By the template's name, so that their order does not depend on the threads.
+    faults: BTreeMap<String, Diagnostics>,
+    files: Vec<Location>,
+}
+
+impl<'a> Designs<'a> {
+    pub fn new(game: &'a Game) -> Self {
+        Self { game, search: SearchPath::for_game(&game.folder), loaded: Mutex::default() }
+    }
+
+    /// Fails if there is no such template. The faults inside one are kept for [`finish`](Self::finish).
+    pub fn get(&self, name: &str) -> Result<Option<Arc<Design>>, Diagnostic> {
+        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = loaded.by_name.get(name) {
+            return known.clone();
+        }
+        let design = self.search.find(name, None).map(|file| {
+            let mut faults = Diagnostics::default();
+            loaded.files.push(file.clone());
+            let template = Template::read(&file, &self.search, &mut faults);
+            let design = faults.keep(template).map(|template| self.equip(template, &mut loaded, &mut faults));
+            loaded.faults.insert(name.to_owned(), faults);
+            design.map(Arc::new)
+        });
+        loaded.by_name.insert(name.to_owned(), design.clone());
+        design
+    }
+
+    /// A design with no layers, for a finished picture.
+    pub fn blank(&self) -> Arc<Design> {
+        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(Ok(Some(blank))) = loaded.by_name.get("") {
+            return blank.clone();
+        }
+        let blank = Arc::new(self.equip(Template::default(), &mut loaded, &mut Diagnostics::default()));
+        loaded.by_name.insert(String::new(), Ok(Some(blank.clone())));
+        blank
+    }
+
+    fn equip(&self, template: Template, loaded: &mut Loaded, faults: &mut Diagnostics) -> Design {
+        let mut folders = vec![self.game.folder.clone()];
+        folders.extend(template.files.iter().map(Location::parent));
+        folders.dedup();
+        loaded.files.extend(template.files.iter().cloned());
+        let with_fonts = folders.iter().filter(|folder| !folder.folders_named("fonts").is_empty()).cloned().collect();
+        let shelf = loaded.shelves.entry(with_fonts).or_insert_with(|| Arc::new(FontShelf::open(&folders, faults)));
+        let terms = template.glossary.iter().chain(&self.game.glossary).cloned();
+        let glossary = (!template.glossary.is_empty()).then(|| Value::from_pairs(terms));
+        Design { fonts: shelf.clone(), glossary, icons: icons_in(&folders), template }
+    }
+
+    /// The templates' own faults, and their files.
+    pub fn finish(self) -> (Diagnostics, Vec<Location>) {
+        let loaded = self.loaded.into_inner().unwrap_or_else(PoisonError::into_inner);
+        (Diagnostics(loaded.faults.into_values().flat_map(|faults| faults.0).collect()), loaded.files)
+    }
+}

@@ -1,0 +1,94 @@
+//! Gives each element its place, and turns it into the Scene's items.
+
+use super::element::{Content, Element};
+use super::flow::{Line, hugging};
+use super::job::Job;
+use super::page::{Page, padded};
+use crate::scene::{Affine, Group, Item, LayerBox, Rect};
+
+pub struct Drawing<'a> {
+    pub job: &'a Job<'a>,
+    pub boxes: Vec<LayerBox>,
+}
+
+/// The elements of a group or a card, each in its own box.
+pub fn freely_placed<'a, 'b>(elements: &'b [Element<'a>], page: &Page, within: Rect) -> Vec<(&'b Element<'a>, Rect)> {
+    let locate = |element: &'b Element<'a>| {
+        let frame = page.locate(element.frame, within);
+        let width = element.size[0].map_or(frame.width(), |width| width.of(within.width()).max(0.0));
+        let height = element.size[1].map_or(frame.height(), |height| height.of(within.height()).max(0.0));
+        (element, if element.size == [None, None] { frame } else { frame.with_size((width, height)) })
+    };
+    elements.iter().map(locate).collect()
+}
+
+impl Drawing<'_> {
+    pub fn draw_all(&mut self, placed: &[(&Element, Rect)], page: &Page, items: &mut Vec<Item>) {
+        for (element, frame) in placed {
+            self.draw(element, page, *frame, items);
+        }
+    }
+
+    fn draw(&mut self, element: &Element, page: &Page, frame: Rect, items: &mut Vec<Item>) {
+        let effects = &element.effects;
+        let turn = rotation(effects.degrees, frame);
+        let page = &page.turned(turn);
+        self.boxes.push(LayerBox { label: element.label.clone(), bounds: page.on_card(frame) });
+        let first = items.len();
+        let frame = self.draw_content(element, page, frame, items);
+        let mut clip = element.clip(page, frame);
+        // A picture's border is centred on its clip, so it must not be cut by it.
+        if let (Content::Image(_), Some(path)) = (&element.content, clip.clone().or_else(|| element.rounded(frame))) {
+            clip = None;
+            let clipped = Group { clip: Some(path), ..Group::of(items.split_off(first)) };
+            items.push(Item::Group(clipped));
+        }
+        if !matches!(element.content, Content::Image(None)) {
+            items.extend(element.stroke(frame));
+        }
+        let group = Group {
+            transform: turn,
+            clip,
+            opacity: effects.opacity,
+            // The light comes from the same side however the layer is turned.
+            shadow: effects.shadow.map(|mut shadow| {
+                shadow.offset = (Affine::rotate(-effects.degrees.to_radians()) * shadow.offset.to_point()).to_vec2();
+                shadow
+            }),
+            stamp: effects.stamp,
+            items: Vec::new(),
+        };
+        if items.len() > first && (group.has_effects() || group.stamp || turn != Affine::IDENTITY) {
+            let group = Group { items: items.split_off(first), ..group };
+            items.push(Item::Group(group));
+        }
+    }
+
+    /// Draws all but the stroke. Gives the box that the layer took, which is smaller than `frame` if it hugs.
+    fn draw_content(&mut self, element: &Element, page: &Page, mut frame: Rect, items: &mut Vec<Item>) -> Rect {
+        let inner = padded(frame, element.padding);
+        let placed = match &element.content {
+            Content::Group(layers, None) => freely_placed(layers, page, inner),
+            Content::Group(layers, Some(flow)) => {
+                let line = Line::new(self.job, layers, *flow, [inner.width(), inner.height()]);
+                let placed = line.place([inner.x0, inner.y0]);
+                if flow.hug {
+                    frame = hugging(frame, inner, &placed, *flow);
+                }
+                placed
+            }
+            _ => Vec::new(),
+        };
+        items.extend(element.fill(page, frame));
+        match &element.content {
+            Content::Image(Some(image)) => image.draw(self.job, page, frame, items),
+            Content::Text(text) => text.draw(self.job, page, inner, items),
+            _ => self.draw_all(&placed, page, items),
+        }
+        frame
+    }
+}
+
+fn rotation(degrees: f64, frame: Rect) -> Affine {
+    if degrees == 0.0 { Affine::IDENTITY } else { Affine::rotate_about(degrees.to_radians(), frame.center()) }
+}

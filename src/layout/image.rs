@@ -1,0 +1,156 @@
+//! Finds a layer's picture, and fits it to its box.
+
+use std::sync::Arc;
+
+use super::job::{Job, Origin};
+use super::lookup::Lookup;
+use super::page::Page;
+use super::text::label;
+use crate::assets::{Picture, is_picture_name};
+use crate::diagnostic::{Diagnostic, closest};
+use crate::files::Location;
+use crate::scene::kurbo::Shape as _;
+use crate::scene::{Color, Image, Item, Paint, Rect, Shape};
+use crate::template::Fit;
+use crate::units::{INCH, Length};
+
+const LEAST_DPI: f64 = 150.0;
+
+pub struct ImageContent<'a> {
+    art: Art,
+    origin: Origin<'a>,
+    fit: Fit,
+    focus: [Length; 2],
+    tint: Option<Color>,
+    own_bleed: f64,
+}
+
+enum Art {
+    Ready(Arc<Picture>),
+    /// The name to show on the placeholder.
+    Missing(String),
+}
+
+impl<'a> ImageContent<'a> {
+    /// `None` if there is nothing to draw.
+    pub fn new(keys: &Lookup<'a>) -> Option<Self> {
+        let job = keys.job;
+        let (art, origin, usual_fit) = match keys.traced(|k| &k.src).filter(|src| !src.value.is_empty()) {
+            Some(src) => (find(job, &src.value, src.origin)?, src.origin, Fit::Cover),
+            None => {
+                let icon = keys.traced(|k| &k.icon).filter(|icon| !icon.value.is_empty())?;
+                let name = icon.value.trim_matches(['{', '}']);
+                let art = load_icon(job, name, None, icon.origin).map_or_else(|| Art::Missing(name.into()), Art::Ready);
+                (art, icon.origin, Fit::Contain)
+            }
+        };
+        Some(Self {
+            art,
+            origin,
+            fit: keys.get(|k| &k.fit).unwrap_or(usual_fit),
+            focus: keys.get(|k| &k.focus).unwrap_or([Length::share(0.5); 2]),
+            tint: keys.get(|k| &k.tint).filter(|tint| tint.is_visible()),
+            own_bleed: keys.get(|k| &k.src_bleed).map_or(0.0, |bleed| bleed.0),
+        })
+    }
+
+    /// A picture that is the whole of a card's side.
+    pub fn finished(job: &Job, path: &str, origin: Origin<'a>, own_bleed: f64) -> Option<Self> {
+        let art = find(job, path, origin)?;
+        Some(Self { art, origin, fit: Fit::Cover, focus: [Length::share(0.5); 2], tint: None, own_bleed })
+    }
+
+    /// Width over height.
+    pub fn aspect(&self) -> f64 {
+        match &self.art {
+            Art::Ready(picture) => picture.width / picture.height,
+            Art::Missing(_) => 1.0,
+        }
+    }
+
+    pub fn draw(&self, job: &Job, page: &Page, frame: Rect, items: &mut Vec<Item>) {
+        let picture = match &self.art {
+            Art::Ready(picture) => picture,
+            Art::Missing(name) => return placeholder(job, page, name, frame, items),
+        };
+        let whole = self.fitted(picture, frame.inflate(self.own_bleed, self.own_bleed));
+        let window = whole.intersect(frame);
+        if window.size().min_side() < 0.01 {
+            return;
+        }
+        let dpi = (picture.width / whole.width()).min(picture.height / whole.height()) * INCH / page.scale;
+        if !picture.is_vector() && dpi.round() < LEAST_DPI {
+            let message = format!("{} is {dpi:.0} dpi as placed, under {LEAST_DPI}", picture.location);
+            let needed = [picture.width, picture.height].map(|pixels| (pixels * LEAST_DPI / dpi).ceil());
+            let hint = format!("it will look soft; use a picture of at least {} × {} pixels", needed[0], needed[1]);
+            job.report(Diagnostic::warning(message).hint(hint), self.origin);
+        }
+        items.push(Item::Image(Image {
+            picture: picture.clone(),
+            frame: whole,
+            window: page.run_on(window),
+            tint: self.tint,
+        }));
+    }
+
+    /// Where the whole picture lies.
+    fn fitted(&self, picture: &Picture, room: Rect) -> Rect {
+        let (across, down) = (room.width() / picture.width, room.height() / picture.height);
+        let scale = match self.fit {
+            Fit::Stretch => return room,
+            Fit::Cover => across.max(down),
+            Fit::Contain => across.min(down),
+        };
+        let (width, height) = (picture.width * scale, picture.height * scale);
+        let offset = |focus: Length, room: f64, own: f64| match self.fit {
+            Fit::Cover => (room / 2.0 - focus.of(own)).min(0.0).max(room - own),
+            _ => focus.of(room - own),
+        };
+        let x = room.x0 + offset(self.focus[0], room.width(), width);
+        let y = room.y0 + offset(self.focus[1], room.height(), height);
+        Rect::new(x, y, x + width, y + height)
+    }
+}
+
+/// `None` if it is unknown or damaged, which is reported.
+pub fn load_icon(job: &Job, name: &str, ink: Option<Color>, origin: Origin) -> Option<Arc<Picture>> {
+    let load = |file| job.pictures.load(file, ink.map(|ink| ink.0), &job.design.fonts);
+    job.design.icon(name).and_then(load).map_err(|fault| job.report(fault, origin)).ok()
+}
+
+fn find(job: &Job, path: &str, origin: Origin) -> Option<Art> {
+    let written_in = origin.span.map(|span| span.file().parent());
+    // In `'a.svg' if rare else 'b.svg'` a cell only chooses among the template's own pictures.
+    let is_from_cell = origin.column.is_some_and(|column| {
+        job.cell(column).trim() == path || !origin.span.is_some_and(|span| span.file_contains(path))
+    });
+    let (table, game) = (job.game.tables[job.card.table].file.parent(), job.game.folder.clone());
+    let folders = if is_from_cell { [Some(table), Some(game), written_in] } else { [written_in, Some(game), None] };
+    let find_file = |path: &str| folders.iter().flatten().find_map(|folder| folder.find_file(path));
+    let completed = || ["png", "jpg", "jpeg", "svg", "webp"].iter().find_map(|end| find_file(&format!("{path}.{end}")));
+    if let Some(file) = find_file(path).or_else(|| (!is_picture_name(path)).then(completed)?) {
+        let loaded = job.pictures.load(&file, None, &job.design.fonts);
+        return loaded.map(Art::Ready).map_err(|fault| job.report(fault, origin)).ok();
+    }
+    let expected = folders.iter().flatten().next()?.join(path);
+    job.pictures.expect(&expected);
+    let fault = Diagnostic::error(format!("there is no picture \"{path}\"")).hint(how_to_mend(path, &expected));
+    job.report(if is_from_cell { fault.into_warning() } else { fault }, origin);
+    Some(Art::Missing(path.to_owned()))
+}
+
+fn how_to_mend(path: &str, expected: &Location) -> String {
+    if path.contains("://") {
+        return "nothing is downloaded: save the picture in the game's folder, and give its path".to_owned();
+    }
+    let near = closest(&expected.name(), expected.parent().list().iter().take(200).map(Location::name));
+    format!("put it at {expected}{}", near.map(|name| format!("; or did you mean \"{name}\"?")).unwrap_or_default())
+}
+
+fn placeholder(job: &Job, page: &Page, name: &str, frame: Rect, items: &mut Vec<Item>) {
+    const GROUND: Color = Color([216, 219, 224, 255]);
+    items.push(Item::Shape(Shape::filled(page.run_on(frame).to_path(0.0), Paint::Solid(GROUND))));
+    let is_roomy = frame.size().min_side() > INCH / 3.0;
+    let text = if is_roomy { format!("Missing art\n{name}") } else { name.to_owned() };
+    label(job, &text, frame.inset(-frame.size().min_side() * 0.1), items);
+}

@@ -1,0 +1,105 @@
+//! One side of one card while it is laid out: what it can draw on, and the faults found so far.
+
+use std::cell::{Cell, RefCell};
+
+use super::design::Design;
+use crate::assets::Pictures;
+use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
+use crate::document::Span;
+use crate::expr::Fault;
+use crate::game::{Card, Game};
+
+const MOST_STEPS: usize = 20_000;
+const MOST_TEXT_BYTES: usize = 200_000;
+
+/// Where a value came from.
+#[derive(Clone, Copy, Debug)]
+pub struct Origin<'a> {
+    pub span: Option<&'a Span>,
+    pub column: Option<usize>,
+}
+
+impl<'a> Origin<'a> {
+    pub fn written(span: &'a Span) -> Self {
+        Self { span: Some(span), column: None }
+    }
+}
+
+pub struct Job<'a> {
+    pub game: &'a Game,
+    pub card: &'a Card,
+    pub design: &'a Design,
+    pub pictures: &'a Pictures,
+    faults: RefCell<Diagnostics>,
+    /// `[let]` names whose own fault is reported, so that their uses need not be.
+    broken_names: RefCell<Vec<String>>,
+    steps: Cell<usize>,
+    text_bytes: Cell<usize>,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(game: &'a Game, card: &'a Card, design: &'a Design, pictures: &'a Pictures) -> Self {
+        let (faults, broken_names, steps, text_bytes) = Default::default();
+        Self { game, card, design, pictures, faults, broken_names, steps, text_bytes }
+    }
+
+    /// Of the cells that made a value, the longest is the likeliest cause of a fault in it.
+    pub fn origin(&self, span: Option<&'a Span>, columns: &[usize]) -> Origin<'a> {
+        Origin { span, column: columns.iter().copied().max_by_key(|column| self.cell(*column).len()) }
+    }
+
+    pub fn cell(&self, column: usize) -> &str {
+        self.card.cells.get(column).map_or("", String::as_str)
+    }
+
+    pub fn report(&self, diagnostic: Diagnostic, origin: Origin) {
+        let follows_on = self.broken_names.borrow().iter().any(|name| diagnostic.message.contains(name));
+        let diagnostic = self.game.explain(self.card, Fault { diagnostic, column: origin.column }, origin.span);
+        let mut faults = self.faults.borrow_mut();
+        if diagnostic.is_past_a_limit() {
+            self.steps.set(MOST_STEPS + 1);
+        }
+        if !follows_on && !faults.0.iter().rev().take(50).any(|known| *known == diagnostic) {
+            faults.push(diagnostic);
+        }
+    }
+
+    /// Reports the fault of an expression written at `span`.
+    pub fn keep<T>(&self, result: Result<T, Fault>, span: Option<&Span>) -> Option<T> {
+        result.map_err(|fault| self.report(fault.diagnostic, Origin { span, column: fault.column })).ok()
+    }
+
+    pub fn mark_broken(&self, name: &str) {
+        self.broken_names.borrow_mut().push(format!("\"{name}\""));
+    }
+
+    /// Counts a layer made or measured. False once there have been too many, and then the caller must stop.
+    pub fn step(&self, span: &Span) -> bool {
+        let steps = self.steps.replace(self.steps.get() + 1);
+        if steps == MOST_STEPS {
+            let fault = Diagnostic::error(format!("this card takes more than the limit of {MOST_STEPS} layers"));
+            self.report(fault.hint("repeat less, or nest fewer rows and columns"), Origin::written(span));
+        }
+        steps < MOST_STEPS
+    }
+
+    /// Counts text that is about to be shaped. False if there is too much of it.
+    pub fn spend_text(&self, bytes: usize, origin: Origin) -> bool {
+        self.text_bytes.set(self.text_bytes.get() + bytes);
+        let is_within = self.text_bytes.get() <= MOST_TEXT_BYTES;
+        if !is_within {
+            let message = format!("this card has more than the limit of {MOST_TEXT_BYTES} bytes of text");
+            self.report(Diagnostic::error(message).hint("shorten it"), origin);
+        }
+        is_within
+    }
+
+    /// A card with errors is laid out with stand-in values, so its warnings would mislead.
+    pub fn finish(self) -> Diagnostics {
+        let mut faults = self.faults.into_inner();
+        if faults.has_errors() {
+            faults.0.retain(|fault| fault.severity == Severity::Error);
+        }
+        faults
+    }
+}

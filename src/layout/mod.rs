@@ -1,0 +1,70 @@
+//! Card + template → Scene, proofreading on the way.
+
+mod design;
+mod draw;
+mod element;
+mod flow;
+mod image;
+mod job;
+mod lookup;
+mod outline;
+mod page;
+mod side;
+mod text;
+
+use std::collections::{HashMap, HashSet};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rayon::prelude::*;
+
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::files::Location;
+use crate::game::Game;
+use crate::progress::Progress;
+use crate::scene::Scene;
+use design::Designs;
+use side::{Side, Studio};
+
+/// Both sides of a card. Sides that look the same are one Scene.
+#[derive(Clone, Debug)]
+pub struct Sides {
+    pub face: Arc<Scene>,
+    pub back: Arc<Scene>,
+}
+
+pub struct Layout {
+    /// One for each card of the game, unless `faults` has errors.
+    pub cards: Vec<Sides>,
+    pub faults: Diagnostics,
+    /// The templates and pictures that were used or missed.
+    pub files: Vec<Location>,
+}
+
+pub fn lay_out(game: &Game, low_ink: bool, progress: &dyn Progress) -> Layout {
+    let studio = Studio { game, designs: Designs::new(game), pictures: Default::default(), low_ink };
+    let scenes = Mutex::new(HashMap::new());
+    // Running into a limit is slow, and the other cards would most likely do the same.
+    let is_past_a_limit = AtomicBool::new(false);
+    progress.expect(game.cards.len());
+    let lay_out_card = |index| {
+        let mut faults = Diagnostics::default();
+        let [face, back] = [Side::Face, Side::Back].map(|side| {
+            let scene = studio.lay_out(index, side, &mut faults);
+            let mut scenes = scenes.lock().unwrap_or_else(PoisonError::into_inner);
+            Arc::clone(scenes.entry((scene.hash, scene.hash_without_stamps)).or_insert_with(|| Arc::new(scene)))
+        });
+        is_past_a_limit.fetch_or(faults.0.iter().any(Diagnostic::is_past_a_limit), Ordering::Relaxed);
+        progress.step();
+        (Sides { face, back }, faults)
+    };
+    let wanted = (0..game.cards.len()).into_par_iter().filter(|_| !is_past_a_limit.load(Ordering::Relaxed));
+    let (cards, card_faults): (Vec<Sides>, Vec<Diagnostics>) = wanted.map(lay_out_card).unzip();
+    let (mut faults, mut files) = studio.designs.finish();
+    // Templates that extend one base would each report its faults.
+    let mut seen = HashSet::new();
+    faults.0.retain(|fault| seen.insert(fault.clone()));
+    card_faults.into_iter().for_each(|more| faults.extend(more));
+    files.extend(studio.pictures.files());
+    Layout { cards, faults, files }
+}

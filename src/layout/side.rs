@@ -1,0 +1,97 @@
+//! Lays out one side of one card, from a template or from a finished picture.
+
+use super::design::Designs;
+use super::draw::{Drawing, freely_placed};
+use super::element::elements;
+use super::image::ImageContent;
+use super::job::{Job, Origin};
+use super::page::Page;
+use crate::assets::{Pictures, is_picture_name};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::expr::{Fault, Scope};
+use crate::game::Game;
+use crate::scene::{Affine, Group, Item, Scene};
+use crate::units::Size;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Face,
+    Back,
+}
+
+/// What all the cards of a game are laid out with.
+pub struct Studio<'a> {
+    pub game: &'a Game,
+    pub designs: Designs<'a>,
+    pub pictures: Pictures,
+    pub low_ink: bool,
+}
+
+impl Studio<'_> {
+    /// A side with errors is blank.
+    pub fn lay_out(&self, index: usize, side: Side, faults: &mut Diagnostics) -> Scene {
+        let card = &self.game.cards[index];
+        let table = &self.game.tables[card.table];
+        let (setting, generic) = match side {
+            Side::Face => (&table.template, "generic"),
+            Side::Back => (&table.back, "generic/back"),
+        };
+        let scope = self.game.scope(index, self.low_ink);
+        let span = setting.as_ref().and_then(|setting| setting.span.as_ref());
+        let blank = || Scene::new(table.size, Vec::new(), Vec::new());
+        let mut explain = |fault: Fault| faults.push(self.game.explain(card, fault, span));
+        let Ok(named) = setting.as_ref().map(|setting| setting.text.text(&scope)).transpose().map_err(&mut explain)
+        else {
+            return blank();
+        };
+        let name = named.as_ref().map(|named| named.value.trim()).filter(|name| !name.is_empty()).unwrap_or(generic);
+        let origin = Origin { span, column: named.as_ref().and_then(|named| named.columns.last().copied()) };
+        let design = if is_picture_name(name) { Ok(Some(self.designs.blank())) } else { self.designs.get(name) };
+        let placed = |diagnostic: Diagnostic| explain(Fault { diagnostic, column: origin.column });
+        let Ok(Some(design)) = design.map_err(placed) else { return blank() };
+        let job = Job::new(self.game, card, &design, &self.pictures);
+        let scene = match is_picture_name(name) {
+            true => finished(&job, ImageContent::finished(&job, name, origin, table.picture_bleed), table.size),
+            false => templated(&job, scope, table.size),
+        };
+        faults.extend(job.finish());
+        scene
+    }
+}
+
+fn finished(job: &Job, picture: Option<ImageContent>, size: Size) -> Scene {
+    let (page, mut items) = (Page::new(size, None), Vec::new());
+    if let Some(picture) = picture {
+        picture.draw(job, &page, page.trim, &mut items);
+    }
+    Scene::new(size, items, Vec::new())
+}
+
+fn templated<'a>(job: &'a Job<'a>, scope: Scope, size: Size) -> Scene {
+    let template = &job.design.template;
+    let scope = with_named_values(job, scope);
+    let drawn_for =
+        template.drawn_for.as_ref().and_then(|size| job.keep(size.value.evaluate(&scope), Some(&size.span)));
+    let page = Page::new(size, drawn_for.map(|size| *size.value));
+    let elements = elements(job, &template.layers, &scope, None);
+    let (mut drawing, mut items) = (Drawing { job, boxes: Vec::new() }, Vec::new());
+    drawing.draw_all(&freely_placed(&elements, &page, page.trim), &page, &mut items);
+    items.shrink_to_fit();
+    if page.scale != 1.0 {
+        items = vec![Item::Group(Group { transform: Affine::scale(page.scale), ..Group::of(items) })];
+    }
+    Scene::new(size, items, drawing.boxes)
+}
+
+fn with_named_values(job: &Job, mut scope: Scope) -> Scope {
+    if let Some(glossary) = &job.design.glossary {
+        scope = scope.with("glossary", glossary.clone(), &[]);
+    }
+    for (name, formula) in &job.design.template.lets {
+        match formula.as_ref().and_then(|formula| job.keep(formula.value.evaluate(&scope), Some(&formula.span))) {
+            Some(traced) => scope = scope.with(name, traced.value, &traced.columns),
+            None => job.mark_broken(name),
+        }
+    }
+    scope
+}

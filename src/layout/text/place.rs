@@ -1,0 +1,131 @@
+//! Puts broken lines in their box, as glyph runs and icons.
+
+use unicode_bidi::{BidiInfo, Level};
+
+use super::lines::{Line, Setting};
+use super::runs::Drawn;
+use super::shape::{Cluster, ICON_MARGIN, Role};
+use crate::assets::FontChoice;
+use crate::scene::{Affine, Glyph, GlyphRun, Group, Image, Item, Paint, Point, Rect};
+use crate::template::{Align, VerticalAlign};
+
+/// For a font with no italic: the tangent of 12°.
+const SLANT: f64 = 0.2126;
+/// For a font with no bold: the stroke that thickens it, in ems.
+const THICKENING: f64 = 0.035;
+
+/// Gives each line's ink, roughly.
+pub fn place(setting: &Setting, frame: Rect, valign: VerticalAlign, items: &mut Vec<Item>) -> Vec<Rect> {
+    let scale = setting.scale;
+    let top = match valign {
+        VerticalAlign::Top => frame.y0,
+        VerticalAlign::Middle => frame.center().y - setting.letters.start.midpoint(setting.letters.end) * scale,
+        VerticalAlign::Bottom => frame.y1 - setting.height * scale,
+    };
+    let mut pen = Pen { scale, frame, outlines: Vec::new(), letters: Vec::new() };
+    let inked = setting.lines.iter().map(|line| pen.write(line, top + line.baseline * scale)).collect();
+    // Every outline lies under every letter, so that none cuts into its neighbour.
+    items.extend(pen.outlines.into_iter().chain(pen.letters));
+    inked
+}
+
+struct Pen {
+    scale: f64,
+    frame: Rect,
+    outlines: Vec<Item>,
+    letters: Vec<Item>,
+}
+
+impl Pen {
+    fn write(&mut self, line: &Line, baseline: f64) -> Rect {
+        let style = &line.paragraph.style;
+        let clusters = left_to_right(line);
+        let spare = self.frame.width() - line.width * self.scale;
+        let spaces = clusters.iter().filter(|cluster| cluster.role == Role::Space).count();
+        let is_justified = style.align == Align::Justify && !line.ends_hard_line && spare > 0.0 && spaces > 0;
+        let (lead, stretch) = match is_justified {
+            true => (0.0, spare / spaces as f64),
+            false => (spare * style.align.lead(line.shaped.right_to_left), 0.0),
+        };
+        let left = self.frame.x0 + lead;
+        let mut x = left;
+        for run in clusters.chunk_by(|a, b| a.run == b.run) {
+            x += self.write_run(line, run, Point::new(x, baseline), stretch);
+        }
+        let right = left + line.width * self.scale + stretch * spaces as f64;
+        Rect::new(left, baseline - line.paragraph.cap_height * self.scale, right, baseline)
+    }
+
+    /// Gives its width.
+    fn write_run(&mut self, line: &Line, clusters: &[&Cluster], origin: Point, stretch: f64) -> f64 {
+        let (style, run) = (&line.paragraph.style, &line.shaped.runs[clusters[0].run]);
+        let size = run.size(style) * self.scale;
+        let choice = match &run.drawn {
+            Drawn::Glyphs { choice, .. } => choice,
+            Drawn::Icon(picture) | Drawn::Emoji(picture) => {
+                let middle = origin.y - line.paragraph.cap_height * self.scale / 2.0;
+                let corner = (origin.x + ICON_MARGIN * style.size * self.scale, middle - size / 2.0);
+                let frame = Rect::from_origin_size(corner, (size * picture.width / picture.height, size));
+                self.letters.push(Item::Image(Image { picture: picture.clone(), frame, window: frame, tint: None }));
+                return clusters[0].advance * self.scale;
+            }
+        };
+        let first = clusters.iter().map(|cluster| cluster.text.start).min().unwrap_or(0);
+        let last = clusters.iter().map(|cluster| cluster.text.end).max().unwrap_or(0);
+        let (mut glyphs, mut width) = (Vec::with_capacity(clusters.len()), 0.0);
+        for cluster in clusters {
+            glyphs.extend(line.shaped.glyphs[cluster.glyphs.clone()].iter().map(|glyph| Glyph {
+                id: glyph.id,
+                text_start: (cluster.text.start - first) as u32,
+                text_length: u16::try_from(cluster.text.len()).unwrap_or(0),
+                x: (width + glyph.x * self.scale) as f32,
+                y: (glyph.y * self.scale) as f32,
+            }));
+            width += cluster.advance * self.scale + if cluster.role == Role::Space { stretch } else { 0.0 };
+        }
+        let run = GlyphRun {
+            font: choice.font.clone(),
+            size,
+            origin,
+            width: width as f32,
+            glyphs: glyphs.into(),
+            text: line.shaped.text[first..last].into(),
+            paint: style.color.over(self.frame).unwrap_or(Paint::Solid(style.ink())),
+            outline: None,
+        };
+        self.push(run, choice, line);
+        width
+    }
+
+    fn push(&mut self, run: GlyphRun, choice: &FontChoice, line: &Line) {
+        let baseline = run.origin.y;
+        let item = |run: GlyphRun| match choice.faked.italic {
+            true => {
+                let transform = Affine::new([1.0, 0.0, -SLANT, 1.0, SLANT * baseline, 0.0]);
+                Item::Group(Group { transform, ..Group::of(vec![Item::Glyphs(run)]) })
+            }
+            false => Item::Glyphs(run),
+        };
+        let stroked = |paint: Paint, width: f64| item(GlyphRun { paint, outline: Some(width as f32), ..run.clone() });
+        let thickening = if choice.faked.bold { THICKENING * run.size } else { 0.0 };
+        if let Some((color, reach)) = line.paragraph.style.outline.filter(|(_, reach)| *reach > 0.0) {
+            self.outlines.push(stroked(Paint::Solid(color), 2.0 * reach * self.scale + thickening));
+        }
+        if choice.faked.bold {
+            self.letters.push(stroked(run.paint.clone(), thickening));
+        }
+        self.letters.push(item(run));
+    }
+}
+
+/// The clusters that show, in the order in which they stand.
+fn left_to_right<'a>(line: &Line<'a>) -> Vec<&'a Cluster> {
+    let all = &line.shaped.clusters[line.clusters.clone()];
+    let shows = |(index, cluster): &(usize, &Cluster)| cluster.role != Role::SoftHyphen || index + 1 == all.len();
+    let shown: Vec<&Cluster> = all.iter().enumerate().filter(shows).map(|(_, cluster)| cluster).collect();
+    if line.shaped.runs.iter().all(|run| run.level == Level::ltr()) {
+        return shown;
+    }
+    let levels: Vec<Level> = shown.iter().map(|cluster| line.shaped.runs[cluster.run].level).collect();
+    BidiInfo::reorder_visual(&levels).into_iter().map(|index| shown[index]).collect()
+}

@@ -1,0 +1,187 @@
+//! Shapes a hard line once, at full size. Shrinking only scales the result.
+
+use std::ops::Range;
+
+use harfrust::{Buffer, Feature, Tag};
+use unicode_bidi::{BidiClass, Level, ParagraphBidiInfo, bidi_class};
+use unicode_script::Script;
+
+use super::collect::{HardLine, ICON};
+use super::runs::{Drawn, Run, Splitter};
+use super::style::Style;
+use crate::assets::{Font, Picture, Shaping};
+use crate::template::Case;
+
+/// The size of capitals that stand in for small ones.
+const SMALL_CAPITALS: f64 = 0.76;
+/// Room on each side of an icon, in ems.
+pub const ICON_MARGIN: f64 = 0.04;
+
+pub struct Shaped {
+    pub text: String,
+    pub right_to_left: bool,
+    pub runs: Vec<Run>,
+    /// In reading order.
+    pub clusters: Vec<Cluster>,
+    pub glyphs: Vec<ShapedGlyph>,
+}
+
+/// The least that a line can be broken into: an icon, or the glyphs of a character or a ligature.
+pub struct Cluster {
+    pub run: usize,
+    pub text: Range<usize>,
+    pub glyphs: Range<usize>,
+    /// In points, letter spacing included.
+    pub advance: f64,
+    pub role: Role,
+    pub may_break_before: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Ink,
+    Space,
+    SoftHyphen,
+}
+
+/// In points from its cluster's origin.
+pub struct ShapedGlyph {
+    pub id: u16,
+    pub x: f64,
+    pub y: f64,
+}
+
+impl Run {
+    /// The font's size, or the picture's height.
+    pub fn size(&self, style: &Style) -> f64 {
+        match self.drawn {
+            Drawn::Glyphs { as_capitals: true, .. } => style.size * SMALL_CAPITALS,
+            Drawn::Glyphs { .. } | Drawn::Emoji(_) => style.size,
+            Drawn::Icon(_) => style.size * style.icon_size,
+        }
+    }
+}
+
+/// A line with no letters of either direction follows the one before, which `was_right_to_left` tells of.
+pub fn shape(line: HardLine, splitter: &Splitter, was_right_to_left: bool) -> Shaped {
+    let (right_to_left, levels) = directions(&line.text, was_right_to_left);
+    let runs = splitter.split(&line, &levels);
+    let (clusters, glyphs) = (Vec::with_capacity(line.text.len()), Vec::with_capacity(line.text.len()));
+    let mut shaped = Shaped { text: line.text, right_to_left, runs: Vec::new(), clusters, glyphs };
+    let mut buffer = Buffer::new();
+    for (index, run) in runs.iter().enumerate() {
+        match &run.drawn {
+            Drawn::Icon(picture) | Drawn::Emoji(picture) => shaped.push_picture(index, run, picture, splitter.style),
+            Drawn::Glyphs { choice, as_capitals } => {
+                fill(&mut buffer, &shaped.text, run.text.clone(), *as_capitals);
+                choice.font.shape(&mut buffer, &shaping(run, splitter.style));
+                shaped.push_glyphs(index, run, &choice.font, &buffer, splitter.style);
+            }
+        }
+    }
+    shaped.runs = runs;
+    shaped.mark_breaks(&line.soft_hyphens);
+    shaped
+}
+
+fn directions(text: &str, was_right_to_left: bool) -> (bool, Vec<Level>) {
+    use BidiClass::{AL, L, R, RLE, RLI, RLO};
+    let is_right_to_left = |c: char| c >= '\u{590}' && matches!(bidi_class(c), R | AL | RLE | RLO | RLI);
+    if !was_right_to_left && !text.contains(is_right_to_left) {
+        return (false, Vec::new());
+    }
+    let first_letter = text.chars().map(bidi_class).find(|class| matches!(class, L | R | AL));
+    let right_to_left = first_letter.map_or(was_right_to_left, |class| class != L);
+    let base = if right_to_left { Level::rtl() } else { Level::ltr() };
+    (right_to_left, ParagraphBidiInfo::new(text, Some(base)).levels)
+}
+
+/// Each glyph's cluster will be the byte of `text` at which its characters start.
+fn fill(buffer: &mut Buffer, text: &str, range: Range<usize>, as_capitals: bool) {
+    buffer.clear();
+    for (offset, c) in text[range.clone()].char_indices() {
+        let cluster = (range.start + offset) as u32;
+        if as_capitals {
+            c.to_uppercase().for_each(|capital| buffer.push(capital.into(), cluster));
+        } else {
+            buffer.push(c.into(), cluster);
+        }
+    }
+    // Arabic letters join across a change of style.
+    if !text.is_ascii() {
+        buffer.set_pre_context(&text[..range.start]);
+        buffer.set_post_context(&text[range.end..]);
+    }
+}
+
+fn shaping(run: &Run, style: &Style) -> Shaping {
+    let script = harfrust::Script::from_iso15924_tag(Tag::from_u32(run.script.as_iso15924_tag()));
+    let script = script.unwrap_or(harfrust::Script::LATIN);
+    let small_caps = (style.case == Case::SmallCaps).then(|| Feature::new(Tag::new(b"smcp"), 1, ..));
+    let features = small_caps.into_iter().chain(style.features.iter().copied()).collect();
+    Shaping { right_to_left: run.level.is_rtl(), script, features }
+}
+
+impl Shaped {
+    fn push_picture(&mut self, index: usize, run: &Run, picture: &Picture, style: &Style) {
+        let width = run.size(style) * picture.width / picture.height;
+        let advance = width + 2.0 * ICON_MARGIN * style.size + style.letter_spacing;
+        let text = run.text.clone();
+        self.clusters.push(Cluster {
+            run: index,
+            text,
+            glyphs: 0..0,
+            advance,
+            role: Role::Ink,
+            may_break_before: false,
+        });
+    }
+
+    fn push_glyphs(&mut self, index: usize, run: &Run, font: &Font, buffer: &Buffer, style: &Style) {
+        let scale = run.size(style) / font.units_per_em;
+        let spacing = if run.script == Script::Arabic { 0.0 } else { style.letter_spacing };
+        let first = self.clusters.len();
+        let mut positions = buffer.glyph_positions().iter();
+        for cluster in buffer.glyph_infos().chunk_by(|a, b| a.cluster == b.cluster) {
+            let (start, mut pen) = (self.glyphs.len(), 0.0);
+            for (info, position) in cluster.iter().zip(&mut positions) {
+                let (x, y) = (pen + f64::from(position.x_offset) * scale, f64::from(-position.y_offset) * scale);
+                self.glyphs.push(ShapedGlyph { id: info.glyph_id as u16, x, y });
+                pen += f64::from(position.x_advance) * scale;
+            }
+            let byte = cluster[0].cluster as usize;
+            let is_space = self.text[byte..].starts_with(char::is_whitespace);
+            self.clusters.push(Cluster {
+                run: index,
+                text: byte..run.text.end,
+                glyphs: start..self.glyphs.len(),
+                advance: pen + spacing,
+                role: if is_space { Role::Space } else { Role::Ink },
+                may_break_before: false,
+            });
+        }
+        let added = &mut self.clusters[first..];
+        if run.level.is_rtl() {
+            added.reverse();
+        }
+        for next in 1..added.len() {
+            added[next - 1].text.end = added[next].text.start.max(added[next - 1].text.start);
+        }
+    }
+
+    fn mark_breaks(&mut self, soft_hyphens: &[usize]) {
+        // A letter of the same length in bytes, so that an icon wraps like a word.
+        let text = if self.text.contains(ICON) { &self.text.replace(ICON, "\u{2c65}") } else { &self.text };
+        let mut breaks = unicode_linebreak::linebreaks(text).map(|(byte, _)| byte).peekable();
+        for cluster in &mut self.clusters {
+            while breaks.next_if(|byte| *byte < cluster.text.start).is_some() {}
+            // These scripts have no spaces, and finding their words would take a dictionary.
+            let is_unspaced =
+                matches!(self.runs[cluster.run].script, Script::Thai | Script::Lao | Script::Khmer | Script::Myanmar);
+            cluster.may_break_before = breaks.peek() == Some(&cluster.text.start) || is_unspaced;
+            if soft_hyphens.binary_search(&cluster.text.start).is_ok() {
+                cluster.role = Role::SoftHyphen;
+            }
+        }
+    }
+}

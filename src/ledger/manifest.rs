@@ -1,0 +1,66 @@
+//! manifest.json: the files that a build made, and what each was made from.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path};
+
+use serde::{Deserialize, Serialize};
+
+use crate::digest::Digest;
+use crate::document::FORMAT;
+use crate::files::{Location, MB};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    pub cards: BTreeMap<String, CardRecord>,
+    /// By their paths from the manifest's folder, with `/`.
+    pub files: BTreeMap<String, Made>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CardRecord {
+    /// The hashes of its Scenes.
+    pub face: Digest,
+    pub back: Digest,
+    /// Where `--only cards` puts its back.
+    pub back_file: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Made {
+    /// Of everything that decides its bytes.
+    pub source: Digest,
+    /// Of its bytes.
+    pub hash: Digest,
+    /// For a sheet, the source of each cell.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cells: Vec<Digest>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Sealed<T> {
+    format: i64,
+    /// Of the rest, so that damage is noticed even if it leaves good JSON.
+    check: Digest,
+    #[serde(flatten)]
+    manifest: T,
+}
+
+impl Manifest {
+    /// `None` if it is missing or damaged.
+    pub fn read(path: &Path) -> Option<Self> {
+        let sealed: Sealed<Self> = serde_json::from_slice(&Location::disk(path).read(500 * MB).ok()?).ok()?;
+        let stays_inside = |path: &String| Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
+        let is_sound = sealed.format == FORMAT && sealed.check == sealed.manifest.check();
+        Some(sealed.manifest).filter(|manifest| is_sound && manifest.files.keys().all(stays_inside))
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = serde_json::to_vec_pretty(&Sealed { format: FORMAT, check: self.check(), manifest: self }).unwrap_or_default();
+        bytes.push(b'\n');
+        bytes
+    }
+
+    fn check(&self) -> Digest {
+        Digest::of_bytes(&serde_json::to_vec(self).unwrap_or_default())
+    }
+}

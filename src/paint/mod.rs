@@ -1,0 +1,9 @@
+//! Scene → pixels or PDF, and the encoders. It knows nothing of cards.
+
+mod bitmap;
+pub mod jpeg;
+mod pixels;
+pub mod png;
+
+pub use bitmap::Bitmap;
+pub use pixels::{Painter, View};

@@ -1,0 +1,114 @@
+//! A bitmap that knows where it lies, and what is laid over it.
+
+use crate::paint::bitmap::{Bitmap, Pixel, over};
+use crate::scene::kurbo::Vec2;
+use crate::scene::{Affine, Rect};
+
+/// A rectangle of whole pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Area {
+    pub left: i32,
+    pub top: i32,
+    pub width: u32,
+    pub height: u32,
+}
+
+impl Area {
+    /// No canvas is this large, and the rasteriser takes no larger.
+    const FARTHEST: f64 = 30_000.0;
+
+    /// The pixels that `rect` touches, if it touches any.
+    pub fn covering(rect: Rect) -> Option<Self> {
+        let whole = rect.expand().intersect(Rect::ZERO.inflate(Self::FARTHEST, Self::FARTHEST));
+        let area = Self { left: whole.x0 as i32, top: whole.y0 as i32, width: whole.width() as u32, height: whole.height() as u32 };
+        (rect.width() > 0.0 && rect.height() > 0.0 && area.width > 0 && area.height > 0).then_some(area)
+    }
+
+    pub fn rect(self) -> Rect {
+        Rect::from_origin_size(self.corner().to_point(), (f64::from(self.width), f64::from(self.height)))
+    }
+
+    pub fn corner(self) -> Vec2 {
+        Vec2::new(self.left.into(), self.top.into())
+    }
+
+    /// From the picture's pixels to this area's own.
+    pub fn inward(self) -> Affine {
+        Affine::translate(-self.corner())
+    }
+
+    /// The part of it that `rect` touches.
+    pub fn part(self, rect: Rect) -> Option<Self> {
+        Self::covering(self.rect().intersect(rect))
+    }
+}
+
+pub struct Canvas {
+    pub area: Area,
+    pub bitmap: Bitmap,
+}
+
+impl Canvas {
+    pub fn clear(area: Area) -> Self {
+        Self { area, bitmap: Bitmap::clear(area.width, area.height) }
+    }
+
+    /// Lays `sprite` over `area`, which is of its size and lies inside the canvas.
+    pub fn lay(&mut self, sprite: &Sprite, area: Area) {
+        let (left, top) = (area.left.abs_diff(self.area.left) as usize, area.top.abs_diff(self.area.top));
+        for stretch in &sprite.stretches {
+            let above = &sprite.bitmap.row(stretch.row.into())[stretch.start.into()..stretch.end.into()];
+            let below = &mut self.bitmap.row_mut(top + u32::from(stretch.row))[left + usize::from(stretch.start)..];
+            if stretch.is_opaque {
+                below[..above.len()].copy_from_slice(above);
+            } else {
+                blend(above, below);
+            }
+        }
+    }
+}
+
+pub fn blend(above: &[Pixel], below: &mut [Pixel]) {
+    for (above, below) in above.iter().zip(below) {
+        *below = over(*above, *below);
+    }
+}
+
+/// A painted item, ready to be laid on any number of cards.
+pub struct Sprite {
+    pub bitmap: Bitmap,
+    /// What is not clear, so that most of it is copied or skipped and not blended.
+    stretches: Vec<Stretch>,
+}
+
+struct Stretch {
+    row: u16,
+    start: u16,
+    end: u16,
+    is_opaque: bool,
+}
+
+impl Sprite {
+    pub fn new(bitmap: Bitmap) -> Self {
+        const GRAIN: usize = 16;
+        let mut stretches: Vec<Stretch> = Vec::new();
+        for row in 0..bitmap.height as u16 {
+            for (index, pixels) in bitmap.row(row.into()).chunks(GRAIN).enumerate() {
+                let words = pixels.iter().map(|pixel| u32::from_le_bytes(*pixel));
+                let (any, all) = words.fold((0, u32::MAX), |(any, all), word| (any | word, all & word));
+                let (start, end) = ((index * GRAIN) as u16, (index * GRAIN + pixels.len()) as u16);
+                let is_opaque = all >> 24 == 255;
+                match stretches.last_mut() {
+                    _ if any == 0 => {}
+                    Some(last) if (last.row, last.end, last.is_opaque) == (row, start, is_opaque) => last.end = end,
+                    _ => stretches.push(Stretch { row, start, end, is_opaque }),
+                }
+            }
+        }
+        Self { bitmap, stretches }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bitmap.bytes.len() + size_of_val(&self.stretches[..])
+    }
+}

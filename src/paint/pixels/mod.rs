@@ -1,0 +1,207 @@
+//! Scene → pixels.
+//!
+//! Each shape, picture and group with effects is painted alone, as a sprite, and laid on the card. Cards share most
+//! of their sprites, so those are kept. A kept sprite has the same pixels as a new one, so the order of work never shows.
+
+mod cache;
+mod canvas;
+mod glyphs;
+mod pictures;
+mod shadow;
+mod shapes;
+
+use super::Bitmap;
+use super::bitmap::faded;
+use crate::diagnostic::Diagnostic;
+use crate::digest::{Digest, Feed};
+use crate::files::MB;
+use crate::scene::{Affine, Color, GlyphRun, Group, Image, Item, Paint, Rect, Scene, Shadow, Shape};
+use crate::units::Size;
+use cache::{Bounded, Weighed};
+use canvas::{Area, Canvas, Sprite};
+use pictures::Cut;
+
+type Painted<T = ()> = Result<T, Diagnostic>;
+
+/// A part of a Scene, and the pixels that it is stretched over.
+#[derive(Clone, Copy, Debug)]
+pub struct View {
+    pub area: Rect,
+    pub width: u32,
+    pub height: u32,
+}
+
+impl View {
+    /// The trimmed card.
+    pub fn trim(size: Size, (width, height): (u32, u32)) -> Self {
+        Self { area: Rect::new(0.0, 0.0, size.width, size.height), width, height }
+    }
+
+    fn to_pixels(self) -> Affine {
+        let (across, down) = (f64::from(self.width) / self.area.width(), f64::from(self.height) / self.area.height());
+        Affine::translate(-self.area.origin().to_vec2()).then_scale_non_uniform(across, down)
+    }
+
+    fn pixels(self) -> Area {
+        Area { left: 0, top: 0, width: self.width, height: self.height }
+    }
+}
+
+/// One serves every thread.
+pub struct Painter {
+    sprites: Bounded<Digest, Sprite>,
+    masks: Bounded<glyphs::MaskKey, glyphs::Mask>,
+}
+
+impl Weighed for Sprite {
+    fn bytes(&self) -> usize {
+        self.bytes()
+    }
+}
+
+impl Default for Painter {
+    fn default() -> Self {
+        Self { sprites: Bounded::new(96 * MB, 1), masks: Bounded::new(16 * MB, 16) }
+    }
+}
+
+impl Painter {
+    /// On white, so every pixel is opaque.
+    pub fn paint(&self, scene: &Scene, view: View) -> Painted<Bitmap> {
+        let mut canvas = Canvas { area: view.pixels(), bitmap: Bitmap::white(view.width, view.height) };
+        self.items(&mut canvas, &scene.items, view.to_pixels())?;
+        Ok(canvas.bitmap)
+    }
+
+    /// The trimmed card at 300 dpi.
+    pub fn card(&self, scene: &Scene) -> Painted<Bitmap> {
+        self.paint(scene, View::trim(scene.size, scene.size.pixels()))
+    }
+
+    /// Some items on nothing.
+    pub fn paint_clear(&self, items: &[Item], view: View) -> Painted<Bitmap> {
+        let mut canvas = Canvas::clear(view.pixels());
+        self.items(&mut canvas, items, view.to_pixels())?;
+        Ok(canvas.bitmap)
+    }
+
+    /// A group's shadow alone, on nothing. `view` is in the group's own lengths, inside its transform.
+    pub fn paint_shadow(&self, group: &Group, shadow: Shadow, view: View) -> Painted<Bitmap> {
+        self.shadow(group, shadow, view.to_pixels(), view.pixels())
+    }
+
+    fn items(&self, canvas: &mut Canvas, items: &[Item], to_pixels: Affine) -> Painted {
+        items.iter().try_for_each(|item| match item {
+            Item::Shape(shape) => self.shape(canvas, shape, to_pixels),
+            Item::Image(image) => self.image(canvas, image, to_pixels),
+            Item::Glyphs(run) => self.glyphs(canvas, run, to_pixels),
+            Item::Group(group) if group.has_effects() => {
+                let inner = to_pixels * group.transform;
+                // Baselines and pictures move by up to half a pixel.
+                let bounds = inner.transform_rect_bbox(group.inner_bounds()).inflate(1.0, 1.0);
+                self.sprite(canvas, bounds, (b'g', group, to_pixels), |area| self.effects(group, inner, area))
+            }
+            Item::Group(group) => self.items(canvas, &group.items, to_pixels * group.transform),
+        })
+    }
+
+    /// Lays on the canvas what `paint` makes for the pixels of `bounds`, unless it has been made for `key` before.
+    fn sprite(&self, canvas: &mut Canvas, bounds: Rect, key: impl Feed, paint: impl FnOnce(Area) -> Painted<Bitmap>) -> Painted {
+        if let Some(area) = canvas.area.part(bounds) {
+            let sprite = self.sprites.get(&Digest::of(&(key, area.rect())), || paint(area).map(Sprite::new))?;
+            canvas.lay(&sprite, area);
+        }
+        Ok(())
+    }
+
+    fn shape(&self, canvas: &mut Canvas, shape: &Shape, to_pixels: Affine) -> Painted {
+        let bounds = to_pixels.transform_rect_bbox(shape.bounds());
+        self.sprite(canvas, bounds, (b's', shape, to_pixels), |area| Ok(shapes::paint_shape(shape, to_pixels, area)))
+    }
+
+    fn glyphs(&self, canvas: &mut Canvas, run: &GlyphRun, to_pixels: Affine) -> Painted {
+        let is_small = run.size * scale_of(to_pixels) <= glyphs::LARGEST_EM_PIXELS;
+        match run.paint {
+            Paint::Solid(color) if is_upright(to_pixels) && is_small && run.outline.is_none() => {
+                glyphs::paint_run(canvas, &self.masks, run, color, to_pixels);
+                Ok(())
+            }
+            _ => {
+                // An outline must lie on the same whole pixel as the letters inside it.
+                let baseline = (to_pixels * run.origin).y;
+                let is_level = to_pixels.as_coeffs()[1] == 0.0;
+                let to_pixels = to_pixels.then_translate((0.0, if is_level { baseline.round() - baseline } else { 0.0 }).into());
+                let paint = |area| Ok(shapes::paint_shape(&run.to_shape(), to_pixels, area));
+                self.sprite(canvas, to_pixels.transform_rect_bbox(run.bounds()), (b't', run, to_pixels), paint)
+            }
+        }
+    }
+
+    fn image(&self, canvas: &mut Canvas, image: &Image, to_pixels: Affine) -> Painted {
+        if is_upright(to_pixels) {
+            if let Some(cut) = Cut::new(image, to_pixels, canvas.area) {
+                let sprite = self.sprites.get(&cut.key(), || cut.paint().map(Sprite::new))?;
+                canvas.lay(&sprite, cut.area);
+            }
+            return Ok(());
+        }
+        self.sprite(canvas, to_pixels.transform_rect_bbox(image.window), (b'i', image, to_pixels), |area| {
+            let seen = image.window.intersect(to_pixels.inverse().transform_rect_bbox(area.rect().inflate(2.0, 2.0)));
+            let [width, height] = [seen.width(), seen.height()].map(|side| (side * scale_of(to_pixels)).round().max(1.0) as u32);
+            let upright = self.paint_clear(&[Item::Image(image.clone())], View { area: seen, width, height })?;
+            Ok(shapes::paint_bitmap(&upright, seen, to_pixels, area))
+        })
+    }
+
+    fn effects(&self, group: &Group, to_pixels: Affine, area: Area) -> Painted<Bitmap> {
+        let mut bitmap = self.clipped(group, to_pixels, area)?;
+        if let Some(shadow) = group.shadow {
+            let above = std::mem::replace(&mut bitmap, self.shadow(group, shadow, to_pixels, area)?);
+            canvas::blend(above.pixels(), bitmap.pixels_mut());
+        }
+        if group.opacity < 1.0 {
+            let share = (group.opacity * 255.0).round() as u8;
+            bitmap.pixels_mut().iter_mut().for_each(|pixel| *pixel = faded(*pixel, share));
+        }
+        Ok(bitmap)
+    }
+
+    fn clipped(&self, group: &Group, to_pixels: Affine, area: Area) -> Painted<Bitmap> {
+        let mut canvas = Canvas::clear(area);
+        self.items(&mut canvas, &group.items, to_pixels)?;
+        if let Some(clip) = &group.clip {
+            let mask = shapes::paint_shape(&Shape::filled(clip.clone(), Paint::Solid(Color::BLACK)), to_pixels, area);
+            for (pixel, inside) in canvas.bitmap.pixels_mut().iter_mut().zip(mask.pixels()) {
+                *pixel = faded(*pixel, inside[3]);
+            }
+        }
+        Ok(canvas.bitmap)
+    }
+
+    fn shadow(&self, group: &Group, shadow: Shadow, to_pixels: Affine, area: Area) -> Painted<Bitmap> {
+        let reach = (shadow.reach() * scale_of(to_pixels)).ceil();
+        let mut canvas = Canvas::clear(area);
+        // What lies just outside the area casts into it too.
+        let casting = to_pixels.transform_rect_bbox(group.inner_bounds()).inflate(1.0, 1.0);
+        let Some(wider) = Area::covering(area.rect().inflate(reach, reach).intersect(casting.union(area.rect()))) else {
+            return Ok(canvas.bitmap);
+        };
+        let mut cast = self.clipped(group, to_pixels.pre_translate(shadow.offset), wider)?;
+        shadow::cast(&mut cast, shadow.color, shadow.blur / 2.0 * scale_of(to_pixels));
+        let (left, top) = (area.left.abs_diff(wider.left) as usize, area.top.abs_diff(wider.top));
+        for y in 0..area.height {
+            canvas.bitmap.row_mut(y).copy_from_slice(&cast.row(top + y)[left..left + area.width as usize]);
+        }
+        Ok(canvas.bitmap)
+    }
+}
+
+fn is_upright(to_pixels: Affine) -> bool {
+    let [across, skew_down, skew_across, down, ..] = to_pixels.as_coeffs();
+    across > 0.0 && down > 0.0 && skew_down == 0.0 && skew_across == 0.0
+}
+
+/// Pixels to a point.
+fn scale_of(to_pixels: Affine) -> f64 {
+    to_pixels.determinant().abs().sqrt()
+}

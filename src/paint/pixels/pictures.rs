@@ -1,0 +1,108 @@
+//! Upright pictures: cropped, resized, tinted, and run on past their edges.
+
+use fast_image_resize::images::{Image as Resized, ImageRef};
+use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
+use resvg::tiny_skia::{PixmapMut, Transform};
+use resvg::usvg::Tree;
+
+use super::canvas::Area;
+use crate::assets::{Picture, Source};
+use crate::diagnostic::Diagnostic;
+use crate::digest::Digest;
+use crate::paint::Bitmap;
+use crate::paint::bitmap::{faded, premultiplied};
+use crate::scene::{Affine, Color, Image, Rect};
+
+/// How to paint a picture, measured from its own area so that it can be reused anywhere.
+pub struct Cut<'a> {
+    picture: &'a Picture,
+    tint: Option<Color>,
+    pub area: Area,
+    /// The part of the area that the picture itself fills. The rest repeats its edge.
+    filled: Area,
+    /// Where the whole picture lies, from the corner of `filled`.
+    whole: Rect,
+}
+
+impl<'a> Cut<'a> {
+    /// `None` if nothing of it is on `canvas`. `to_pixels` neither turns nor mirrors.
+    pub fn new(image: &'a Image, to_pixels: Affine, canvas: Area) -> Option<Self> {
+        let [frame, window] = [image.frame, image.window].map(|rect| to_pixels.transform_rect_bbox(rect));
+        // A drawing keeps its place to an eighth of a pixel; pixels are stretched to whole ones.
+        let grain = if image.picture.is_vector() { 8.0 } else { 1.0 };
+        let frame = frame.scale_from_origin(grain).round().scale_from_origin(1.0 / grain);
+        let sides = |rect: Rect| [-rect.x0, -rect.y0, rect.x1, rect.y1];
+        let rect = |[left, top, right, bottom]: [f64; 4]| Rect::new(-left, -top, right, bottom);
+        let (shown, own, exact) = (sides(window), sides(frame), sides(to_pixels.transform_rect_bbox(image.frame)));
+        // Each side's (area, filled) reach: the picture's own edge is soft, but a cut or a run-on edge is whole.
+        let reach: [(f64, f64); 4] = std::array::from_fn(|side| match shown[side] - exact[side] {
+            -0.01..=0.01 => (own[side].ceil(), own[side].ceil()),
+            0.0.. => (shown[side].round().max(own[side].floor()), own[side].floor()),
+            _ => (shown[side].round(), shown[side].round().min(own[side].ceil())),
+        });
+        let area = canvas.part(rect(reach.map(|(area, _)| area)))?;
+        let filled = rect(reach.map(|(_, filled)| filled));
+        // Out in the bleed, the nearest pixels of the picture are still needed.
+        let nearest = |low: f64, high: f64, from: f64, to: f64| (low.min(to - 1.0).max(from), high.max(from + 1.0).min(to));
+        let (x0, x1) = nearest(area.rect().x0, area.rect().x1, filled.x0, filled.x1);
+        let (y0, y1) = nearest(area.rect().y0, area.rect().y1, filled.y0, filled.y1);
+        let filled = Area::covering(Rect::new(x0, y0, x1, y1))?;
+        Some(Self { picture: &image.picture, tint: image.tint, area, filled, whole: frame - filled.corner() })
+    }
+
+    pub fn key(&self) -> Digest {
+        let filled = self.filled.rect() - self.area.corner();
+        Digest::of(&(self.picture.hash, self.tint, (self.area.width, self.area.height), filled, self.whole))
+    }
+
+    pub fn paint(&self) -> Result<Bitmap, Diagnostic> {
+        let mut bitmap = match self.picture.source()? {
+            Source::Vector(tree) => self.drawn(&tree),
+            Source::Raster(raster) => self.resized(&Bitmap::from_image(raster.decode()?))?,
+        };
+        if let Some(tint) = self.tint {
+            let tint = premultiplied(tint.0);
+            bitmap.pixels_mut().iter_mut().for_each(|pixel| *pixel = faded(tint, pixel[3]));
+        }
+        Ok(if self.filled == self.area { bitmap } else { self.run_on(&bitmap) })
+    }
+
+    fn drawn(&self, tree: &Tree) -> Bitmap {
+        let mut bitmap = Bitmap::clear(self.filled.width, self.filled.height);
+        let (across, down) = (self.whole.width() / self.picture.width, self.whole.height() / self.picture.height);
+        let transform = Transform::from_row(across as f32, 0.0, 0.0, down as f32, self.whole.x0 as f32, self.whole.y0 as f32);
+        if let Some(mut target) = PixmapMut::from_bytes(&mut bitmap.bytes, self.filled.width, self.filled.height) {
+            resvg::render(tree, transform, &mut target);
+        }
+        bitmap
+    }
+
+    fn resized(&self, source: &Bitmap) -> Result<Bitmap, Diagnostic> {
+        let failed = |error: &dyn std::error::Error| Diagnostic::error(format!("cannot resize {}: {error}", self.picture.location));
+        let Area { width, height, .. } = self.filled;
+        let span = |start: f64, whole: f64, shown: u32, own: u32| {
+            let (scale, own) = (f64::from(own) / whole, f64::from(own));
+            let first = (-start * scale).clamp(0.0, own - 1e-3);
+            (first, (f64::from(shown) * scale).min(own - first))
+        };
+        let (left, across) = span(self.whole.x0, self.whole.width(), width, source.width);
+        let (top, down) = span(self.whole.y0, self.whole.height(), height, source.height);
+        let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::CatmullRom)).use_alpha(false);
+        let from = ImageRef::new(source.width, source.height, &source.bytes, PixelType::U8x4).map_err(|error| failed(&error))?;
+        let mut to = Resized::new(width, height, PixelType::U8x4);
+        Resizer::new().resize(&from, &mut to, &options.crop(left, top, across, down)).map_err(|error| failed(&error))?;
+        Ok(Bitmap { width, height, bytes: to.into_vec() })
+    }
+
+    fn run_on(&self, filled: &Bitmap) -> Bitmap {
+        let mut bitmap = Bitmap::clear(self.area.width, self.area.height);
+        let nearest = |offset: i32, index: usize, count: u32| (offset + index as i32).clamp(0, count as i32 - 1) as u32;
+        for y in 0..bitmap.height {
+            let source = filled.row(nearest(self.area.top - self.filled.top, y as usize, filled.height));
+            for (x, pixel) in bitmap.row_mut(y).iter_mut().enumerate() {
+                *pixel = source[nearest(self.area.left - self.filled.left, x, filled.width) as usize];
+            }
+        }
+        bitmap
+    }
+}

@@ -1,0 +1,76 @@
+//! A card's design as its author wrote it, parsed and validated. docs/templates.md describes the language.
+
+mod extend;
+mod find;
+mod formula;
+mod keys;
+mod layer;
+mod paints;
+mod property;
+mod schema;
+mod values;
+
+use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::document::{Entry, Node};
+use crate::files::Location;
+use crate::units::Size;
+pub use find::SearchPath;
+use formula::Formula;
+pub use formula::Written;
+pub use keys::{Keys, Slot};
+pub use layer::Layer;
+pub use paints::Fill;
+pub use property::{Kind, Property};
+pub use schema::schema;
+pub use values::{Align, Case, Clip, Direction, Fit, Four, LayerBox, LayerType, VerticalAlign};
+
+const TOP_KEYS: [&str; 7] = ["format", "extends", "drawn-for", "let", "glossary", "style", "layer"];
+
+#[derive(Debug, Default)]
+pub struct Template {
+    /// Its own file, then those that it extends.
+    pub files: Vec<Location>,
+    pub drawn_for: Option<Written<Property<Size>>>,
+    /// A faulty one has no value.
+    pub lets: Vec<(String, Option<Written<Formula>>)>,
+    pub glossary: Vec<(String, String)>,
+    pub styles: Vec<(String, Keys)>,
+    pub layers: Vec<Layer>,
+}
+
+impl Template {
+    /// Leaves out what is faulty, and adds that to `faults`, so that laying cards out can find the other faults.
+    pub fn read(file: &Location, search: &SearchPath, faults: &mut Diagnostics) -> Result<Self> {
+        let (root, files) = extend::read_merged(file, search)?;
+        for entry in root.entries()?.iter().filter(|entry| !TOP_KEYS.contains(&entry.key.as_str())) {
+            faults.push(entry.unknown("a template", TOP_KEYS));
+        }
+        let [lets, glossary, styles] = ["let", "glossary", "style"]
+            .map(|key| root.get(key).and_then(|table| faults.keep(table.entries())).unwrap_or_default());
+        let drawn_for = root.get("drawn-for").and_then(|node| faults.keep(Written::read(node)));
+        let lets = lets.iter().map(|entry| (entry.key.clone(), faults.keep(named_value(entry)))).collect();
+        let term = |entry: &Entry| entry.node.text().map(|text| (entry.key.clone(), text.to_owned()));
+        let glossary = glossary.iter().filter_map(|entry| faults.keep(term(entry))).collect();
+        let mut reader = layer::Reader { style_names: styles.iter().map(|style| style.key.as_str()).collect(), faults };
+        let styles = styles.iter().filter_map(|entry| Some((entry.key.clone(), reader.style(&entry.node)?))).collect();
+        let layers = reader.layers(root.get("layer"), 0);
+        Ok(Self { files, drawn_for, lets, glossary, styles, layers })
+    }
+
+    pub fn style(&self, name: &str) -> Option<&Keys> {
+        self.styles.iter().find(|(known, _)| known == name).map(|(_, keys)| keys)
+    }
+
+    pub fn unknown_style(&self, name: &str) -> Diagnostic {
+        layer::unknown_style(name, self.styles.iter().map(|(name, _)| name.as_str()))
+    }
+}
+
+fn named_value(entry: &Entry) -> std::result::Result<Written<Formula>, Diagnostic> {
+    let Entry { key, key_span, node: node @ Node { span, .. } } = entry;
+    if !key.chars().all(|c| c.is_alphanumeric() || c == '_') || matches!(key.as_str(), "cw" | "card") {
+        let fault = key_span.error(format!("\"{key}\" cannot be a name in [let]"));
+        return Err(fault.hint("use letters, digits and _; cw and card are taken"));
+    }
+    Ok(Written { value: Formula::parse(node)?, span: span.clone() })
+}
