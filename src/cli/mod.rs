@@ -1,6 +1,8 @@
 //! The command line: arguments, printing and progress.
 
 mod check;
+mod balance;
+mod build;
 mod console;
 mod prompt;
 mod referee;
@@ -45,6 +47,8 @@ struct Common {
 #[derive(Subcommand)]
 enum Command {
     // build
+    /// Draw the cards, and write the Tabletop Simulator deck and the PDF
+    Build(build::BuildArgs),
 
     // tables
     /// Show the cards of a game or a table as they were read
@@ -58,6 +62,10 @@ enum Command {
     // print
 
     // balance
+    /// Remember today's cards under a name, to compare with later
+    Mark(balance::MarkArgs),
+    /// Say what has changed since a mark, a git revision or another folder
+    Diff(balance::DiffArgs),
 
     // rules
     /// Check records of played games against the rules
@@ -110,6 +118,7 @@ fn in_thread_pool(jobs: Option<u16>, work: impl FnOnce() -> Result<Status> + Sen
 fn dispatch(command: Command, console: &Console) -> Result<Status> {
     match command {
         // build
+        Command::Build(args) => build::build(&args, console),
 
         // tables
         Command::List(args) => tables::list(args, console),
@@ -119,6 +128,8 @@ fn dispatch(command: Command, console: &Console) -> Result<Status> {
         // print
 
         // balance
+        Command::Mark(args) => balance::mark(&args, console),
+        Command::Diff(args) => balance::diff(&args, console),
 
         // rules
         Command::Check(args) => Ok(check::check(&args, console)),

@@ -1,7 +1,13 @@
 //! A file for each thing that a user does. They join the parts below, and leave printing to the front ends.
 
+pub mod build;
 pub mod check;
 pub mod check_deck;
+pub mod diff;
+pub mod mark;
 pub mod new;
+pub mod old;
+pub mod project;
 pub mod pull;
 pub mod referee;
+pub mod watch;

@@ -10,6 +10,8 @@ pub struct Revision {
     /// As the user typed it.
     pub name: String,
     folder: PathBuf,
+    /// The current folder's path from the repository's root, if it is inside.
+    pub working_folder: Option<PathBuf>,
     blobs: BTreeMap<String, Blob>,
 }
 
@@ -28,7 +30,9 @@ impl Revision {
         let tree = text(&["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{tree}}")])?;
         let listing = text(&["ls-tree", "-r", "-z", "--long", "--full-tree", tree.trim()])?;
         let blobs = listing.split('\0').filter_map(blob_entry).collect();
-        let revision = Self { name: name.to_owned(), folder: folder.to_owned(), blobs };
+        let root = Path::new(text(&["rev-parse", "--show-toplevel"])?.trim_end_matches('\n')).canonicalize()?;
+        let working_folder = Path::new(".").canonicalize()?.strip_prefix(root).ok().map(Path::to_owned);
+        let revision = Self { name: name.to_owned(), folder: folder.to_owned(), working_folder, blobs };
         Ok((revision, prefix.trim_end_matches(['\n', '/']).to_owned()))
     }
 

@@ -45,6 +45,16 @@ impl Location {
         Ok(Self { origin: Origin::Git(Arc::new(revision)), path: path.into() })
     }
 
+    /// The current folder: as it was at this revision, if this is in one and that folder is in the same repository.
+    pub fn working_folder(&self) -> Self {
+        match &self.origin {
+            Origin::Git(revision) if let Some(path) = &revision.working_folder => {
+                Self { origin: self.origin.clone(), path: path.clone() }
+            }
+            _ => Self::disk(""),
+        }
+    }
+
     /// The path, if this is on disk.
     pub fn on_disk(&self) -> Option<&Path> {
         let path = if self.path.as_os_str().is_empty() { Path::new(".") } else { &self.path };

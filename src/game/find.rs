@@ -6,8 +6,14 @@ use crate::files::Location;
 use crate::table::EXTENSIONS;
 
 pub const GAME_FILE: &str = "game.toml";
+pub const LOCK_FILE: &str = "cardwright.lock";
 
 impl Game {
+    /// Where its lock file is or would be. A bare table has none.
+    pub fn lock_file(&self) -> Option<Location> {
+        self.file.as_ref().map(|_| self.folder.join(LOCK_FILE))
+    }
+
     /// Finds what GAME names on the command line: a folder, a name under `cards/`, an embedded game or a bare table.
     pub fn find(name: &str) -> Result<Location> {
         let typed = Location::disk(name);

@@ -24,7 +24,7 @@ use crate::files::Location;
 use crate::table::{Options, Roles, heading_key};
 use crate::units::Size;
 
-pub use find::GAME_FILE;
+pub use find::{GAME_FILE, LOCK_FILE};
 pub use links::{Link, links};
 pub use open::{Reading, id_from};
 pub use scope::cell_expression;

@@ -55,8 +55,12 @@ impl Grid {
         let fitting = ((f64::from(widest) / shape).round() as u32).next_multiple_of(grain).min(tallest).max(grain);
         // The game takes a card's shape from its cell, so a slightly different size is better than a stretched one.
         let wanted = face.1.next_multiple_of(grain);
-        let heights = (wanted..=fitting).step_by(grain as usize).take(32).chain((1..=fitting.min(wanted) / grain).rev().map(|n| n * grain));
-        let is_true = |&(width, height): &(u32, u32)| (f64::from(width) / f64::from(height) / shape - 1.0).abs() < 0.008;
+        let heights = (wanted..=fitting)
+            .step_by(grain as usize)
+            .take(32)
+            .chain((1..=fitting.min(wanted) / grain).rev().map(|n| n * grain));
+        let is_true =
+            |&(width, height): &(u32, u32)| (f64::from(width) / f64::from(height) / shape - 1.0).abs() < 0.008;
         heights.map(with_height).find(is_true).unwrap_or_else(|| with_height(fitting.min(wanted)))
     }
 }
@@ -106,11 +110,19 @@ mod tests {
 
     #[test]
     fn a_chosen_cell_is_sharp_true_to_shape_and_fits() {
-        for ((name, size), cards, grain) in CARD_SIZES.iter().flat_map(|size| (1..150).map(move |n| (size, n, 1 + n as u32 % 2 * 7))) {
+        for ((name, size), cards, grain) in
+            CARD_SIZES.iter().flat_map(|size| (1..150).map(move |n| (size, n, 1 + n as u32 % 2 * 7)))
+        {
             let (face, grid) = (size.pixels(), Grid::choose(cards, size.pixels(), false));
             let (width, height) = grid.cell(face, grain);
-            assert!(height >= 700 && width * grid.columns <= 4096 && height * grid.rows <= 4096, "{name} {grid} {height}");
-            assert!((f64::from(width) / f64::from(height) * size.height / size.width - 1.0).abs() < 0.01, "{name} {grid}");
+            assert!(
+                height >= 700 && width * grid.columns <= 4096 && height * grid.rows <= 4096,
+                "{name} {grid} {height}"
+            );
+            assert!(
+                (f64::from(width) / f64::from(height) * size.height / size.width - 1.0).abs() < 0.01,
+                "{name} {grid}"
+            );
             assert_eq!((width % grain, height % grain), (0, 0));
         }
     }

@@ -12,7 +12,6 @@ use crate::diagnostic::{Diagnostic, Place};
 use crate::document::FORMAT;
 use crate::files::{Location, MB, write_if_changed};
 
-pub const LOCK_FILE: &str = "cardwright.lock";
 const LARGEST_FILE: u64 = 500 * MB;
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -84,6 +83,7 @@ impl Lock {
 }
 
 fn damaged(place: Place, error: &serde_json::Error) -> Diagnostic {
-    let hint = "restore it or mend a merge conflict in it; or delete it, which forgets the marks and repacks the sheets";
+    let hint =
+        "restore it or mend a merge conflict in it; or delete it, which forgets the marks and repacks the sheets";
     Diagnostic::error(format!("the lock file is damaged: {error}")).at(place).hint(hint)
 }

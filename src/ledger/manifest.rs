@@ -25,6 +25,12 @@ pub struct CardRecord {
     pub back_file: String,
 }
 
+impl CardRecord {
+    pub fn looks_like(&self, other: &Self) -> bool {
+        (self.face, self.back) == (other.face, other.back)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Made {
     /// Of everything that decides its bytes.
@@ -49,13 +55,15 @@ impl Manifest {
     /// `None` if it is missing or damaged.
     pub fn read(path: &Path) -> Option<Self> {
         let sealed: Sealed<Self> = serde_json::from_slice(&Location::disk(path).read(500 * MB).ok()?).ok()?;
-        let stays_inside = |path: &String| Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
+        let stays_inside =
+            |path: &String| Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
         let is_sound = sealed.format == FORMAT && sealed.check == sealed.manifest.check();
         Some(sealed.manifest).filter(|manifest| is_sound && manifest.files.keys().all(stays_inside))
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = serde_json::to_vec_pretty(&Sealed { format: FORMAT, check: self.check(), manifest: self }).unwrap_or_default();
+        let mut bytes = serde_json::to_vec_pretty(&Sealed { format: FORMAT, check: self.check(), manifest: self })
+            .unwrap_or_default();
         bytes.push(b'\n');
         bytes
     }

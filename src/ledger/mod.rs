@@ -1,5 +1,6 @@
 //! What is remembered between runs: each card's slot, the marks, and what the output folder holds.
 
+mod changes;
 mod grid;
 mod lock;
 mod manifest;
@@ -7,9 +8,10 @@ mod output;
 mod slots;
 mod snapshot;
 
+pub use changes::{Change, ChangeKind, changes, pairs};
 pub use grid::Grid;
-pub use lock::{LOCK_FILE, Lock};
-pub use manifest::{CardRecord, Made};
+pub use lock::Lock;
+pub use manifest::CardRecord;
 pub use output::{Output, Part};
 pub use slots::{Seat, SheetKind, SheetPlan};
 pub use snapshot::{CardState, Snapshot};

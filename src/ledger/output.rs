@@ -18,19 +18,21 @@ const SPARE_MANIFEST: &str = ".cache/manifest.json";
 const WAITING: &str = ".cache/waiting";
 const SHEETS: &str = "tts/sheets/";
 
-/// What `--only` chooses among. Each is a folder of the output.
+/// A folder of the output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
     Cards,
     Tts,
     Print,
+    Diff,
 }
 
 impl Part {
-    pub const ALL: [Self; 3] = [Self::Cards, Self::Tts, Self::Print];
+    /// What `build` makes.
+    pub const BUILT: [Self; 3] = [Self::Cards, Self::Tts, Self::Print];
 
     fn holds(self, path: &str) -> bool {
-        path.starts_with(["cards/", "tts/", "print/"][self as usize])
+        path.starts_with(["cards/", "tts/", "print/", "diff/"][self as usize])
     }
 }
 
@@ -49,7 +51,7 @@ pub struct Output {
 
 impl Output {
     pub fn open(folder: &Path, reuses: bool) -> Result<Self> {
-        for inner in ["", ".cache/turn", "cards/backs", SHEETS, "print"] {
+        for inner in ["", ".cache/turn", "cards/backs", SHEETS, "print", "diff/backs"] {
             refuse_links(folder, inner)?;
         }
         create_folder(&folder.join(".cache"))?;
@@ -60,7 +62,8 @@ impl Output {
         let _ = turn.lock();
         let _ = fs::remove_dir_all(folder.join(WAITING)).or_else(|_| fs::remove_file(folder.join(WAITING)));
         create_folder(&folder.join(WAITING))?;
-        let old = [MANIFEST, SPARE_MANIFEST].iter().find_map(|name| Manifest::read(&folder.join(name))).unwrap_or_default();
+        let old =
+            [MANIFEST, SPARE_MANIFEST].iter().find_map(|name| Manifest::read(&folder.join(name))).unwrap_or_default();
         let old_paths = old.files.iter().map(|(path, made)| (made.source, path.clone())).collect();
         let (new, waiting_count) = Default::default();
         Ok(Self { folder: folder.to_owned(), _turn: turn, old, reuses, old_paths, new, waiting_count })
@@ -82,23 +85,27 @@ impl Output {
         source: Digest,
         make: impl FnOnce() -> std::result::Result<Vec<u8>, E>,
     ) -> std::result::Result<(), E> {
-        if self.keep(path, source) { Ok(()) } else { Ok(self.put(path, source, Vec::new(), &make()?)?) }
+        if !self.keep(path, source) {
+            let bytes = make()?;
+            self.stage(path, Made { source, hash: Digest::of_bytes(&bytes), cells: Vec::new() }, &bytes)?;
+        }
+        Ok(())
     }
 
     /// The same for a file that is named by its bytes, in `tts/sheets/`. Gives its name.
     pub fn ensure_sheet(
         &self,
         extension: &str,
-        source: Digest,
-        cells: Vec<Digest>,
+        cells: &[Digest],
         make: impl FnOnce() -> std::result::Result<Vec<u8>, Diagnostic>,
     ) -> std::result::Result<String, Diagnostic> {
+        let source = Digest::of(cells);
         let kept = self.old_paths.get(&source).filter(|path| self.keep(path, source));
         if let Some(name) = kept.and_then(|path| path.strip_prefix(SHEETS)) {
             return Ok(name.to_owned());
         }
         let bytes = make()?;
-        let made = Made { source, hash: Digest::of_bytes(&bytes), cells };
+        let made = Made { source, hash: Digest::of_bytes(&bytes), cells: cells.to_vec() };
         let name = format!("{}.{extension}", made.hash);
         self.stage(&format!("{SHEETS}{name}"), made, &bytes).map(|()| name)
     }
@@ -117,8 +124,10 @@ impl Output {
         known.filter(|made| self.holds(path, made.hash)).map(|made| self.note(path, made.clone(), None)).is_some()
     }
 
-    fn put(&self, path: &str, source: Digest, cells: Vec<Digest>, bytes: &[u8]) -> std::result::Result<(), Diagnostic> {
-        self.stage(path, Made { source, hash: Digest::of_bytes(bytes), cells }, bytes)
+    /// For a file that is quicker to make than to check the sources of.
+    pub fn put(&self, path: &str, bytes: &[u8]) -> std::result::Result<(), Diagnostic> {
+        let hash = Digest::of_bytes(bytes);
+        self.stage(path, Made { source: hash, hash, cells: Vec::new() }, bytes)
     }
 
     fn stage(&self, path: &str, made: Made, bytes: &[u8]) -> std::result::Result<(), Diagnostic> {
@@ -149,18 +158,25 @@ impl Output {
     /// Moves the new files in, and removes what `parts` no longer have. Gives the paths written, and what could not be.
     ///
     /// Sheets come first and go last, so whenever this is cut short the saved object points at sheets that exist.
-    pub fn commit(self, parts: &[Part], cards: BTreeMap<String, CardRecord>) -> Result<(Vec<PathBuf>, Diagnostics)> {
+    pub fn commit(
+        self,
+        parts: &[Part],
+        cards: Option<BTreeMap<String, CardRecord>>,
+    ) -> Result<(Vec<PathBuf>, Diagnostics)> {
         let new = std::mem::take(&mut *self.new.lock().unwrap_or_else(PoisonError::into_inner));
         let is_superseded = |path: &&String| !new.contains_key(*path) && parts.iter().any(|part| part.holds(path));
         let superseded: Vec<&String> = self.old.files.keys().filter(is_superseded).collect();
-        let mut manifest = Manifest { cards, files: self.old.files.clone() };
+        let mut manifest =
+            Manifest { cards: cards.unwrap_or_else(|| self.old.cards.clone()), files: self.old.files.clone() };
         manifest.files.extend(new.iter().map(|(path, (made, _))| (path.clone(), made.clone())));
-        let mut arriving: Vec<_> = new.iter().filter_map(|(path, (_, waiting))| Some((path, waiting.as_ref()?))).collect();
+        let mut arriving: Vec<_> =
+            new.iter().filter_map(|(path, (_, waiting))| Some((path, waiting.as_ref()?))).collect();
         arriving.sort_by_key(|(path, _)| !path.starts_with(SHEETS));
         let mut manifest_changed = self.write(&manifest)?;
         // Where letter case is ignored, removing "Elf.png" afterwards would remove the new "elf.png".
         let folded: HashSet<String> = arriving.iter().map(|(path, _)| path.to_lowercase()).collect();
-        let (clashing, leaving): (Vec<_>, Vec<_>) = superseded.into_iter().partition(|path| folded.contains(&path.to_lowercase()));
+        let (clashing, leaving): (Vec<_>, Vec<_>) =
+            superseded.into_iter().partition(|path| folded.contains(&path.to_lowercase()));
         self.remove(&clashing, &mut manifest);
         let (mut written, faults) = self.move_in(&arriving)?;
         if !faults.has_errors() {
@@ -215,8 +231,11 @@ fn refuse_links(folder: &Path, inner: &str) -> std::result::Result<(), Diagnosti
     let mut path = folder.to_owned();
     for part in inner.split('/').filter(|part| !part.is_empty()).map(Some).chain([None]) {
         if path.is_symlink() {
-            let fault = Diagnostic::error(format!("{} is a link, and a build writes only inside its output", path.display()));
-            return Err(fault.at(Place::file(path.display())).hint("remove the link, and name the real folder with --out"));
+            let fault =
+                Diagnostic::error(format!("{} is a link, and a build writes only inside its output", path.display()));
+            return Err(fault
+                .at(Place::file(path.display()))
+                .hint("remove the link, and name the real folder with --out"));
         }
         path.extend(part);
     }

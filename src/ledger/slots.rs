@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use serde::{Deserialize, Serialize};
 
 use super::Grid;
+use super::changes::current_id;
 
 /// A sheet that is added for a few new cards leaves room for up to this many.
 const ROOM_TO_GROW: usize = 14;
@@ -67,8 +68,7 @@ pub fn assign(sheets: &mut Vec<SheetPlan>, cards: &[Seat], renamed: &BTreeMap<St
 
 fn follow_renames(sheets: &mut [SheetPlan], cards: &HashMap<&str, SheetKind>, renamed: &BTreeMap<String, String>) {
     for id in sheets.iter_mut().flat_map(|sheet| sheet.slots.iter_mut().flatten()) {
-        let names = std::iter::successors(Some(id.as_str()), |name| renamed.get(*name).map(String::as_str));
-        if let Some(now) = names.take(renamed.len() + 1).find(|name| cards.contains_key(name)) {
+        if let Some(now) = current_id(id, renamed, |name| cards.contains_key(name)) {
             *id = now.to_owned();
         }
     }

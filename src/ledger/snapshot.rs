@@ -5,12 +5,12 @@ use serde_json::{Map, Value};
 
 use crate::digest::Digest;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
     pub cards: Vec<CardState>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CardState {
     pub id: String,
     pub name: String,
@@ -23,4 +23,11 @@ pub struct CardState {
     pub back: Digest,
     /// Each cell's text, by its heading.
     pub fields: Map<String, Value>,
+}
+
+impl CardState {
+    /// Empty if it has no such column.
+    pub fn cell(&self, heading: &str) -> &str {
+        self.fields.get(heading).and_then(Value::as_str).unwrap_or("")
+    }
 }

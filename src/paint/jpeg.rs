@@ -48,7 +48,8 @@ pub fn part(file: &[u8], columns: usize, rows: usize) -> Option<Vec<Tile<'_>>> {
         segments.push(scan.get(start..end)?);
         start = end + 2;
     }
-    let rows_of_a_tile = Some(segments.len() / (columns * rows)).filter(|count| count * columns * rows == segments.len())?;
+    let rows_of_a_tile =
+        Some(segments.len() / (columns * rows)).filter(|count| count * columns * rows == segments.len())?;
     let tile = |index: usize| {
         let first = index / columns * rows_of_a_tile * columns + index % columns;
         let rows = segments.iter().skip(first).step_by(columns).take(rows_of_a_tile).copied().collect();
@@ -60,9 +61,11 @@ pub fn part(file: &[u8], columns: usize, rows: usize) -> Option<Vec<Tile<'_>>> {
 /// One picture of `width` × `height` from tiles of one size, given across and then down.
 pub fn join(tiles: &[Tile], columns: usize, width: u16, height: u16) -> Option<Vec<u8>> {
     let first = tiles.first()?;
-    let mut file = Vec::with_capacity(tiles.iter().flat_map(|tile| &tile.rows).map(|row| row.len() + 2).sum::<usize>() + 1000);
+    let mut file =
+        Vec::with_capacity(tiles.iter().flat_map(|tile| &tile.rows).map(|row| row.len() + 2).sum::<usize>() + 1000);
     file.extend_from_slice(first.header);
-    file.get_mut(first.size_at..first.size_at + 4)?.copy_from_slice([height, width].map(u16::to_be_bytes).as_flattened());
+    file.get_mut(first.size_at..first.size_at + 4)?
+        .copy_from_slice([height, width].map(u16::to_be_bytes).as_flattened());
     let mut restarts = (FIRST_RESTART..FIRST_RESTART + 8).cycle();
     for band in tiles.chunks(columns) {
         for row in 0..first.rows.len() {

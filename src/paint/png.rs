@@ -16,7 +16,9 @@ pub enum Effort {
 }
 
 pub fn encode(bitmap: &Bitmap, effort: Effort) -> Result<Vec<u8>, Diagnostic> {
-    encode_rows(bitmap.width, bitmap.height, effort, |rows| (0..bitmap.height).try_for_each(|y| rows.write(bitmap.row(y))))
+    encode_rows(bitmap.width, bitmap.height, effort, |rows| {
+        (0..bitmap.height).try_for_each(|y| rows.write(bitmap.row(y)))
+    })
 }
 
 /// `fill` writes every row, top to bottom, so a large picture is never whole in memory.

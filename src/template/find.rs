@@ -12,7 +12,7 @@ impl SearchPath {
         if folder.parent().name() == "cards" {
             folders.push(folder.join("../../templates"));
         }
-        folders.extend([Location::disk("templates"), Location::embedded("templates")]);
+        folders.extend([folder.working_folder().join("templates"), Location::embedded("templates")]);
         Self(folders)
     }
 

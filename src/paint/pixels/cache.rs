@@ -25,9 +25,12 @@ impl<Key: Eq + Hash + Clone, Value: Weighed> Bounded<Key, Value> {
     /// The bound is divided among `shards`, so many small values take several, and a few large ones take one.
     pub fn new(bytes: u64, shards: usize) -> Self {
         const USUAL_COUNT: usize = 4096;
-        let options = OptionsBuilder::new().shards(shards).estimated_items_capacity(USUAL_COUNT).weight_capacity(bytes).build();
+        let options =
+            OptionsBuilder::new().shards(shards).estimated_items_capacity(USUAL_COUNT).weight_capacity(bytes).build();
         Self(match options {
-            Ok(options) => Cache::with_options(options, ByBytes, DefaultHashBuilder::default(), DefaultLifecycle::default()),
+            Ok(options) => {
+                Cache::with_options(options, ByBytes, DefaultHashBuilder::default(), DefaultLifecycle::default())
+            }
             Err(_) => Cache::with_weighter(USUAL_COUNT, bytes, ByBytes),
         })
     }

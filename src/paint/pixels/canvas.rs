@@ -20,7 +20,12 @@ impl Area {
     /// The pixels that `rect` touches, if it touches any.
     pub fn covering(rect: Rect) -> Option<Self> {
         let whole = rect.expand().intersect(Rect::ZERO.inflate(Self::FARTHEST, Self::FARTHEST));
-        let area = Self { left: whole.x0 as i32, top: whole.y0 as i32, width: whole.width() as u32, height: whole.height() as u32 };
+        let area = Self {
+            left: whole.x0 as i32,
+            top: whole.y0 as i32,
+            width: whole.width() as u32,
+            height: whole.height() as u32,
+        };
         (rect.width() > 0.0 && rect.height() > 0.0 && area.width > 0 && area.height > 0).then_some(area)
     }
 

@@ -48,7 +48,8 @@ pub fn paint_run(canvas: &mut Canvas, masks: &Bounded<MaskKey, Mask>, run: &Glyp
         let x = ((to_pixels * Point::new(run.origin.x + f64::from(glyph.x), 0.0)).x * PHASES).round();
         let y = baseline + (f64::from(glyph.y) * down).round();
         let key = MaskKey { font: run.font.hash, glyph: glyph.id, em, phase: x.rem_euclid(PHASES) as u8 };
-        let Ok(mask): Result<Arc<Mask>, Infallible> = masks.get(&key, || Ok(rasterise(&run.font, &key).unwrap_or_default()));
+        let Ok(mask): Result<Arc<Mask>, Infallible> =
+            masks.get(&key, || Ok(rasterise(&run.font, &key).unwrap_or_default()));
         stamp(canvas, &mask, (x / PHASES).floor() as i64, y as i64, premultiplied(color.0));
     }
 }
@@ -58,7 +59,8 @@ fn rasterise(font: &Font, key: &MaskKey) -> Option<Mask> {
     const LARGEST_SIDE: f32 = 4000.0;
     let [horizontal, vertical] = key.em.map(|bits| f32::from_bits(bits) / font.units_per_em as f32);
     let placed = GlyphId(key.glyph).with_scale_and_position(1.0, point(f32::from(key.phase) / PHASES as f32, 0.0));
-    let glyph = OutlinedGlyph::new(placed, font.outline(key.glyph).curves.clone()?, PxScaleFactor { horizontal, vertical });
+    let glyph =
+        OutlinedGlyph::new(placed, font.outline(key.glyph).curves.clone()?, PxScaleFactor { horizontal, vertical });
     let bounds = Some(glyph.px_bounds()).filter(|bounds| bounds.width().max(bounds.height()) < LARGEST_SIDE)?;
     let width = Some(bounds.width() as usize).filter(|width| *width > 0)?;
     let mut coverage = vec![0; width * bounds.height() as usize];

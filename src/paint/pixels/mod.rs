@@ -106,7 +106,13 @@ impl Painter {
     }
 
     /// Lays on the canvas what `paint` makes for the pixels of `bounds`, unless it has been made for `key` before.
-    fn sprite(&self, canvas: &mut Canvas, bounds: Rect, key: impl Feed, paint: impl FnOnce(Area) -> Painted<Bitmap>) -> Painted {
+    fn sprite(
+        &self,
+        canvas: &mut Canvas,
+        bounds: Rect,
+        key: impl Feed,
+        paint: impl FnOnce(Area) -> Painted<Bitmap>,
+    ) -> Painted {
         if let Some(area) = canvas.area.part(bounds) {
             let sprite = self.sprites.get(&Digest::of(&(key, area.rect())), || paint(area).map(Sprite::new))?;
             canvas.lay(&sprite, area);
@@ -130,7 +136,8 @@ impl Painter {
                 // An outline must lie on the same whole pixel as the letters inside it.
                 let baseline = (to_pixels * run.origin).y;
                 let is_level = to_pixels.as_coeffs()[1] == 0.0;
-                let to_pixels = to_pixels.then_translate((0.0, if is_level { baseline.round() - baseline } else { 0.0 }).into());
+                let to_pixels =
+                    to_pixels.then_translate((0.0, if is_level { baseline.round() - baseline } else { 0.0 }).into());
                 let paint = |area| Ok(shapes::paint_shape(&run.to_shape(), to_pixels, area));
                 self.sprite(canvas, to_pixels.transform_rect_bbox(run.bounds()), (b't', run, to_pixels), paint)
             }
@@ -147,7 +154,8 @@ impl Painter {
         }
         self.sprite(canvas, to_pixels.transform_rect_bbox(image.window), (b'i', image, to_pixels), |area| {
             let seen = image.window.intersect(to_pixels.inverse().transform_rect_bbox(area.rect().inflate(2.0, 2.0)));
-            let [width, height] = [seen.width(), seen.height()].map(|side| (side * scale_of(to_pixels)).round().max(1.0) as u32);
+            let [width, height] =
+                [seen.width(), seen.height()].map(|side| (side * scale_of(to_pixels)).round().max(1.0) as u32);
             let upright = self.paint_clear(&[Item::Image(image.clone())], View { area: seen, width, height })?;
             Ok(shapes::paint_bitmap(&upright, seen, to_pixels, area))
         })
@@ -183,7 +191,8 @@ impl Painter {
         let mut canvas = Canvas::clear(area);
         // What lies just outside the area casts into it too.
         let casting = to_pixels.transform_rect_bbox(group.inner_bounds()).inflate(1.0, 1.0);
-        let Some(wider) = Area::covering(area.rect().inflate(reach, reach).intersect(casting.union(area.rect()))) else {
+        let Some(wider) = Area::covering(area.rect().inflate(reach, reach).intersect(casting.union(area.rect())))
+        else {
             return Ok(canvas.bitmap);
         };
         let mut cast = self.clipped(group, to_pixels.pre_translate(shadow.offset), wider)?;

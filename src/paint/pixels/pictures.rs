@@ -43,7 +43,8 @@ impl<'a> Cut<'a> {
         let area = canvas.part(rect(reach.map(|(area, _)| area)))?;
         let filled = rect(reach.map(|(_, filled)| filled));
         // Out in the bleed, the nearest pixels of the picture are still needed.
-        let nearest = |low: f64, high: f64, from: f64, to: f64| (low.min(to - 1.0).max(from), high.max(from + 1.0).min(to));
+        let nearest =
+            |low: f64, high: f64, from: f64, to: f64| (low.min(to - 1.0).max(from), high.max(from + 1.0).min(to));
         let (x0, x1) = nearest(area.rect().x0, area.rect().x1, filled.x0, filled.x1);
         let (y0, y1) = nearest(area.rect().y0, area.rect().y1, filled.y0, filled.y1);
         let filled = Area::covering(Rect::new(x0, y0, x1, y1))?;
@@ -70,7 +71,8 @@ impl<'a> Cut<'a> {
     fn drawn(&self, tree: &Tree) -> Bitmap {
         let mut bitmap = Bitmap::clear(self.filled.width, self.filled.height);
         let (across, down) = (self.whole.width() / self.picture.width, self.whole.height() / self.picture.height);
-        let transform = Transform::from_row(across as f32, 0.0, 0.0, down as f32, self.whole.x0 as f32, self.whole.y0 as f32);
+        let transform =
+            Transform::from_row(across as f32, 0.0, 0.0, down as f32, self.whole.x0 as f32, self.whole.y0 as f32);
         if let Some(mut target) = PixmapMut::from_bytes(&mut bitmap.bytes, self.filled.width, self.filled.height) {
             resvg::render(tree, transform, &mut target);
         }
@@ -78,7 +80,9 @@ impl<'a> Cut<'a> {
     }
 
     fn resized(&self, source: &Bitmap) -> Result<Bitmap, Diagnostic> {
-        let failed = |error: &dyn std::error::Error| Diagnostic::error(format!("cannot resize {}: {error}", self.picture.location));
+        let failed = |error: &dyn std::error::Error| {
+            Diagnostic::error(format!("cannot resize {}: {error}", self.picture.location))
+        };
         let Area { width, height, .. } = self.filled;
         let span = |start: f64, whole: f64, shown: u32, own: u32| {
             let (scale, own) = (f64::from(own) / whole, f64::from(own));
@@ -88,9 +92,12 @@ impl<'a> Cut<'a> {
         let (left, across) = span(self.whole.x0, self.whole.width(), width, source.width);
         let (top, down) = span(self.whole.y0, self.whole.height(), height, source.height);
         let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::CatmullRom)).use_alpha(false);
-        let from = ImageRef::new(source.width, source.height, &source.bytes, PixelType::U8x4).map_err(|error| failed(&error))?;
+        let from = ImageRef::new(source.width, source.height, &source.bytes, PixelType::U8x4)
+            .map_err(|error| failed(&error))?;
         let mut to = Resized::new(width, height, PixelType::U8x4);
-        Resizer::new().resize(&from, &mut to, &options.crop(left, top, across, down)).map_err(|error| failed(&error))?;
+        Resizer::new()
+            .resize(&from, &mut to, &options.crop(left, top, across, down))
+            .map_err(|error| failed(&error))?;
         Ok(Bitmap { width, height, bytes: to.into_vec() })
     }
 

@@ -32,7 +32,8 @@ pub fn paint_bitmap(bitmap: &Bitmap, frame: Rect, to_pixels: Affine, area: Area)
     let metadata = PixelMetadata { may_have_transparency: true, alpha_type: ImageAlphaType::AlphaPremultiplied };
     let pixmap = Pixmap::from_parts(bitmap.bytes.clone(), bitmap.width as u16, bitmap.height as u16, metadata);
     let sampler = ImageSampler { quality: ImageQuality::Medium, ..ImageSampler::default() };
-    let stretch = Affine::scale_non_uniform(frame.width() / f64::from(bitmap.width), frame.height() / f64::from(bitmap.height));
+    let stretch =
+        Affine::scale_non_uniform(frame.width() / f64::from(bitmap.width), frame.height() / f64::from(bitmap.height));
     render(to_pixels, area, |context| {
         context.set_paint(vello_cpu::Image { image: ImageSource::Pixmap(Arc::new(pixmap)), sampler });
         context.set_paint_transform(stretch.then_translate(frame.origin().to_vec2()));

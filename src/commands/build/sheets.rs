@@ -1,0 +1,175 @@
+//! `tts/sheets/`: the faces in grids, and the backs.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::{Build, gathered, source};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::digest::Digest;
+use crate::layout::Sides;
+use crate::ledger::{Grid, SheetPlan};
+use crate::paint::{Bitmap, View, jpeg, png};
+use crate::scene::Scene;
+use crate::tts::Placement;
+
+type Made<T> = std::result::Result<T, Diagnostic>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SheetFormat {
+    Jpeg,
+    Png,
+}
+
+/// One picture to make. A lone back is a grid of one.
+struct Sheet<'a> {
+    grid: Grid,
+    cell: (u32, u32),
+    /// One for each cell; an empty one is dark.
+    scenes: Vec<Option<&'a Scene>>,
+}
+
+impl Build<'_> {
+    /// Gives where each of the game's cards is.
+    pub(super) fn sheets(&self, plans: &[SheetPlan]) -> Result<Vec<Placement>> {
+        let (game, sides) = (&self.project.game, &self.project.cards);
+        let indices: HashMap<&str, usize> =
+            game.cards.iter().enumerate().map(|(index, card)| (&*card.id, index)).collect();
+        let mut sheets = Vec::new();
+        let mut lone_backs = BTreeMap::new();
+        // For each card: its plan, its slot, and the indices of its two sheets.
+        let mut seats = vec![(0, 0, 0, 0); sides.len()];
+        for (plan_index, plan) in plans.iter().enumerate() {
+            let cards: Vec<Option<usize>> = plan.slots.iter().map(|id| indices.get(id.as_deref()?).copied()).collect();
+            let mut add = |sheet| {
+                sheets.push(sheet);
+                sheets.len() - 1
+            };
+            let faces = add(self.grid_of(plan, &cards, |sides| &sides.face));
+            let backs = plan.kind.double_faced.then(|| add(self.grid_of(plan, &cards, |sides| &sides.back)));
+            for (slot, card) in (0..).zip(&cards).filter_map(|(slot, card)| Some((slot, (*card)?))) {
+                let back = &sides[card].back;
+                let backs =
+                    backs.unwrap_or_else(|| *lone_backs.entry(back.hash).or_insert_with(|| add(self.lone(back))));
+                seats[card] = (plan_index, slot, faces, backs);
+            }
+        }
+        self.progress.expect(sheets.iter().map(|sheet| sheet.scenes.len()).sum());
+        let names = gathered(sheets.par_iter().with_max_len(1).map(|sheet| self.ensure_sheet(sheet)).collect())?;
+        let placements = seats.into_iter().zip(sides).map(|((plan, slot, faces, backs), sides)| Placement {
+            face: names[faces].clone(),
+            back: names[backs].clone(),
+            columns: plans[plan].grid.columns,
+            rows: plans[plan].grid.rows,
+            slot,
+            unique_back: plans[plan].kind.double_faced,
+            sideways: sides.face.size.is_landscape(),
+        });
+        Ok(placements.collect())
+    }
+
+    fn grid_of(&self, plan: &SheetPlan, cards: &[Option<usize>], side: fn(&Sides) -> &Arc<Scene>) -> Sheet<'_> {
+        let mut scenes: Vec<_> = cards.iter().map(|card| Some(&**side(&self.project.cards[(*card)?]))).collect();
+        scenes.resize(plan.grid.cells() - 1 + usize::from(!plan.kind.double_faced), None);
+        if plan.kind.double_faced {
+            scenes.push(self.usual_back(plan.kind.pixels));
+        }
+        Sheet { grid: plan.grid, cell: plan.grid.cell(plan.kind.pixels, self.grain()), scenes }
+    }
+
+    /// What opponents see of a double-faced card in a hand: the back that most cards of its size have.
+    fn usual_back(&self, pixels: (u32, u32)) -> Option<&Scene> {
+        let mut users: BTreeMap<Digest, (usize, &Scene)> = BTreeMap::new();
+        for (sides, _) in self.project.cards.iter().zip(&self.double_faced).filter(|(_, is_own)| !**is_own) {
+            users.entry(sides.back.hash).or_insert((0, &sides.back)).0 += 1;
+        }
+        let fitting = users.into_values().filter(|(_, back)| back.size.portrait().pixels() == pixels);
+        fitting.max_by_key(|(count, _)| *count).map(|(_, back)| back)
+    }
+
+    fn lone<'a>(&self, back: &'a Scene) -> Sheet<'a> {
+        let grid = Grid { columns: 1, rows: 1 };
+        Sheet { grid, cell: grid.cell(back.size.portrait().pixels(), self.grain()), scenes: vec![Some(back)] }
+    }
+
+    fn grain(&self) -> u32 {
+        if self.options.sheet_format == SheetFormat::Jpeg { jpeg::BLOCK } else { 1 }
+    }
+
+    fn ensure_sheet(&self, sheet: &Sheet) -> Made<String> {
+        let (extension, setting) = match self.options.sheet_format {
+            SheetFormat::Jpeg => ("jpg", jpeg::QUALITY),
+            SheetFormat::Png => ("png", self.options.png_effort as u8),
+        };
+        let settings = source((extension, setting, sheet.cell, sheet.grid.columns));
+        let cells: Vec<Digest> =
+            sheet.scenes.iter().map(|scene| Digest::of(&(settings, scene.map(|scene| scene.hash)))).collect();
+        let mut unpainted = cells.len();
+        let name = self.output.ensure_sheet(extension, &cells, || {
+            unpainted = 0;
+            match self.options.sheet_format {
+                SheetFormat::Jpeg => self.jpeg_sheet(sheet, &cells),
+                SheetFormat::Png => self.png_sheet(sheet),
+            }
+        });
+        (0..unpainted).for_each(|_| self.progress.step());
+        name
+    }
+
+    /// Cells that the last build's sheet has are taken from it as they are.
+    fn jpeg_sheet(&self, sheet: &Sheet, cells: &[Digest]) -> Made<Vec<u8>> {
+        let (columns, rows) = (sheet.grid.columns as usize, sheet.grid.rows as usize);
+        let old = self.output.nearest_sheet(cells);
+        let old_tiles = old.as_ref().and_then(|(file, cells)| Some((jpeg::part(file, columns, rows)?, *cells)));
+        let kept =
+            |slot: usize| old_tiles.as_ref().filter(|(_, old)| old[slot] == cells[slot]).map(|(tiles, _)| &tiles[slot]);
+        // Empty cells are alike, and so are a card's reprints.
+        let first_like = |slot: usize| cells.iter().position(|cell| *cell == cells[slot]).unwrap_or(slot);
+        let encoded = (0..cells.len()).into_par_iter().with_max_len(1).map(|slot| {
+            let is_new = kept(first_like(slot)).is_none() && first_like(slot) == slot;
+            let file = is_new.then(|| jpeg::encode(&self.paint_cell(sheet, slot)?)).transpose();
+            self.progress.step();
+            file
+        });
+        let files: Vec<Option<Vec<u8>>> = encoded.collect::<Made<_>>()?;
+        let tile = |slot| kept(slot).cloned().or_else(|| jpeg::part(files[slot].as_ref()?, 1, 1)?.pop());
+        let tiles: Option<Vec<_>> = (0..cells.len()).map(first_like).map(tile).collect();
+        let (width, height) = sheet.size();
+        let joined = tiles.and_then(|tiles| jpeg::join(&tiles, columns, width as u16, height as u16));
+        joined.ok_or_else(|| Diagnostic::error("cannot make a JPEG sheet").hint("use --sheet-format png"))
+    }
+
+    /// Only one row of cards is in memory at a time.
+    fn png_sheet(&self, sheet: &Sheet) -> Made<Vec<u8>> {
+        let ((width, height), columns) = (sheet.size(), sheet.grid.columns as usize);
+        png::encode_rows(width, height, self.options.png_effort, |rows| {
+            for first in (0..sheet.scenes.len()).step_by(columns) {
+                let painted = (first..first + columns).into_par_iter().map(|slot| self.paint_cell(sheet, slot));
+                let cells: Vec<Bitmap> = painted.collect::<Made<_>>()?;
+                (0..sheet.cell.1).try_for_each(|y| cells.iter().try_for_each(|cell| rows.write(cell.row(y))))?;
+                cells.iter().for_each(|_| self.progress.step());
+            }
+            Ok(())
+        })
+    }
+
+    /// A landscape card lies turned in its upright cell.
+    fn paint_cell(&self, sheet: &Sheet, slot: usize) -> Made<Bitmap> {
+        const DARK: [u8; 4] = [32, 36, 44, 255];
+        let (width, height) = sheet.cell;
+        match sheet.scenes[slot] {
+            Some(scene) if scene.size.is_landscape() => {
+                Ok(self.painter.paint(scene, View::trim(scene.size, (height, width)))?.turned_clockwise())
+            }
+            Some(scene) => self.painter.paint(scene, View::trim(scene.size, (width, height))),
+            None => Ok(Bitmap { width, height, bytes: DARK.repeat(width as usize * height as usize) }),
+        }
+    }
+}
+
+impl Sheet<'_> {
+    fn size(&self) -> (u32, u32) {
+        (self.cell.0 * self.grid.columns, self.cell.1 * self.grid.rows)
+    }
+}

@@ -1,0 +1,59 @@
+//! The picture that Tabletop Simulator's menus show for a saved object: a small fan of its cards.
+
+use std::cell::OnceCell;
+
+use super::{Build, source};
+use crate::diagnostic::Result;
+use crate::ledger::SheetPlan;
+use crate::paint::{View, png};
+use crate::scene::kurbo::{Shape as _, Vec2};
+use crate::scene::{Affine, Color, Group, Item, Paint, Rect, Scene, Shadow, Shape};
+use crate::units::Size;
+
+const SIDE: u32 = 256;
+const FELT: Color = Color([30, 70, 58, 255]);
+
+impl Build<'_> {
+    /// Writes `NAME.png` for each of `names`. It shows the cards of the first slots, so sorting rows changes nothing.
+    pub(super) fn thumbnails(&self, names: &[String], sheets: &[SheetPlan]) -> Result<()> {
+        let ids = sheets.iter().flat_map(|sheet| sheet.slots.iter().flatten()).take(2);
+        let index_of = |id: &String| self.project.game.cards.iter().position(|card| card.id == *id);
+        let shown: Vec<_> = ids.filter_map(index_of).map(|index| &self.project.cards[index]).collect();
+        let faces = shown.iter().rev().map(|sides| &*sides.face);
+        let scene = fan(&shown.first().map(|sides| &*sides.back).into_iter().chain(faces).collect::<Vec<_>>());
+        let made = OnceCell::new();
+        let make =
+            || png::encode(&self.painter.paint(&scene, View::trim(scene.size, (SIDE, SIDE)))?, png::Effort::Fast);
+        for name in names {
+            self.output
+                .ensure(&format!("{name}.png"), source(("thumbnail", scene.hash)), || made.get_or_init(make).clone())?;
+        }
+        Ok(())
+    }
+}
+
+fn fan(cards: &[&Scene]) -> Scene {
+    let side = f64::from(SIDE);
+    let mut items = vec![Item::Shape(Shape::filled(Rect::new(0.0, 0.0, side, side).to_path(0.0), Paint::Solid(FELT)))];
+    for (index, card) in cards.iter().enumerate() {
+        let from_middle = index as f64 - (cards.len() - 1) as f64 / 2.0;
+        let trim = Rect::new(0.0, 0.0, card.size.width, card.size.height);
+        let scale = (0.7 * side / trim.height()).min(0.56 * side / trim.width());
+        let transform = Affine::translate(-trim.center().to_vec2())
+            .then_scale(scale)
+            .then_rotate(from_middle * 0.2)
+            .then_translate(Vec2::new(0.5 + from_middle * 0.15, 0.49 + from_middle.abs() * 0.02) * side);
+        let paper = Item::Shape(Shape::filled(trim.to_path(0.0), Paint::Solid(Color([255; 4]))));
+        items.push(Item::Group(Group {
+            transform,
+            clip: Some(trim.to_rounded_rect(trim.size().min_side() / 20.0).to_path(0.1)),
+            shadow: Some(Shadow {
+                color: Color([0, 0, 0, 140]),
+                offset: Vec2::new(0.0, 2.0 / scale),
+                blur: 6.0 / scale,
+            }),
+            ..Group::of([paper].into_iter().chain(card.items.iter().cloned()).collect())
+        }));
+    }
+    Scene::new(Size::new(side, side), items, Vec::new())
+}

@@ -1,0 +1,24 @@
+//! `mark`: remembers today's cards under a name, in the lock file.
+
+use super::project::Project;
+use crate::diagnostic::{Diagnostic, Place, Result};
+use crate::ledger::Lock;
+
+pub fn run(project: &Project, name: &str, replaces: bool) -> Result<()> {
+    let file = project.game.lock_file();
+    let Some((file, path)) = file.as_ref().and_then(|file| Some((file, file.on_disk()?))) else {
+        let fault = Diagnostic::error("only a game with a folder of its own can keep marks");
+        return Err(fault.hint("make one with: cardwright new DIR --from TABLE (or --like GAME)").into());
+    };
+    if name.trim().is_empty() {
+        return Err(Diagnostic::error("a mark needs a name").hint("call it v1 or playtest-3, say").into());
+    }
+    let (mut lock, snapshot) = (Lock::read(file)?, project.snapshot());
+    if !replaces && lock.mark(name, file)?.is_some_and(|marked| marked != snapshot) {
+        let fault =
+            Diagnostic::error(format!("there is already a mark \"{name}\", of other cards")).at(Place::file(file));
+        return Err(fault.hint("choose another name, or add --force to replace it").into());
+    }
+    lock.set_mark(name, &snapshot);
+    Ok(lock.write(path).map(drop)?)
+}

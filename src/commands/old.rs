@@ -1,0 +1,66 @@
+//! What OLD names on the command line: a mark, another game folder or a git revision.
+
+use super::project::Project;
+use crate::diagnostic::{Diagnostic, Diagnostics, Result, did_you_mean};
+use crate::files::Location;
+use crate::game::{GAME_FILE, Game};
+use crate::ledger::{Lock, Snapshot};
+use crate::progress::Progress;
+
+/// Where an earlier version of a game is kept.
+pub enum Earlier {
+    Mark(Snapshot),
+    /// For [`Game::open`].
+    Files(Location),
+}
+
+/// An earlier version, ready to compare.
+pub struct Old {
+    pub snapshot: Snapshot,
+    /// A mark has no files to draw from.
+    pub project: Option<Project>,
+}
+
+impl Earlier {
+    pub fn find(game: &Game, name: &str) -> Result<Self> {
+        let mut marks = Vec::new();
+        if let Some(file) = game.lock_file() {
+            let lock = Lock::read(&file)?;
+            if let Some(snapshot) = lock.mark(name, &file)? {
+                return Ok(Self::Mark(snapshot));
+            }
+            marks.extend(lock.mark_names().map(str::to_owned));
+        }
+        let path = Location::disk(name);
+        if path.is_file() || path.join(GAME_FILE).is_file() {
+            return Ok(Self::Files(path));
+        }
+        let not_found = |why: String| {
+            let fault = Diagnostic::error(format!("\"{name}\" is not a mark, a game folder or a git revision ({why})"));
+            let no_marks = || "remember today's cards with: cardwright mark GAME NAME".to_owned();
+            fault.hint(did_you_mean(name, &marks).unwrap_or_else(no_marks))
+        };
+        let folder = game.folder.on_disk().ok_or_else(|| not_found("a built-in game has no history".to_owned()))?;
+        let then = Location::at_revision(folder, name).map_err(|error| not_found(format!("git: {error}")))?;
+        let file = game.file.as_ref().or(game.tables.first().map(|table| &table.file)).map(Location::name);
+        match then.join(&file.unwrap_or_default()) {
+            file if file.is_file() => Ok(Self::Files(file)),
+            file => {
+                Err(Diagnostic::error(format!("there is no {file}")).hint("name a revision that has the game").into())
+            }
+        }
+    }
+}
+
+pub fn open(game: &Game, name: &str, progress: &dyn Progress) -> Result<Old> {
+    match Earlier::find(game, name)? {
+        Earlier::Mark(snapshot) => Ok(Old { snapshot, project: None }),
+        Earlier::Files(location) => {
+            let project = Project::open(&location, progress).map_err(|mut faults: Diagnostics| {
+                faults.push(Diagnostic::error(format!("the old version \"{name}\" has the errors above")));
+                faults
+            })?;
+            Ok(Old { snapshot: project.snapshot(), project: Some(project) })
+        }
+    }
+}

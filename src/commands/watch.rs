@@ -1,0 +1,94 @@
+//! Waits for a game's files to be saved.
+//!
+//! It watches folders and not files, so it follows editors that save by writing another file and renaming it.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use notify::event::{AccessKind, AccessMode, MetadataKind, ModifyKind};
+use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
+
+use super::project::Project;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::files::Location;
+use crate::game::{Game, LOCK_FILE};
+use crate::progress::Progress;
+
+/// A save is several events; it is over when none has come for this long.
+const QUIET: Duration = Duration::from_millis(25);
+/// A program that never stops writing must not hold a build off for ever.
+const MOST_EVENTS: usize = 10_000;
+
+pub struct Watcher {
+    watcher: RecommendedWatcher,
+    events: Receiver<notify::Result<Event>>,
+    out: PathBuf,
+    folders: BTreeSet<PathBuf>,
+}
+
+impl Watcher {
+    /// The making of the folder `out` is no change.
+    pub fn new(out: &Path) -> Result<Self> {
+        let (sender, events) = channel();
+        let watcher = notify::recommended_watcher(sender)
+            .map_err(|error| Diagnostic::error(format!("cannot watch files: {error}")))?;
+        Ok(Self { watcher, events, out: out.to_owned(), folders: BTreeSet::new() })
+    }
+
+    /// Opens a project, and from then on watches all that it uses, even if it has errors.
+    pub fn open(&mut self, location: &Location, progress: &dyn Progress) -> Result<Project> {
+        let folder = if location.is_file() { location.parent() } else { location.clone() };
+        self.follow(std::slice::from_ref(&folder));
+        let mut files = Vec::new();
+        let project = Game::open(location).and_then(|game| Project::new(game, false, progress, &mut files));
+        if let Err(faults) = &project {
+            files.extend(faults.0.iter().filter_map(|fault| Some(Location::disk(&fault.place.as_ref()?.file))));
+        }
+        let folders: HashSet<Location> = files.iter().map(Location::parent).chain([folder]).collect();
+        let inner =
+            folders.iter().flat_map(|folder| ["fonts", "icons", "templates"].map(|name| folder.folders_named(name)));
+        self.follow(&folders.iter().cloned().chain(inner.flatten()).collect::<Vec<_>>());
+        project
+    }
+
+    /// A folder that is not there yet is watched for from the nearest one that is.
+    fn follow(&mut self, folders: &[Location]) {
+        for path in folders.iter().filter_map(Location::on_disk) {
+            let nearest = path.ancestors().find_map(|folder| folder.canonicalize().ok());
+            self.folders.extend(nearest);
+        }
+        // Asking again is harmless, and picks up a folder that was replaced.
+        self.folders.retain(|folder| self.watcher.watch(folder, RecursiveMode::NonRecursive).is_ok());
+    }
+
+    /// Returns once something has been saved; with false if nothing can be watched.
+    pub fn wait(&self) -> bool {
+        if self.folders.is_empty()
+            || !self.events.iter().any(|event| event.is_err() || event.is_ok_and(|event| self.matters(&event)))
+        {
+            return false;
+        }
+        for _ in 0..MOST_EVENTS {
+            if self.events.recv_timeout(QUIET).is_err() {
+                break;
+            }
+        }
+        true
+    }
+
+    fn matters(&self, event: &Event) -> bool {
+        let changes = match event.kind {
+            EventKind::Access(kind) => kind == AccessKind::Close(AccessMode::Write),
+            kind => kind != EventKind::Modify(ModifyKind::Metadata(MetadataKind::AccessTime)),
+        };
+        let out = self.out.canonicalize().ok();
+        let is_output = |path: &Path| out.as_ref().is_some_and(|out| path == out);
+        let is_a_source = |path: &PathBuf| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            !name.starts_with(['.', '~']) && !name.ends_with(".log") && name != LOCK_FILE && !is_output(path)
+        };
+        event.need_rescan() || changes && event.paths.iter().any(is_a_source)
+    }
+}
