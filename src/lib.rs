@@ -15,6 +15,7 @@ mod layout;
 mod ledger;
 mod markup;
 mod paint;
+mod print;
 mod progress;
 mod rules;
 mod scene;

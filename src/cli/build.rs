@@ -196,7 +196,7 @@ impl Builder<'_> {
     }
 }
 
-fn warning_json(warning: &Diagnostic) -> Value {
+pub fn warning_json(warning: &Diagnostic) -> Value {
     let place = warning.place.as_deref();
     json!({
         "file": place.map(|place| &place.file),

@@ -1,9 +1,10 @@
 //! The command line: arguments, printing and progress.
 
-mod check;
 mod balance;
 mod build;
+mod check;
 mod console;
+mod print;
 mod prompt;
 mod referee;
 mod tables;
@@ -60,6 +61,8 @@ enum Command {
     /// Print the JSON Schema of game.toml or of templates, for editors
     Schema(tables::SchemaArgs),
     // print
+    /// Make a PDF to print at home, or a folder to upload to a print shop
+    Print(Box<print::PrintArgs>),
 
     // balance
     /// Remember today's cards under a name, to compare with later
@@ -126,6 +129,7 @@ fn dispatch(command: Command, console: &Console) -> Result<Status> {
         Command::Pull(args) => tables::pull(args, console),
         Command::Schema(args) => tables::schema(args, console),
         // print
+        Command::Print(args) => print::print(*args, console),
 
         // balance
         Command::Mark(args) => balance::mark(&args, console),

@@ -7,6 +7,7 @@ pub mod diff;
 pub mod mark;
 pub mod new;
 pub mod old;
+pub mod print;
 pub mod project;
 pub mod pull;
 pub mod referee;

@@ -8,6 +8,7 @@ mod ids;
 mod links;
 pub mod notation;
 mod open;
+mod print_settings;
 mod scope;
 mod settings;
 mod tables;
@@ -18,7 +19,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Place};
-use crate::document::{Node, Span};
+use crate::document::Span;
 use crate::expr::{Fault, Headings, Interpolation, Value};
 use crate::files::Location;
 use crate::table::{Options, Roles, heading_key};
@@ -27,11 +28,12 @@ use crate::units::Size;
 pub use find::{GAME_FILE, LOCK_FILE};
 pub use links::{Link, links};
 pub use open::{Reading, id_from};
+pub use print_settings::PrintSettings;
 pub use scope::cell_expression;
 pub use settings::schema;
 
 /// In a game's tables, and again in its decks.
-const MOST_COPIES: u64 = 100_000;
+pub const MOST_COPIES: u64 = 100_000;
 
 #[derive(Debug)]
 pub struct Game {
@@ -56,7 +58,7 @@ pub struct Game {
     pub glossary: Vec<(String, String)>,
     pub tts: TtsText,
     /// `[print]`, as it was written.
-    pub print: Option<Node>,
+    pub print: PrintSettings,
     /// `[table]`, as it was written.
     pub tts_table: tts_table::TtsTable,
     /// Notes and warnings from reading it.

@@ -89,7 +89,7 @@ impl Game {
             renamed: BTreeMap::new(),
             glossary: pairs(&settings.glossary).collect(),
             tts: tts_text(settings.tts.as_deref().unwrap_or(&TtsSettings::default()), faults),
-            print: settings.print.as_ref().map(|section| section.0.clone()),
+            print: settings.print.as_deref().cloned().unwrap_or_default(),
             tts_table: settings.table.as_deref().cloned().unwrap_or_default(),
             notes: Diagnostics::default(),
             shared: Default::default(),

@@ -1,7 +1,8 @@
 //! The keys of game.toml. Their comments are the descriptions in its JSON Schema.
 
+use super::PrintSettings;
 use super::tts_table::TtsTable;
-use super::written::{FromNode, Pairs, Scalar, Section, Written, toml_table};
+use super::written::{FromNode, Pairs, Scalar, Written, toml_table};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::document::Node;
 use crate::table::Options;
@@ -37,7 +38,7 @@ toml_table! {
         /// What a card says in Tabletop Simulator.
         tts "tts": TtsSettings,
         /// Settings for printing.
-        print "print": Section,
+        print "print": PrintSettings,
         /// The table that is laid in Tabletop Simulator.
         table "table": TtsTable,
     }

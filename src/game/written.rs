@@ -29,10 +29,6 @@ pub struct Scalar(pub String);
 #[derive(Debug)]
 pub struct Pairs(pub Vec<(String, Written<String>)>);
 
-/// A section that another part of the program reads.
-#[derive(Debug)]
-pub struct Section(pub Node);
-
 /// Declares a TOML table: a struct with an optional field for each key, which refuses any other key.
 macro_rules! toml_table {
     ($(#[$meta:meta])* $name:ident $owner:literal { $($(#[$doc:meta])* $field:ident $key:literal: $type:ty,)* }) => {
@@ -124,12 +120,6 @@ impl FromNode for Pairs {
     }
 }
 
-impl FromNode for Section {
-    fn from_node(node: &Node, faults: &mut Diagnostics) -> Option<Self> {
-        faults.keep(node.entries()).map(|_| Self(node.clone()))
-    }
-}
-
 /// Gives a type the schema that `$schema` makes, written in place.
 macro_rules! schema_of {
     ($type:ty $(where $parameter:ident)?, $generator:pat => $schema:expr) => {
@@ -153,4 +143,3 @@ pub(super) use schema_of;
 schema_of!(Written<T> where T, generator => generator.subschema_for::<T>());
 schema_of!(Pairs, generator => generator.subschema_for::<BTreeMap<String, String>>());
 schema_of!(Scalar, _ => json_schema!({ "type": ["string", "integer"] }));
-schema_of!(Section, _ => json_schema!({ "type": "object" }));

@@ -40,6 +40,8 @@ pub struct Output {
     folder: PathBuf,
     /// Held until this is dropped, so that builds of one game take turns.
     _turn: File,
+    /// Where its list of files is kept. The last is trusted first.
+    manifests: Vec<String>,
     old: Manifest,
     /// Whether what the last build made may be used again.
     reuses: bool,
@@ -51,6 +53,15 @@ pub struct Output {
 
 impl Output {
     pub fn open(folder: &Path, reuses: bool) -> Result<Self> {
+        Self::with_manifests(folder, reuses, vec![SPARE_MANIFEST.to_owned(), MANIFEST.to_owned()])
+    }
+
+    /// For one print job. It has a manifest of its own, so that builds and other jobs leave its files alone.
+    pub fn open_job(folder: &Path, name: &str) -> Result<Self> {
+        Self::with_manifests(folder, false, vec![format!(".cache/print-{name}.json")])
+    }
+
+    fn with_manifests(folder: &Path, reuses: bool, manifests: Vec<String>) -> Result<Self> {
         for inner in ["", ".cache/turn", "cards/backs", SHEETS, "print", "diff/backs"] {
             refuse_links(folder, inner)?;
         }
@@ -62,11 +73,10 @@ impl Output {
         let _ = turn.lock();
         let _ = fs::remove_dir_all(folder.join(WAITING)).or_else(|_| fs::remove_file(folder.join(WAITING)));
         create_folder(&folder.join(WAITING))?;
-        let old =
-            [MANIFEST, SPARE_MANIFEST].iter().find_map(|name| Manifest::read(&folder.join(name))).unwrap_or_default();
+        let old = manifests.iter().rev().find_map(|name| Manifest::read(&folder.join(name))).unwrap_or_default();
         let old_paths = old.files.iter().map(|(path, made)| (made.source, path.clone())).collect();
         let (new, waiting_count) = Default::default();
-        Ok(Self { folder: folder.to_owned(), _turn: turn, old, reuses, old_paths, new, waiting_count })
+        Ok(Self { folder: folder.to_owned(), _turn: turn, manifests, old, reuses, old_paths, new, waiting_count })
     }
 
     pub fn folder(&self) -> &Path {
@@ -90,6 +100,41 @@ impl Output {
             self.stage(path, Made { source, hash: Digest::of_bytes(&bytes), cells: Vec::new() }, &bytes)?;
         }
         Ok(())
+    }
+
+    /// The same for a file that is too large to hold in memory.
+    pub fn ensure_streamed(
+        &self,
+        path: &str,
+        source: Digest,
+        make: impl FnOnce(&mut (dyn Write + Send)) -> Result<()>,
+    ) -> Result<()> {
+        if self.keep(path, source) {
+            return Ok(());
+        }
+        let (waiting, failed) = (self.waiting_place(), |error| write_error(&self.folder.join(path), &error));
+        let file = File::create_new(&waiting).map_err(failed)?;
+        let mut file = io::BufWriter::with_capacity(1 << 17, Hashing(file, blake3::Hasher::new()));
+        make(&mut file)?;
+        file.flush().map_err(failed)?;
+        let hash = file.get_ref().1.finalize().into();
+        self.note(path, Made { source, hash, cells: Vec::new() }, (!self.holds(path, hash)).then_some(waiting));
+        Ok(())
+    }
+
+    /// The PNGs in and under `inner` that this run did not make and will not remove.
+    pub fn strangers(&self, inner: &str) -> Vec<PathBuf> {
+        let entries = fs::read_dir(self.folder.join(inner)).into_iter().flatten().flatten();
+        let found = entries.flat_map(|entry| {
+            let path = format!("{inner}/{}", entry.file_name().to_string_lossy());
+            let is_new = self.new.lock().unwrap_or_else(PoisonError::into_inner).contains_key(&path);
+            match entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                true => self.strangers(&path),
+                false if is_new || self.old.files.contains_key(&path) || !path.ends_with(".png") => Vec::new(),
+                false => vec![entry.path()],
+            }
+        });
+        found.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// The same for a file that is named by its bytes, in `tts/sheets/`. Gives its name.
@@ -130,9 +175,12 @@ impl Output {
         self.stage(path, Made { source: hash, hash, cells: Vec::new() }, bytes)
     }
 
+    fn waiting_place(&self) -> PathBuf {
+        self.folder.join(WAITING).join(self.waiting_count.fetch_add(1, Ordering::Relaxed).to_string())
+    }
+
     fn stage(&self, path: &str, made: Made, bytes: &[u8]) -> std::result::Result<(), Diagnostic> {
-        let waiting = (!self.holds(path, made.hash))
-            .then(|| self.folder.join(WAITING).join(self.waiting_count.fetch_add(1, Ordering::Relaxed).to_string()));
+        let waiting = (!self.holds(path, made.hash)).then(|| self.waiting_place());
         if let Some(waiting) = &waiting {
             let written = File::create_new(waiting).and_then(|mut file| file.write_all(bytes));
             written.map_err(|error| write_error(&self.folder.join(path), &error))?;
@@ -194,6 +242,9 @@ impl Output {
         for (name, waiting) in arriving {
             let path = self.folder.join(name);
             let folder = path.parent().filter(|folder| folders.insert(folder.to_path_buf()));
+            if folder.is_some() {
+                refuse_links(&self.folder, name.rsplit_once('/').map_or("", |(inner, _)| inner))?;
+            }
             match folder.map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::rename(waiting, &path)) {
                 Ok(()) => written.push(path),
                 Err(error) if name.starts_with(SHEETS) => return Err(write_error(&path, &error).into()),
@@ -215,8 +266,23 @@ impl Output {
 
     fn write(&self, manifest: &Manifest) -> Result<bool> {
         let bytes = manifest.to_bytes();
-        write_if_changed(&self.folder.join(SPARE_MANIFEST), &bytes)?;
-        Ok(write_if_changed(&self.folder.join(MANIFEST), &bytes)?)
+        let mut is_changed = false;
+        for name in &self.manifests {
+            is_changed = write_if_changed(&self.folder.join(name), &bytes)? && name == MANIFEST;
+        }
+        Ok(is_changed)
+    }
+}
+
+struct Hashing(File, blake3::Hasher);
+
+impl Write for Hashing {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).inspect(|&count| _ = self.1.update(&bytes[..count]))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod bitmap;
 pub mod jpeg;
+pub mod pdf;
 mod pixels;
 pub mod png;
 

@@ -1,6 +1,7 @@
 //! `build`: card pictures, sheets, the saved object and the PDF, each made again only if its source changed.
 
 mod cards;
+mod pdf;
 mod sheets;
 mod thumbnail;
 
@@ -15,6 +16,7 @@ use crate::game::LOCK_FILE;
 use crate::ledger::{CardRecord, Grid, Lock, Output, Part, Seat, SheetKind};
 use crate::paint::Painter;
 use crate::paint::png::Effort;
+use crate::print::{Flags, Settings};
 use crate::progress::Progress;
 use crate::tts::{Catalog, SheetHome, Texts};
 pub use sheets::SheetFormat;
@@ -84,6 +86,7 @@ struct Build<'a> {
 pub fn run(project: &Project, options: &Options, progress: &dyn Progress) -> Result<Report> {
     let wants = |part| options.parts.contains(&part);
     let texts = wants(Part::Tts).then(|| Texts::new(&project.game)).transpose()?;
+    let page = wants(Part::Print).then(|| Settings::new(&project.game.print, &Flags::default())).transpose()?;
     let folder = options.out.join(&project.game.id);
     let output = Output::open(&folder, !options.fresh)?;
     let double_faced = double_faced(project);
@@ -96,7 +99,16 @@ pub fn run(project: &Project, options: &Options, progress: &dyn Progress) -> Res
         faults.keep(build.cards(&back_files));
     }
     let mut faults = faults.check()?;
-    // print
+    let mut parts = options.parts.clone();
+    match page.map(|settings| build.pdf(&settings)) {
+        Some(Ok(notes)) => faults.extend(notes),
+        // The rest is still built, and the last good PDF stays.
+        Some(Err(errors)) => {
+            faults.extend(errors);
+            parts.retain(|part| *part != Part::Print);
+        }
+        None => {}
+    }
 
     let records = build.records(back_files);
     let is_changed = |id: &&String| output.old_card(id).is_none_or(|old| !old.looks_like(&records[*id]));
@@ -104,7 +116,7 @@ pub fn run(project: &Project, options: &Options, progress: &dyn Progress) -> Res
     if let Some((_, lock)) = &tts {
         faults.keep(lock.write(&build.lock_path()).map_err(slots_are_not_kept));
     }
-    let (written, unwritten) = output.commit(&options.parts, Some(records))?;
+    let (written, unwritten) = output.commit(&parts, Some(records))?;
     faults.extend(unwritten);
     Ok(Report { folder, changed, written, catalog: tts.map(|(catalog, _)| catalog), faults })
 }
@@ -179,7 +191,7 @@ fn absolute(folder: &Path) -> std::io::Result<PathBuf> {
 }
 
 /// Every different fault of work that was done side by side, or else all of its results.
-fn gathered<T>(results: Vec<std::result::Result<T, impl Into<Diagnostics>>>) -> Result<Vec<T>> {
+pub(super) fn gathered<T>(results: Vec<std::result::Result<T, impl Into<Diagnostics>>>) -> Result<Vec<T>> {
     let mut faults = Diagnostics::default();
     let made = results.into_iter().filter_map(|result| faults.keep(result)).collect();
     // A full disk fails every file alike.

@@ -1,0 +1,149 @@
+//! The `print` command.
+
+use serde_json::json;
+
+use super::Status;
+use super::build::warning_json;
+use super::console::Console;
+use crate::commands::print::{self, Report, Request};
+use crate::diagnostic::{Result, Severity, counted};
+use crate::game::Game;
+use crate::print::Flags;
+use crate::print::selection::Selection;
+use crate::print::shop::Shop;
+
+#[derive(clap::Args)]
+#[command(after_help = "Each setting of the page may also stand in [print] of game.toml.
+
+Examples:
+  cardwright print blade
+  cardwright print mygame --paper letter --layout fronts --low-ink
+  cardwright print mygame --deck North --bleed 2mm --offset-x -0.5mm
+  cardwright print mygame --since v1
+  cardwright print mygame --shop gamecrafter")]
+pub struct PrintArgs {
+    /// A game folder, a game's name or a card table
+    game: String,
+    /// Only this deck; may be repeated
+    #[arg(long, value_name = "NAME")]
+    deck: Vec<String>,
+    /// Only this card, by its id or name; may be repeated, or list several with commas
+    #[arg(long, value_name = "ID", alias = "cards")]
+    card: Vec<String>,
+    /// This many of each card, whatever the decks hold
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), conflicts_with = "since")]
+    copies: Option<u32>,
+    /// Only what must be printed again since a mark, a git revision or another folder
+    #[arg(long, value_name = "OLD")]
+    since: Option<String>,
+    /// Write a folder of pictures to upload, not a PDF: gamecrafter or mpc
+    #[arg(long, conflicts_with = "PageArgs")]
+    shop: Option<String>,
+    /// Draw the trim line and the safe zone on each card
+    #[arg(long)]
+    proof: bool,
+    /// Use the template's lighter design
+    #[arg(long, overrides_with = "no_low_ink")]
+    low_ink: bool,
+    /// Use the full design, whatever game.toml says
+    #[arg(long)]
+    no_low_ink: bool,
+    /// Write a test sheet that shows how far your printer shifts the backs
+    #[arg(long, conflicts_with_all = ["deck", "card", "copies", "since", "shop", "proof"])]
+    calibration: bool,
+    #[command(flatten)]
+    page: PageArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "The page")]
+struct PageArgs {
+    /// a4, letter, a3, a5, legal, tabloid, sra3, or a size such as "200mm x 300mm" [default: a4]
+    #[arg(long)]
+    paper: Option<String>,
+    /// duplex: backs on the other side; fronts: no backs; fold: backs across a fold [default: duplex]
+    #[arg(long)]
+    layout: Option<String>,
+    /// The edge that the printer turns the sheet on: long or short [default: long]
+    #[arg(long, value_name = "EDGE")]
+    flip: Option<String>,
+    /// Move the backs to the right, as in 0.5mm or -1mm
+    #[arg(long, value_name = "LENGTH", allow_hyphen_values = true)]
+    offset_x: Option<String>,
+    /// Move the backs down
+    #[arg(long, value_name = "LENGTH", allow_hyphen_values = true)]
+    offset_y: Option<String>,
+    /// crop: marks in the margins; lines: a line round each card too; none [default: crop]
+    #[arg(long)]
+    marks: Option<String>,
+    /// How far each card runs on past its edge, as in 3mm [default: 0]
+    #[arg(long, value_name = "LENGTH")]
+    bleed: Option<String>,
+    /// Room between cards [default: 0]
+    #[arg(long, value_name = "LENGTH")]
+    gap: Option<String>,
+    /// The least room between the cards and the paper's edge [default: 5mm]
+    #[arg(long, value_name = "LENGTH")]
+    margin: Option<String>,
+    /// Leave out the ruler and the sheet's number
+    #[arg(long, overrides_with = "footer")]
+    no_footer: bool,
+    /// Print them, whatever game.toml says
+    #[arg(long)]
+    footer: bool,
+}
+
+pub fn print(args: PrintArgs, console: &Console) -> Result<Status> {
+    let switch = |on: bool, off: bool| (on || off).then_some(on);
+    let PageArgs { paper, layout, flip, offset_x, offset_y, marks, bleed, gap, margin, no_footer, footer } = args.page;
+    let (footer, low_ink, proof) = (switch(footer, no_footer), switch(args.low_ink, args.no_low_ink), args.proof);
+    let request = Request {
+        flags: Flags { paper, layout, flip, offset_x, offset_y, marks, bleed, gap, margin, footer, low_ink, proof },
+        selection: Selection { decks: args.deck, cards: args.card, copies: args.copies },
+        shop: args.shop.as_deref().map(Shop::named).transpose()?,
+        since: args.since,
+    };
+    let location = Game::find(&args.game)?;
+    let report = match args.calibration {
+        true => print::calibrate(&location, &request.flags, &console.out)?,
+        false => print::run(&location, &request, &console.out, &console.progress_bar("printing"))?,
+    };
+    console.report(&report.faults);
+    if report.faults.has_errors() {
+        return Ok(Status::Unusable);
+    }
+    if console.json {
+        console.json_line(&as_json(&report));
+    } else {
+        tell(&report, console);
+    }
+    Ok(Status::Fine)
+}
+
+fn as_json(report: &Report) -> serde_json::Value {
+    let warnings = report.faults.0.iter().filter(|fault| fault.severity == Severity::Warning);
+    json!({
+        "game": report.game,
+        "cards": report.cards,
+        "copies": report.copies,
+        "pages": report.pages,
+        "path": report.path.as_ref().map(|path| path.display().to_string()),
+        "written": report.written.iter().map(|path| path.display().to_string()).collect::<Vec<_>>(),
+        "remove": report.remove,
+        "warnings": warnings.map(warning_json).collect::<Vec<_>>(),
+    })
+}
+
+fn tell(report: &Report, console: &Console) {
+    let (cards, pages) = (counted(report.copies, "card"), counted(report.pages, "page"));
+    console.summary(match &report.path {
+        None => "There is nothing to print.".to_owned(),
+        Some(path) if report.pages == 0 => format!("{cards} to upload: {}", path.display()),
+        Some(path) if report.copies == 0 => format!("Print both sides at 100%: {}", path.display()),
+        Some(path) => format!("{cards} on {pages}, to print at 100%: {}", path.display()),
+    });
+    if !report.remove.is_empty() {
+        console.summary("Take out of the box:");
+        report.remove.iter().for_each(|removal| console.line(format!("  {removal}")));
+    }
+}

@@ -1,0 +1,187 @@
+//! `print`: a PDF to print at home, or a folder to upload to a shop.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::old;
+use super::project::Project;
+use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::digest::Digest;
+use crate::files::{Location, safe_name, write_error};
+use crate::game::Game;
+use crate::layout::{Sides, lay_out};
+use crate::ledger::{Output, Part};
+use crate::paint::Painter;
+use crate::paint::pdf::{self, Document, Failure};
+use crate::paint::png::{self, Effort};
+use crate::print::reprint::{self, Removal};
+use crate::print::selection::Selection;
+use crate::print::shop::Shop;
+use crate::print::{Flags, Layout, Settings, calibration_sheet, pages};
+use crate::progress::Progress;
+
+#[derive(Debug, Default)]
+pub struct Request {
+    pub flags: Flags,
+    pub selection: Selection,
+    pub shop: Option<&'static Shop>,
+    /// A mark, a git revision or a folder.
+    pub since: Option<String>,
+}
+
+#[derive(Default)]
+pub struct Report {
+    /// The game's id.
+    pub game: String,
+    pub cards: usize,
+    pub copies: usize,
+    pub pages: usize,
+    /// The PDF, or the shop's folder. `None` if there was nothing to print.
+    pub path: Option<PathBuf>,
+    pub written: Vec<PathBuf>,
+    /// With `since`, the cards to take out of the box.
+    pub remove: Vec<Removal>,
+    /// Notes and warnings, and errors for files that could not be written though the rest were.
+    pub faults: Diagnostics,
+}
+
+pub fn run(location: &Location, request: &Request, out: &Path, progress: &dyn Progress) -> Result<Report> {
+    let game = Game::open(location)?;
+    let mut faults = Diagnostics::default();
+    let settings = faults.keep(Settings::new(&game.print, &request.flags));
+    let copies = faults.keep(request.selection.of(&game));
+    let project = faults.keep(Project::new(game, false, progress, &mut Vec::new()));
+    let (Some(mut settings), Some(mut copies), Some(project)) = (settings, copies, project) else { return Err(faults) };
+    let game = &project.game;
+    if request.shop.is_some() {
+        // game.toml's settings are for the printer at home.
+        (settings.layout, settings.low_ink) = (Layout::Duplex, request.flags.low_ink == Some(true));
+    }
+    let mut report = Report { game: game.id.clone(), faults: project.warnings.clone(), ..Report::default() };
+    if let Some(since) = &request.since {
+        let old = old::open(game, since, progress)?.snapshot;
+        let boxed = request.selection.among(game, &old)?;
+        report.remove = reprint::subtract(&mut copies, game, &project.cards, &boxed, settings.layout != Layout::Fronts);
+    }
+    (report.cards, report.copies) = (copies.iter().collect::<HashSet<_>>().len(), copies.len());
+    let sides = inked(&project, &settings, progress)?;
+    let name = request.name(game, &settings);
+    let output = Output::open_job(&out.join(&game.id), &name)?;
+    if let Some(shop) = request.shop {
+        let folder = format!("print/{name}");
+        upload_folder(shop, (game, &sides, &copies), &settings, (&output, &folder), progress)?;
+        report.path = Some(output.folder().join(folder));
+    } else if !copies.is_empty() {
+        report.stage(&document(game, &sides, &copies, &settings)?, &name, &output, progress)?;
+    }
+    report.path.take_if(|_| copies.is_empty());
+    if !report.remove.is_empty() {
+        let lines: String = report.remove.iter().map(|removal| format!("{removal}\n")).collect();
+        output.put(&format!("print/{name}-take-out.txt"), lines.as_bytes())?;
+    }
+    let strangers = output.strangers(&format!("print/{name}"));
+    report.faults.0.extend(strangers.iter().map(|path| {
+        Diagnostic::warning(format!("{} is not part of this order", path.display())).hint("remove it before uploading")
+    }));
+    report.commit(output)
+}
+
+/// The test sheet for [`Settings::offset`].
+pub fn calibrate(location: &Location, flags: &Flags, out: &Path) -> Result<Report> {
+    const NAME: &str = "calibration";
+    let game = Game::open(location)?;
+    let size = game.tables.first().map_or(crate::units::POKER, |table| table.size);
+    let sheet = calibration_sheet(size, &Settings::new(&game.print, flags)?)?;
+    let output = Output::open_job(&out.join(&game.id), NAME)?;
+    let mut report = Report { game: game.id, ..Report::default() };
+    report.stage(&sheet, NAME, &output, &())?;
+    report.commit(output)
+}
+
+impl Request {
+    /// Of the PDF or the folder. A part of the game gets a name of its own, so that it does not replace the whole.
+    fn name(&self, game: &Game, settings: &Settings) -> String {
+        let parts = [
+            Some(self.shop.map_or(game.id.clone(), |shop| shop.key.to_owned())),
+            Some(safe_name(&self.selection.decks.join("-")).to_lowercase()).filter(|decks| !decks.is_empty()),
+            (!self.selection.cards.is_empty() || self.selection.copies.is_some()).then(|| "chosen".to_owned()),
+            self.since.is_some().then(|| "reprint".to_owned()),
+            settings.proof.then(|| "proof".to_owned()),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join("-")
+    }
+}
+
+impl Report {
+    fn stage(&mut self, document: &Document, name: &str, output: &Output, progress: &dyn Progress) -> Result<()> {
+        let path = format!("print/{name}.pdf");
+        (self.pages, self.path) = (document.pages.len(), Some(output.folder().join(&path)));
+        stage_pdf(output, &path, Digest::default(), document, progress)
+    }
+
+    fn commit(mut self, output: Output) -> Result<Self> {
+        let (written, faults) = output.commit(&[Part::Print], None)?;
+        self.written = written;
+        self.faults.extend(faults);
+        Ok(self)
+    }
+}
+
+/// The cards as they are to be printed. Marks and other outputs always have the full design.
+pub(super) fn inked<'a>(
+    project: &'a Project,
+    settings: &Settings,
+    progress: &dyn Progress,
+) -> Result<Cow<'a, [Sides]>> {
+    if !settings.low_ink {
+        return Ok(project.cards.as_slice().into());
+    }
+    let layout = lay_out(&project.game, true, progress);
+    layout.faults.check().map(|_| layout.cards.into())
+}
+
+pub(super) fn document<'a>(
+    game: &Game,
+    sides: &'a [Sides],
+    copies: &[usize],
+    settings: &Settings,
+) -> Result<Document<'a>> {
+    pages(&game.name, &copies.iter().map(|&card| &sides[card]).collect::<Vec<_>>(), settings)
+}
+
+pub(super) fn stage_pdf(
+    output: &Output,
+    path: &str,
+    source: Digest,
+    document: &Document,
+    progress: &dyn Progress,
+) -> Result<()> {
+    let write = |file: &mut (dyn Write + Send)| {
+        pdf::write(document, file, progress).map_err(|failure| match failure {
+            Failure::Pictures(faults) => faults,
+            Failure::Writing(error) => write_error(&output.folder().join(path), &error).into(),
+        })
+    };
+    output.ensure_streamed(path, source, write)
+}
+
+fn upload_folder(
+    shop: &Shop,
+    (game, sides, copies): (&Game, &[Sides], &[usize]),
+    settings: &Settings,
+    (output, folder): (&Output, &str),
+    progress: &dyn Progress,
+) -> Result<()> {
+    let (uploads, painter) = (shop.uploads(game, sides, copies)?, Painter::default());
+    progress.expect(uploads.len());
+    let staged = uploads.par_iter().with_max_len(4).map(|upload| {
+        let bytes = png::encode(&shop.paint(upload, settings.proof, &painter)?, Effort::Fast)?;
+        progress.step();
+        upload.paths.iter().try_for_each(|path| output.put(&format!("{folder}/{path}"), &bytes))
+    });
+    super::build::gathered(staged.collect()).map(drop)
+}

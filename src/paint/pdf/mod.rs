@@ -1,0 +1,152 @@
+//! The second painter of a Scene: vector PDF with selectable text.
+//!
+//! Objects are named by their content, so drawings are made on every core and written as they come: each font, picture
+//! and card is stored once, and the file is never held in memory.
+
+mod content;
+mod file;
+mod fonts;
+mod items;
+mod pictures;
+mod pixels;
+mod svg;
+
+use std::fmt::Write as _;
+use std::io::Write;
+
+use rayon::prelude::*;
+
+use self::content::Content;
+use self::file::{File, Object, text_string};
+use self::fonts::Fonts;
+use self::items::Painter;
+use self::pictures::Uses;
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::digest::Digest;
+use crate::progress::Progress;
+use crate::scene::{Affine, Item, Rect};
+use crate::units::Size;
+
+/// How many drawings or pictures are in hand at once, for each thread.
+const BATCH: usize = 8;
+
+pub struct Document<'a> {
+    pub title: String,
+    /// The edge that a print dialog should offer to turn the sheet on, if it has two sides.
+    pub flip: Option<Flip>,
+    pub drawings: Vec<Drawing<'a>>,
+    pub pages: Vec<Page>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Flip {
+    LongEdge,
+    ShortEdge,
+}
+
+/// What is stored once and shown any number of times.
+pub struct Drawing<'a> {
+    pub items: std::borrow::Cow<'a, [Item]>,
+    /// The part that shows.
+    pub window: Rect,
+}
+
+pub struct Page {
+    pub size: Size,
+    /// Each is an index of a drawing, and its way to the page, which is measured from the top left.
+    pub placed: Vec<(usize, Affine)>,
+}
+
+#[derive(Debug)]
+pub enum Failure {
+    Pictures(Diagnostics),
+    Writing(std::io::Error),
+}
+
+impl From<std::io::Error> for Failure {
+    fn from(error: std::io::Error) -> Self {
+        Self::Writing(error)
+    }
+}
+
+/// The same document gives the same bytes, whatever the number of threads.
+pub fn write(document: &Document, out: &mut (dyn Write + Send), progress: &dyn Progress) -> Result<(), Failure> {
+    let mut file = File::new(out)?;
+    let fonts = Fonts::of(&document.drawings);
+    fonts.objects().try_for_each(|object| file.add(object))?;
+    let mut uses = Uses::default();
+    let numbered: Vec<_> = document.drawings.iter().enumerate().collect();
+    let painter = Painter::new(&fonts);
+    let draw = |&(index, drawing): &(usize, &Drawing)| painter.draw(drawing, name_of("drawing", index));
+    in_order(&numbered, progress, draw, |(objects, used)| {
+        uses.extend(used);
+        Ok(objects.iter().try_for_each(|object| file.add(object))?)
+    })?;
+    in_order(&uses.into_list(), progress, pictures::objects, |objects| {
+        Ok(objects.iter().try_for_each(|object| file.add(object))?)
+    })?;
+    for (index, page) in document.pages.iter().enumerate() {
+        page_objects(page, index).iter().try_for_each(|object| file.add(object))?;
+    }
+    let [pages, catalog, info] = closing_objects(document);
+    [&pages, &catalog, &info].into_iter().try_for_each(|object| file.add(object))?;
+    Ok(file.finish(catalog.name, info.name)?)
+}
+
+/// Makes a batch on every core while the one before it is stored.
+fn in_order<T: Sync, Made: Send>(
+    all: &[T],
+    progress: &dyn Progress,
+    make: impl Fn(&T) -> Result<Made, Diagnostic> + Sync,
+    mut store: impl FnMut(Made) -> Result<(), Failure> + Send,
+) -> Result<(), Failure> {
+    progress.expect(all.len());
+    let mut faults = Diagnostics::default();
+    let mut ready = Vec::new();
+    for batch in all.chunks(BATCH * rayon::current_num_threads()).chain([&all[..0]]) {
+        let (stored, made) = rayon::join(
+            || ready.drain(..).try_for_each(&mut store),
+            || batch.par_iter().map(&make).inspect(|_| progress.step()).collect::<Vec<_>>(),
+        );
+        stored?;
+        ready.extend(made.into_iter().filter_map(|made| faults.keep(made)));
+    }
+    faults.check().map(drop).map_err(Failure::Pictures)
+}
+
+fn name_of(kind: &str, index: usize) -> Digest {
+    Digest::of(&(kind, index as u64))
+}
+
+fn page_objects(page: &Page, index: usize) -> [Object; 2] {
+    let Size { width, height } = page.size;
+    let mut content = Content::default();
+    content.transform(Affine::new([1.0, 0.0, 0.0, -1.0, 0.0, height]));
+    for &(drawing, to_page) in &page.placed {
+        content.show(name_of("drawing", drawing), to_page);
+    }
+    let (resources, stream) = content.into_page();
+    let entries = format!(
+        "/Type/Page/Parent @{}/MediaBox[0 0 {width:.3} {height:.3}]/Group<</S/Transparency/CS/DeviceRGB>>\
+         /Resources<<{resources}>>/Contents @{}",
+        name_of("pages", 0),
+        stream.name
+    );
+    [stream, Object::dictionary(entries).named(name_of("page", index))]
+}
+
+fn closing_objects(document: &Document) -> [Object; 3] {
+    let count = document.pages.len();
+    let mut kids = String::new();
+    (0..count).for_each(|index| _ = write!(kids, "@{} ", name_of("page", index)));
+    let pages = Object::dictionary(format!("/Type/Pages/Count {count}/Kids[{kids}]")).named(name_of("pages", 0));
+    let sides = match document.flip {
+        None => "Simplex",
+        Some(Flip::LongEdge) => "DuplexFlipLongEdge",
+        Some(Flip::ShortEdge) => "DuplexFlipShortEdge",
+    };
+    let preferences = format!("/PrintScaling/None/Duplex/{sides}");
+    let catalog = Object::dictionary(format!("/Type/Catalog/Pages @{}/ViewerPreferences<<{preferences}>>", pages.name));
+    let info = Object::dictionary(format!("/Title{}/Producer(Cardwright)", text_string(&document.title)));
+    [pages, catalog, info]
+}

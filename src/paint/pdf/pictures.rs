@@ -1,0 +1,188 @@
+//! Each picture once, as forms over the unit square, at the resolution of its largest use.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use image::ImageFormat;
+use image::metadata::Orientation;
+
+use super::content::Content;
+use super::file::Object;
+use super::{pixels, svg};
+use crate::assets::{Picture, Raster, Source};
+use crate::diagnostic::Diagnostic;
+use crate::digest::Digest;
+use crate::paint::{Bitmap, Painter, View};
+use crate::scene::{Affine, Image, Item, Rect};
+use crate::units::{DPI, INCH};
+
+/// No printer shows more.
+const MOST_DPI: f64 = 600.0;
+const UNIT_SQUARE: Rect = Rect::new(0.0, 0.0, 1.0, 1.0);
+
+/// One of nine: the picture itself is (1, 1), and round it are its outermost pixels, which run on into the bleed.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Part(u8, u8);
+
+impl Part {
+    const WHOLE: Self = Self(1, 1);
+
+    fn all() -> impl Iterator<Item = Self> {
+        [0, 2, 1].into_iter().flat_map(|row| [0, 2, 1].map(|column| Self(column, row)))
+    }
+
+    /// The parts that fill `shown` and their places, the picture itself last.
+    pub fn covering(shown: Rect, frame: Rect) -> impl Iterator<Item = (Self, Rect)> {
+        /// An edge reaches this far beneath the picture, so that no seam shows.
+        const OVERLAP: f64 = 0.3;
+        let span = |index: u8, [from, to]: [f64; 2], [start, end]: [f64; 2]| match index {
+            0 => (from < start - 0.02).then_some((from, start + OVERLAP)),
+            1 => Some((start, end)),
+            _ => (to > end + 0.02).then_some((end - OVERLAP, to)),
+        };
+        Self::all().filter_map(move |part| {
+            let (left, right) = span(part.0, [shown.x0, shown.x1], [frame.x0, frame.x1])?;
+            let (top, bottom) = span(part.1, [shown.y0, shown.y1], [frame.y0, frame.y1])?;
+            Some((part, Rect::new(left, top, right, bottom)))
+        })
+    }
+
+    fn cut_from(self, whole: &Bitmap) -> Bitmap {
+        let span = |index: u8, length: u32| [0..1, 0..length, length - 1..length][usize::from(index)].clone();
+        let (columns, rows) = (span(self.0, whole.width), span(self.1, whole.height));
+        let (width, height) = (columns.len() as u32, rows.len() as u32);
+        let bytes = rows.flat_map(|y| whole.row(y)[columns.start as usize..columns.end as usize].as_flattened());
+        Bitmap { width, height, bytes: bytes.copied().collect() }
+    }
+}
+
+pub struct Use {
+    picture: Arc<Picture>,
+    tint: Option<[u8; 3]>,
+    /// The most that it is drawn across and down.
+    inches: [f64; 2],
+    runs_on: bool,
+}
+
+impl Use {
+    pub fn new(image: &Image, part: Part, scale: f64) -> Self {
+        let tint = image.tint.map(|color| [color.0[0], color.0[1], color.0[2]]);
+        let inches = [image.frame.width(), image.frame.height()].map(|side| side.abs() * scale / INCH);
+        Self { picture: image.picture.clone(), tint, inches, runs_on: part != Part::WHOLE }
+    }
+
+    pub fn name(&self, Part(column, row): Part) -> Digest {
+        Digest::of(&(self.picture.hash, self.tint.as_ref().map(|tint| &tint[..]), column, row))
+    }
+
+    /// Its size in pixels at that resolution: for a picture of pixels, no more than it has.
+    fn pixels_at(&self, dpi: f64) -> (u32, u32) {
+        const MOST_VECTOR_PIXELS: f64 = 6000.0;
+        /// Resampling for less than this would only lose detail.
+        const SLACK: f64 = 1.02;
+        let side = |inches: f64, own: f64| match inches * dpi {
+            wanted if self.picture.is_vector() => wanted.clamp(1.0, MOST_VECTOR_PIXELS).round() as u32,
+            wanted if own <= wanted * SLACK => own as u32,
+            wanted => wanted.max(1.0).round() as u32,
+        };
+        (side(self.inches[0], self.picture.width), side(self.inches[1], self.picture.height))
+    }
+
+    fn paint(&self, dpi: f64) -> Result<Bitmap, Diagnostic> {
+        let (width, height) = self.pixels_at(dpi);
+        let area = Rect::new(0.0, 0.0, width.into(), height.into());
+        let image = Image { picture: self.picture.clone(), frame: area, window: area, tint: None };
+        Painter::default().paint_clear(&[Item::Image(image)], View { area, width, height })
+    }
+}
+
+#[derive(Default)]
+pub struct Uses(BTreeMap<Digest, Use>);
+
+impl Uses {
+    pub fn extend(&mut self, more: Vec<Use>) {
+        for used in more {
+            let (inches, runs_on) = (used.inches, used.runs_on);
+            let known = self.0.entry(used.name(Part::WHOLE)).or_insert(used);
+            known.inches = [0, 1].map(|axis| known.inches[axis].max(inches[axis]));
+            known.runs_on |= runs_on;
+        }
+    }
+
+    pub fn into_list(self) -> Vec<Use> {
+        self.0.into_values().collect()
+    }
+}
+
+pub fn objects(used: &Use) -> Result<Vec<Arc<Object>>, Diagnostic> {
+    let mut objects = Vec::new();
+    let mut add = |part: Part, content: Content| {
+        let (form, needed) = content.into_form(UNIT_SQUARE, "");
+        objects.extend(needed.into_iter().chain([Arc::new(form.named(used.name(part)))]));
+    };
+    let (whole, painted) = whole(used)?;
+    if used.runs_on {
+        let painted = painted.map_or_else(|| used.paint(DPI), Ok)?;
+        for part in Part::all().filter(|part| *part != Part::WHOLE) {
+            add(part, encoded(used, part, part.cut_from(&painted), false)?);
+        }
+    }
+    add(Part::WHOLE, whole);
+    Ok(objects)
+}
+
+/// Also its pixels, if they had to be made and are needed again.
+fn whole(used: &Use) -> Result<(Content, Option<Bitmap>), Diagnostic> {
+    let (as_it_is, is_photograph) = match used.picture.source()? {
+        Source::Vector(tree) => (svg::draw(&tree, used.tint), false),
+        Source::Raster(mut raster) => {
+            let is_unchanged = used.tint.is_none() && raster.upright_size() == used.pixels_at(MOST_DPI);
+            let image = is_unchanged.then(|| pixels::take_unchanged(image_name(used, Part::WHOLE), &mut raster));
+            (
+                image.flatten().map(|image| showing(vec![image], turn_upright(&raster))),
+                raster.format == ImageFormat::Jpeg,
+            )
+        }
+    };
+    if let Some(content) = as_it_is {
+        return Ok((content, None));
+    }
+    let painted = used.paint(MOST_DPI)?;
+    let kept = used.runs_on.then(|| painted.clone());
+    Ok((encoded(used, Part::WHOLE, painted, is_photograph)?, kept))
+}
+
+fn image_name(used: &Use, part: Part) -> Digest {
+    Digest::of(&("image", used.name(part)))
+}
+
+fn encoded(used: &Use, part: Part, bitmap: Bitmap, is_photograph: bool) -> Result<Content, Diagnostic> {
+    let name = image_name(used, part);
+    let objects = match used.tint {
+        Some(tint) => pixels::stencil(name, tint, &bitmap),
+        None => pixels::encode(name, bitmap, is_photograph)?,
+    };
+    Ok(showing(objects, Affine::IDENTITY))
+}
+
+/// Shows the first of `objects`, an image.
+fn showing(objects: Vec<Object>, turn: Affine) -> Content {
+    let mut content = Content::default();
+    content.show(objects[0].name, turn * pixels::UPRIGHT);
+    content.objects.extend(objects.into_iter().map(Arc::new));
+    content
+}
+
+/// What EXIF asks for, on the unit square. Viewers ignore it inside a PDF.
+fn turn_upright(raster: &Raster) -> Affine {
+    Affine::new(match raster.orientation {
+        Orientation::NoTransforms => [1.0, 0.0, 0.0, 1.0, 0.0, 0.0],
+        Orientation::Rotate90 => [0.0, 1.0, -1.0, 0.0, 1.0, 0.0],
+        Orientation::Rotate180 => [-1.0, 0.0, 0.0, -1.0, 1.0, 1.0],
+        Orientation::Rotate270 => [0.0, -1.0, 1.0, 0.0, 0.0, 1.0],
+        Orientation::FlipHorizontal => [-1.0, 0.0, 0.0, 1.0, 1.0, 0.0],
+        Orientation::FlipVertical => [1.0, 0.0, 0.0, -1.0, 0.0, 1.0],
+        Orientation::Rotate90FlipH => [0.0, 1.0, 1.0, 0.0, 0.0, 0.0],
+        Orientation::Rotate270FlipH => [0.0, -1.0, -1.0, 0.0, 1.0, 1.0],
+    })
+}

@@ -1,0 +1,119 @@
+//! Pixels as PDF images. JPEG and PNG data is what a PDF holds anyway, so most files go in as they are.
+
+use std::borrow::Cow;
+
+use image::ImageFormat;
+
+use super::file::{Object, deflate};
+use crate::assets::Raster;
+use crate::diagnostic::Diagnostic;
+use crate::digest::Digest;
+use crate::paint::png::{self, Effort};
+use crate::paint::{Bitmap, jpeg};
+use crate::scene::Affine;
+
+/// An image's first row is at the top of a unit square whose y runs up. Ours runs down.
+pub const UPRIGHT: Affine = Affine::new([1.0, 0.0, 0.0, -1.0, 0.0, 1.0]);
+
+fn image(name: Digest, (width, height): (u32, u32), entries: &str, data: impl Into<Cow<'static, [u8]>>) -> Object {
+    Object::stream(name, format!("/Type/XObject/Subtype/Image/Width {width}/Height {height}{entries}"), data)
+}
+
+fn colors(channels: u8) -> String {
+    format!("/ColorSpace/Device{}/BitsPerComponent 8", if channels == 1 { "Gray" } else { "RGB" })
+}
+
+/// For rows that are filtered and compressed as a PNG's are.
+fn predicted(channels: u8, width: u32) -> String {
+    format!("{}/Filter/FlateDecode/DecodeParms<</Predictor 15/Colors {channels}/Columns {width}>>", colors(channels))
+}
+
+/// Takes the file's own data, if every viewer reads it as the pixel painter does.
+pub fn take_unchanged(name: Digest, raster: &mut Raster) -> Option<Object> {
+    let size = (raster.width, raster.height);
+    match raster.format {
+        ImageFormat::Jpeg => {
+            let entries = colors(jpeg_channels(&raster.bytes)?) + "/Filter/DCTDecode";
+            Some(image(name, size, &entries, std::mem::take(&mut raster.bytes)))
+        }
+        ImageFormat::Png => {
+            png_rows(&raster.bytes).map(|(channels, rows)| image(name, size, &predicted(channels, size.0), rows))
+        }
+        _ => None,
+    }
+}
+
+/// `None` for CMYK, which viewers differ on, and for the rarer codings.
+fn jpeg_channels(file: &[u8]) -> Option<u8> {
+    let mut rest = file.get(2..)?;
+    loop {
+        match *rest {
+            [0xff, 0xc0..=0xc2, _, _, 8, _, _, _, _, channels @ (1 | 3), ..] => return Some(channels),
+            [0xff, 0xc4 | 0xdb | 0xdd | 0xe0..=0xef | 0xfe, high, low, ..] => {
+                rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..)?;
+            }
+            _ => return None,
+        }
+    }
+}
+
+/// The channels and compressed rows of a whole, opaque, 8-bit PNG that is not interlaced.
+fn png_rows(file: &[u8]) -> Option<(u8, Vec<u8>)> {
+    let (mut rest, mut channels, mut rows) = (file.get(8..)?, None, Vec::new());
+    loop {
+        let (length, after) = rest.split_first_chunk()?;
+        let (chunk, after) = after.split_at_checked((u32::from_be_bytes(*length) as usize).checked_add(4)?)?;
+        let (check, after) = after.split_first_chunk()?;
+        if crc32fast::hash(chunk) != u32::from_be_bytes(*check) {
+            return None;
+        }
+        match chunk.split_first_chunk()? {
+            (b"IHDR", [.., 8, kind @ (0 | 2), 0, 0, 0]) => channels = Some(kind + 1),
+            (b"IHDR" | b"tRNS", _) => return None,
+            (b"IDAT", data) => rows.extend_from_slice(data),
+            (b"IEND", _) => return Some((channels?, rows)),
+            _ => {}
+        }
+        rest = after;
+    }
+}
+
+/// An image, and then its mask if it has any transparency. Only a photograph loses detail.
+pub fn encode(name: Digest, mut bitmap: Bitmap, is_photograph: bool) -> Result<Vec<Object>, Diagnostic> {
+    let size = (bitmap.width, bitmap.height);
+    let mask = bitmap.pixels().iter().any(|pixel| pixel[3] < 255).then(|| mask_of(name, &bitmap));
+    let masked = mask.as_ref().map_or_else(String::new, |mask| format!("/SMask @{}", mask.name));
+    for pixel in bitmap.pixels_mut().iter_mut().filter(|pixel| (1..255).contains(&pixel[3])) {
+        let alpha = u32::from(pixel[3]);
+        *pixel = pixel.map(|channel| ((u32::from(channel) * 255 + alpha / 2) / alpha).min(255) as u8);
+    }
+    let (entries, data) = if is_photograph {
+        (colors(3) + "/Filter/DCTDecode", jpeg::encode(&bitmap)?)
+    } else {
+        let rows = png_rows(&png::encode(&bitmap, Effort::Fast)?);
+        (predicted(3, size.0), rows.ok_or_else(|| Diagnostic::error("cannot compress a picture"))?.1)
+    };
+    Ok([image(name, size, &(entries + &masked), data)].into_iter().chain(mask).collect())
+}
+
+/// An image of one colour in the shape of `bitmap`, and then its mask.
+pub fn stencil(name: Digest, [red, green, blue]: [u8; 3], bitmap: &Bitmap) -> Vec<Object> {
+    let mask = mask_of(name, bitmap);
+    let entries = format!(
+        "/ColorSpace[/Indexed/DeviceRGB 0<{red:02x}{green:02x}{blue:02x}>]/BitsPerComponent 1/Filter/FlateDecode/SMask @{}",
+        mask.name
+    );
+    let zeros = vec![0; bitmap.width.div_ceil(8) as usize * bitmap.height as usize];
+    vec![image(name, (bitmap.width, bitmap.height), &entries, deflate(&zeros)), mask]
+}
+
+fn mask_of(name: Digest, bitmap: &Bitmap) -> Object {
+    const FROM_THE_LEFT: u8 = 1;
+    let mut rows = Vec::with_capacity((bitmap.width as usize + 1) * bitmap.height as usize);
+    for y in 0..bitmap.height {
+        let mut left = 0;
+        rows.push(FROM_THE_LEFT);
+        rows.extend(bitmap.row(y).iter().map(|pixel| pixel[3].wrapping_sub(std::mem::replace(&mut left, pixel[3]))));
+    }
+    image(Digest::of(&("mask", name)), (bitmap.width, bitmap.height), &predicted(1, bitmap.width), deflate(&rows))
+}

@@ -1,0 +1,15 @@
+//! Cards on paper: pages to print at home, and folders to upload to a shop.
+
+mod calibration;
+mod grid;
+mod guides;
+mod label;
+mod pages;
+pub mod reprint;
+pub mod selection;
+mod settings;
+pub mod shop;
+
+pub use calibration::calibration_sheet;
+pub use pages::pages;
+pub use settings::{Flags, Layout, Settings};
