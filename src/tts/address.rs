@@ -98,6 +98,13 @@ pub fn local_paths(url: &str) -> Option<[String; 2]> {
     Some([path, decoded])
 }
 
+/// The file that a local address means, if it is here. A network share is never tried.
+pub fn on_this_disk(url: &str) -> Option<PathBuf> {
+    let is_share = |path: &String| path.chars().take(2).all(|letter| matches!(letter, '/' | '\\'));
+    let paths = local_paths(url)?.into_iter().filter(|path| !is_share(path));
+    paths.map(PathBuf::from).find(|path| path.is_absolute() && path.is_file())
+}
+
 /// The last part of an address's path.
 pub fn file_name(url: &str) -> String {
     let url = bare(url);
@@ -111,11 +118,6 @@ pub fn uploaded_sha1(url: &str) -> Option<String> {
     let name = file_name(url);
     let is_sha1 = name.len() == 40 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
     (is_sha1 && local_paths(url).is_none()).then(|| name.to_ascii_lowercase())
-}
-
-/// What the game calls its copy of `url` in `Mods/Images`, before the extension.
-pub fn cache_name(url: &str) -> String {
-    url.chars().filter(|letter| letter.is_alphanumeric()).collect()
 }
 
 #[cfg(test)]

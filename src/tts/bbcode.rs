@@ -1,6 +1,7 @@
 //! The BBCode of names and tooltips.
 
-use crate::markup::Inline;
+use crate::expr::Piece;
+use crate::markup::{self, Inline};
 
 /// BBCode has no escape, but any character after the `[` keeps a tag from being read.
 const DEFUSER: char = '\u{200b}';
@@ -66,9 +67,11 @@ pub fn as_markup(bbcode: &str) -> String {
     })
 }
 
-/// `text` as a cell that has no markup.
+/// `text` as a cell in which stars and braces are not markup.
 pub fn escaped(text: &str) -> String {
-    text.replace('*', "\\*").replace('{', "\\{")
+    let is_markup = |inline: &Inline| !matches!(inline, Inline::Break | Inline::Text { bold: false, italic: false, .. });
+    let has_markup = markup::parse(&[Piece::Value(text.to_owned())], &[]).iter().any(is_markup);
+    if has_markup { text.replace('*', "\\*").replace('{', "\\{") } else { text.to_owned() }
 }
 
 fn rewritten(bbcode: &str, for_tag: impl Fn(&str) -> &'static str) -> String {
@@ -104,7 +107,7 @@ mod tests {
     #[test]
     fn tags_are_read_back() {
         assert_eq!(stripped(&format!("[FF0000][b]Elf[/b][-] {}", defused("[10] [x"))), "Elf [10] [x");
-        assert_eq!(as_markup("[B]Fly[/b] [u]2*3[/u]"), "<b>Fly</b> 2\\*3");
+        assert_eq!(as_markup("[B]Fly[/b] [u]{T}[/u]"), "<b>Fly</b> \\{T}");
     }
 
     #[test]

@@ -11,7 +11,7 @@ use crate::game::{Deck, Game};
 use crate::units::{MM, Size};
 
 /// How long a card is in the game at scale 1.
-const LENGTH_AT_SCALE_1: f64 = 80.0 * MM;
+pub const LENGTH_AT_SCALE_1: f64 = 80.0 * MM;
 /// The largest key whose `CardID`s fit the game's 32-bit integers.
 const LARGEST_KEY: u32 = 21_474_835;
 

@@ -3,16 +3,23 @@
 mod address;
 mod bbcode;
 mod catalog;
+mod folder;
+mod import;
+mod inspect;
 mod memo;
 mod objects;
 mod save;
 mod table;
 mod texts;
+mod update;
 
 pub use address::SheetHome;
 pub use catalog::Catalog;
+pub use folder::TtsFolder;
+pub use import::{Cache, Import};
+pub use update::{Changes, Copies, Matches, Update};
 pub use memo::Memo;
-pub use save::Save;
+pub use save::{Save, SavedCard};
 pub use texts::Texts;
 
 /// Where a card's pictures are, as the build laid them out.

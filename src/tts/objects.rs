@@ -51,6 +51,10 @@ impl Sheet {
         }
     }
 
+    pub fn has_slot(&self, slot: u32) -> bool {
+        slot < self.columns.saturating_mul(self.rows)
+    }
+
     pub fn with_urls(&self, mut url: impl FnMut(&str) -> String) -> Self {
         Self { face_url: url(&self.face_url), back_url: url(&self.back_url), others: Map::new(), ..*self }
     }

@@ -1,6 +1,7 @@
 //! Anybody's save, mod or saved object: where its cards and decks are, at any depth.
 
 mod cards;
+mod edit;
 pub mod json;
 
 use std::borrow::Cow;
@@ -8,6 +9,7 @@ use std::borrow::Cow;
 use crate::diagnostic::{Diagnostic, Place};
 use crate::files::{Location, MB, decode_text};
 pub use cards::SavedCard;
+pub use edit::Edits;
 use json::{Fault, Parsed, Part, Reader, Span};
 
 const LARGEST_SAVE: u64 = 500 * MB;

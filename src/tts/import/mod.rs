@@ -1,0 +1,176 @@
+//! Turns the decks of anybody's save into the files of a game.
+
+mod cache;
+mod pictures;
+mod writing;
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use super::objects::Sheet;
+use super::save::{Field, SavedCard, json};
+use super::{Memo, Save, address, bbcode};
+use crate::diagnostic::{Diagnostic, Diagnostics, Place, counted};
+use crate::files::safe_name;
+use crate::game::{MOST_COPIES, UniqueNames};
+pub use cache::Cache;
+use pictures::Cut;
+
+const LOOSE_CARDS: &str = "Loose cards";
+
+#[derive(Default)]
+pub struct Import {
+    /// The save's own name; it may be empty.
+    name: String,
+    cards: Vec<Card>,
+    decks: Vec<Deck>,
+    /// Each picture that is to be made, and its path in the game's folder.
+    cuts: BTreeMap<Cut, String>,
+    pub notes: Diagnostics,
+}
+
+struct Card {
+    id: String,
+    name: String,
+    copies: u32,
+    text: String,
+    gm_notes: String,
+    tags: String,
+    face: Cut,
+    back: Cut,
+    /// The game's scale for it, if Cardwright set that from its real size.
+    scale: Option<f64>,
+}
+
+struct Deck {
+    name: String,
+    /// (card, copies), from the top.
+    cards: Vec<(usize, u32)>,
+    count: u32,
+}
+
+impl Import {
+    pub fn new(save: &Save) -> Result<Self, Diagnostic> {
+        let saved = save.cards();
+        let custom: Vec<_> = saved.iter().filter_map(|card| Some((card, card.sheet.as_ref()?))).collect();
+        let refused = |why: &str, hint: &str| Err(Diagnostic::error(why).at(Place::file(&save.file)).hint(hint));
+        if custom.is_empty() {
+            return refused("the save has no cards with pictures of their own", "`tts inspect` shows what it holds");
+        }
+        if custom.len() as u64 > MOST_COPIES {
+            return refused("the save is over the limit of 100,000 cards", "save fewer of its decks as an object");
+        }
+        let mut import = Self { name: save.text(0, Field::SaveName).trim().to_owned(), ..Self::default() };
+        if custom.len() < saved.len() {
+            let skipped = counted(saved.len() - custom.len(), "card");
+            import.notes.push(Diagnostic::note(format!("left out {skipped} with no sheet, such as playing cards")));
+        }
+        import.gather(save, &custom);
+        import.name_cards();
+        import.name_pictures();
+        Ok(import)
+    }
+
+    pub fn card_count(&self) -> usize {
+        self.cards.len()
+    }
+
+    pub fn copies(&self) -> usize {
+        self.cards.iter().map(|card| card.copies as usize).sum()
+    }
+
+    pub fn deck_count(&self) -> usize {
+        self.decks.len()
+    }
+
+    /// Copies are one card if they have the same pictures and the same name.
+    fn gather(&mut self, save: &Save, custom: &[(&SavedCard, &Arc<Sheet>)]) {
+        let mut known = HashMap::new();
+        let mut piles: BTreeMap<(usize, String), Vec<usize>> = BTreeMap::new();
+        for (saved, sheet) in custom {
+            let new = Card::of(save, saved, sheet);
+            let identity = (new.id.clone(), new.name.clone(), new.face.cell(), new.back.cell());
+            let index = *known.entry(identity).or_insert(self.cards.len());
+            match self.cards.get_mut(index) {
+                Some(card) if card.text.is_empty() => (card.copies, card.text) = (card.copies + 1, new.text),
+                Some(card) => card.copies += 1,
+                None => self.cards.push(new),
+            }
+            let pile = match (saved.deck, Memo::parse(&saved.memo).and_then(|memo| memo.deck)) {
+                (Some(deck), _) => (deck, save.deck_name(deck)),
+                (None, own_deck) => (usize::MAX, own_deck.unwrap_or(LOOSE_CARDS).to_owned()),
+            };
+            piles.entry(pile).or_default().push(index);
+        }
+        let mut alike = HashMap::new();
+        for ((_, name), mut cards) in piles {
+            let deck = Deck { name: name.trim().to_owned(), cards: tally(&cards), count: 0 };
+            cards.sort_unstable();
+            let index = *alike.entry((name, cards)).or_insert(self.decks.len());
+            self.decks.extend((index == self.decks.len()).then_some(deck));
+            self.decks[index].count += 1;
+        }
+        for (number, deck) in (1..).zip(&mut self.decks).filter(|(_, deck)| deck.name.is_empty()) {
+            deck.name = format!("Deck {number}");
+        }
+    }
+
+    /// A row with no name would not be read as a card.
+    fn name_cards(&mut self) {
+        let mut ids = UniqueNames::default();
+        let mut clashing = Vec::new();
+        for (number, card) in (1..).zip(&mut self.cards) {
+            if card.name.is_empty() {
+                card.name = format!("Card {number}");
+            }
+            let choices = [safe_name(&card.id), safe_name(&card.name)];
+            card.id = choices.into_iter().find(|id| !id.is_empty()).unwrap_or(format!("card-{number}"));
+            clashing.extend((!ids.claim(&card.id)).then_some(card));
+        }
+        clashing.into_iter().for_each(|card| card.id = ids.numbered(&card.id));
+    }
+
+    /// A picture is named after the first card that shows it. Ids are safe as file names, whatever the save holds.
+    fn name_pictures(&mut self) {
+        for card in &self.cards {
+            self.cuts.entry(card.face.clone()).or_insert_with(|| format!("faces/{}.png", card.id));
+        }
+        for card in &self.cards {
+            self.cuts.entry(card.back.clone()).or_insert_with(|| format!("backs/{}.png", card.id));
+        }
+    }
+}
+
+impl Card {
+    fn of(save: &Save, saved: &SavedCard, sheet: &Sheet) -> Self {
+        let text = |field| saved.item.map(|item| save.text(item, field)).unwrap_or_default();
+        let parts = |field| saved.item.map(|item| save.parts(item, field)).unwrap_or_default();
+        let sideways = saved.item.or(saved.deck).is_some_and(|item| save.raw(item, Field::SidewaysCard) == b"true");
+        let cut = |url: &str, grid, slot| Cut { url: address::bare(url).to_owned(), grid, slot, sideways };
+        let (grid, memo) = ((sheet.columns, sheet.rows), Memo::parse(&saved.memo));
+        let scale = parts(Field::Transform).into_iter().find(|part| part.name == b"scaleZ");
+        let tags: Vec<_> = parts(Field::Tags).iter().map(|tag| json::text(tag.value.of(save.bytes()))).collect();
+        Self {
+            id: memo.map_or("", |memo| memo.card).to_owned(),
+            name: bbcode::escaped(saved.name().trim()),
+            copies: 1,
+            text: bbcode::as_markup(text(Field::Description).trim()),
+            gm_notes: text(Field::GMNotes).into_owned(),
+            tags: tags.join("; "),
+            face: cut(&sheet.face_url, grid, saved.slot()),
+            back: if sheet.unique_back { cut(&sheet.back_url, grid, saved.slot()) } else { cut(&sheet.back_url, (1, 1), 0) },
+            scale: memo.and(scale).and_then(|scale| json::text(scale.value.of(save.bytes())).parse().ok()),
+        }
+    }
+}
+
+/// (card, copies) in order of first appearance.
+fn tally(cards: &[usize]) -> Vec<(usize, u32)> {
+    let (mut tallied, mut places) = (Vec::new(), HashMap::new());
+    for &card in cards {
+        let place = *places.entry(card).or_insert(tallied.len());
+        tallied.extend((place == tallied.len()).then_some((card, 0)));
+        tallied[place].1 += 1;
+    }
+    tallied
+}

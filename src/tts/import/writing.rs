@@ -1,0 +1,108 @@
+//! The text files of an imported game: game.toml, a card table for each size, and deck lists.
+
+use std::fmt::Write;
+
+use super::pictures::Cuttings;
+use super::{Card, Import};
+use crate::files::safe_name;
+use crate::game::{GAME_FILE, UniqueNames, id_from};
+use crate::tts::catalog::LENGTH_AT_SCALE_1;
+use crate::units::{CARD_SIZES, MM, POKER, Size};
+
+/// How far a cell's shape may be from a card size's and still be taken for it.
+const SHAPE_TOLERANCE: f64 = 0.03;
+
+impl Import {
+    /// (path, text), with game.toml last. `folder_name` gives the game its id.
+    pub fn files(&self, cuttings: &Cuttings, folder_name: &str) -> Vec<(String, String)> {
+        let name = if self.name.is_empty() { folder_name } else { &self.name };
+        let mut toml = format!("format = 1\nid = {}\nname = {}\n", quoted(&id_from(folder_name)), quoted(name));
+        let mut files = Vec::new();
+        for (number, (size, cards)) in (1..).zip(self.by_size(cuttings)) {
+            let file = if number == 1 { "cards.csv".to_owned() } else { format!("cards-{number}.csv") };
+            let _ = write!(toml, "\n[[cards]]\nfile = \"{file}\"\nseparator = \"comma\"\nheader-row = 1\n{}", size_keys(size));
+            toml += "template = \"{{ face }}\"\nback = \"{{ back }}\"\n";
+            files.push((file, self.table(&cards)));
+        }
+        let mut list_names = UniqueNames::default();
+        for deck in &self.decks {
+            let _ = write!(toml, "\n[[deck]]\nname = {}\n", quoted(&deck.name));
+            if deck.count > 1 {
+                let _ = writeln!(toml, "count = {}", deck.count);
+            }
+            if self.decks.len() > 1 || deck.count > 1 {
+                let name = Some(safe_name(&deck.name)).filter(|name| !name.is_empty()).unwrap_or("deck".to_owned());
+                let list = format!("decks/{}.txt", if list_names.claim(&name) { name } else { list_names.numbered(&name) });
+                let _ = writeln!(toml, "list = {}", quoted(&list));
+                let lines = deck.cards.iter().map(|(card, copies)| format!("{copies} \"{}\"\n", self.cards[*card].id));
+                files.push((list, lines.collect()));
+            }
+        }
+        toml += "\n[tts]\ndescription = \"{{ text }}\"\ntags = [\"{{ tags }}\"]\ngm-notes = \"{{ gm_notes }}\"\n";
+        files.push((GAME_FILE.to_owned(), toml));
+        files
+    }
+
+    /// A card whose face is missing is taken to be of the first size, or else a poker card.
+    fn by_size(&self, cuttings: &Cuttings) -> Vec<(Size, Vec<&Card>)> {
+        let size = |card: &Card| Some(card_size(*cuttings.sizes.get(&self.cuts[&card.face])?, card.scale));
+        let usual = self.cards.iter().find_map(size).unwrap_or(POKER);
+        let mut tables: Vec<(Size, Vec<&Card>)> = Vec::new();
+        for card in &self.cards {
+            let size = size(card).unwrap_or(usual);
+            let is_near = |other: Size| (other.width - size.width).hypot(other.height - size.height) < MM;
+            match tables.iter_mut().find(|(other, _)| is_near(*other)) {
+                Some((_, cards)) => cards.push(card),
+                None => tables.push((size, vec![card])),
+            }
+        }
+        tables
+    }
+
+    fn table(&self, cards: &[&Card]) -> String {
+        // The byte order mark makes spreadsheet programs read it as UTF-8.
+        let mut table = csv::Writer::from_writer("\u{feff}".as_bytes().to_vec());
+        let mut row = |cells: [&str; 8]| table.write_record(cells).expect("rows are equally long, and go to memory");
+        row(["id", "name", "copies", "text", "tags", "gm notes", "face", "back"]);
+        for card in cards {
+            let (face, back) = (&self.cuts[&card.face], &self.cuts[&card.back]);
+            row([&card.id, &card.name, &card.copies.to_string(), &card.text, &card.tags, &card.gm_notes, face, back]);
+        }
+        String::from_utf8_lossy(&table.into_inner().unwrap_or_default()).into_owned()
+    }
+}
+
+/// A save does not say how large a card is in print, so it is as long as a poker card unless Cardwright scaled it.
+fn card_size((width, height): (u32, u32), scale: Option<f64>) -> Size {
+    let length = scale.map(|scale| scale * LENGTH_AT_SCALE_1).filter(|length| (5.0 * MM..=500.0 * MM).contains(length));
+    let length = length.unwrap_or(POKER.height);
+    let shape = f64::from(width.min(height)) / f64::from(width.max(height));
+    let misfit = |size: &Size| (size.width / size.height / shape - 1.0).abs();
+    let named = CARD_SIZES.iter().map(|(_, size)| *size).filter(|size| (size.height - length).abs() < 0.1 * MM);
+    let named = named.filter(|size| misfit(size) < SHAPE_TOLERANCE).min_by(|a, b| misfit(a).total_cmp(&misfit(b)));
+    let to_half_mm = |points: f64| ((points / MM * 2.0).round() / 2.0).max(5.0) * MM;
+    let upright = named.unwrap_or(Size::new(to_half_mm(length * shape), to_half_mm(length)));
+    if width > height { upright.turned() } else { upright }
+}
+
+fn size_keys(size: Size) -> String {
+    let name = CARD_SIZES.iter().find(|(_, named)| *named == size.portrait()).map(|(name, _)| (*name).to_owned());
+    let orientation = if size.is_landscape() { "orientation = \"landscape\"\n" } else { "" };
+    format!("size = \"{}\"\n{orientation}", name.unwrap_or_else(|| size.portrait().to_string()))
+}
+
+fn quoted(text: &str) -> String {
+    toml::Value::from(text).to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cell_is_taken_for_the_nearest_card_size() {
+        assert_eq!(size_keys(card_size((409, 585), None)), "size = \"poker\"\n");
+        assert_eq!(size_keys(card_size((1425, 825), Some(1.508))), "size = \"tarot\"\norientation = \"landscape\"\n");
+        assert_eq!(size_keys(card_size((300, 600), Some(f64::NAN))), "size = \"44.5mm x 89mm\"\n");
+    }
+}

@@ -1,0 +1,198 @@
+//! The copies that each deck has gained or lost since the save's memos were written.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use super::matching::{Matches, Ours};
+use super::{Changes, Copies, Update};
+use crate::diagnostic::{Diagnostic, Diagnostics, Place, counted};
+use crate::tts::catalog::upright_size;
+use crate::tts::memo::Remembered;
+use crate::tts::save::Field;
+
+#[derive(Debug, Default)]
+pub struct Moves {
+    /// Indices into `Save::items`.
+    pub removed: HashSet<usize>,
+    /// For a deck or a lone card of the save, what joins it.
+    pub added: BTreeMap<usize, Vec<Addition>>,
+    /// (card, copies) for cards that their deck did not hold before.
+    pub newcomers: BTreeSet<(usize, u32)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Addition {
+    pub card: usize,
+    pub deck: usize,
+    /// A card of the pile that it joins, as an index into `Matches::saved`.
+    pub beside: usize,
+}
+
+pub fn reconcile(update: &Update, matches: &Matches, changes: &mut Changes, notes: &mut Diagnostics) -> Moves {
+    let mut by_deck: BTreeMap<Option<usize>, Vec<&Ours>> = BTreeMap::new();
+    for ours in &matches.ours {
+        by_deck.entry(ours.deck).or_default().push(ours);
+    }
+    for (_, deck) in update.game.decks.iter().enumerate().filter(|(deck, _)| !by_deck.contains_key(&Some(*deck))) {
+        let note = Diagnostic::note(format!("the save has no card of the deck \"{}\"", deck.name));
+        notes.push(note.hint("if you want it there, take it from the game's saved object"));
+    }
+    let mut moves = Moves::default();
+    for (deck, cards) in by_deck {
+        let mut tally = Tally { update, matches, deck, cards: &cards, moves: &mut moves, changes, notes };
+        tally.remove_departed();
+        deck.into_iter().for_each(|deck| tally.settle(deck));
+    }
+    moves
+}
+
+/// The work on the copies that belong to one deck, wherever in the save they are.
+struct Tally<'a> {
+    update: &'a Update<'a>,
+    matches: &'a Matches<'a>,
+    deck: Option<usize>,
+    cards: &'a [&'a Ours],
+    moves: &'a mut Moves,
+    changes: &'a mut Changes,
+    notes: &'a mut Diagnostics,
+}
+
+impl<'a> Tally<'a> {
+    fn remove_departed(&mut self) {
+        let mut by_id: BTreeMap<&str, Vec<&Ours>> = BTreeMap::new();
+        for ours in self.cards.iter().filter(|ours| ours.card.is_none()) {
+            by_id.entry(self.matches.memo(ours).map_or("", |memo| memo.card)).or_default().push(ours);
+        }
+        by_id.into_iter().for_each(|(id, copies)| self.remove(id, &copies, copies.len()));
+    }
+
+    fn settle(&mut self, deck: usize) {
+        let game = self.update.game;
+        let mut present: BTreeMap<usize, Vec<&Ours>> = BTreeMap::new();
+        for (card, ours) in self.cards.iter().filter_map(|ours| Some((ours.card?, *ours))) {
+            present.entry(card).or_default().push(ours);
+        }
+        let (sets, is_new) = (self.sets(&present), self.newness());
+        let mut homes = HashMap::new();
+        for &(card, now) in &game.decks[deck].cards {
+            let (id, copies) = (&game.cards[card].id, present.remove(&card).unwrap_or_default());
+            if copies.is_empty() && is_new(id) {
+                self.moves.newcomers.insert((card, now));
+            }
+            let before = if copies.is_empty() && is_new(id) { 0 } else { self.copies_before(&copies).unwrap_or(now) };
+            // Only the game's change is made, and only as far as the maker has not made it already.
+            let wanted = now as usize * sets;
+            let change = (now.abs_diff(before) as usize * sets).min(wanted.abs_diff(copies.len()));
+            let mut missing = wanted.saturating_sub(copies.len());
+            if now < before && copies.len() > wanted {
+                self.remove(id, &copies, change);
+            } else if now > before && missing > 0 {
+                let homes = homes.entry(game.cards[card].table).or_insert_with(|| self.homes(card, sets));
+                missing -= self.add(card, deck, homes, change);
+            }
+            if missing > 0 {
+                self.changes.left_out.push(self.copies(id, missing));
+            }
+        }
+        present.into_iter().for_each(|(card, copies)| self.remove(&game.cards[card].id, &copies, copies.len()));
+    }
+
+    fn copies_before(&self, copies: &[&Ours]) -> Option<u32> {
+        copies.iter().filter_map(|ours| self.matches.memo(ours)?.copies).max()
+    }
+
+    /// How many of this deck the save has, going by its typical card.
+    fn sets(&self, present: &BTreeMap<usize, Vec<&Ours>>) -> usize {
+        let ratio = |copies: &Vec<&Ours>| Some(copies.len().div_ceil(self.copies_before(copies)?.max(1) as usize));
+        let mut ratios: Vec<usize> = present.values().filter_map(ratio).collect();
+        ratios.sort_unstable();
+        ratios.get(ratios.len().saturating_sub(1) / 2).copied().unwrap_or(1)
+    }
+
+    /// Tells of an id whether the deck is known never to have held it, under that id or an earlier one.
+    fn newness(&self) -> impl Fn(&str) -> bool + use<'a> {
+        let rosters: HashSet<&str> = self.cards.iter().filter_map(|ours| self.matches.memo(ours)?.roster).collect();
+        let mut remembered = Remembered::default();
+        rosters.into_iter().for_each(|roster| remembered.add(roster));
+        let game = self.update.game;
+        let ids = &self.matches.ids;
+        let renamed = game.renamed.keys().filter(|old| remembered.lists(old)).filter_map(|old| ids.follow(old));
+        let renamed: HashSet<&str> = renamed.map(|card| game.cards[card].id.as_str()).collect();
+        move |id| remembered.rules_out(id) && !renamed.contains(id)
+    }
+
+    /// For each set of the deck, a card of the pile that new copies of `card` go into: the largest, of its own size.
+    fn homes(&self, card: usize, sets: usize) -> Vec<&'a Ours> {
+        let game = self.update.game;
+        let fits = |ours: &&Ours| ours.card.is_some_and(|other| upright_size(game, other) == upright_size(game, card));
+        let mut candidates: Vec<&Ours> = self.cards.iter().copied().filter(|ours| self.is_movable(ours)).collect();
+        if candidates.iter().any(fits) {
+            candidates.retain(fits);
+        }
+        let mut piles: BTreeMap<usize, (i64, &Ours)> = BTreeMap::new();
+        for ours in &candidates {
+            piles.entry(self.pile(ours)).or_insert((0, ours)).0 += 1;
+        }
+        let set_size = (candidates.len() / sets) as i64;
+        let next = |_| {
+            let (room, ours) = piles.values_mut().min_by_key(|(room, _)| Reverse(*room))?;
+            *room -= set_size;
+            Some(*ours)
+        };
+        (0..sets).filter_map(next).collect()
+    }
+
+    /// Gives the number that found a place.
+    fn add(&mut self, card: usize, deck: usize, homes: &[&Ours], count: usize) -> usize {
+        if homes.is_empty() {
+            return 0;
+        }
+        for home in homes.iter().cycle().take(count) {
+            let pile = self.pile(home);
+            self.moves.added.entry(pile).or_default().push(Addition { card, deck, beside: home.saved });
+        }
+        self.changes.added.push(self.copies(&self.update.game.cards[card].id, count));
+        count
+    }
+
+    /// Takes first from decks, evenly, and spares a copy that has a script.
+    fn remove(&mut self, id: &str, copies: &[&Ours], count: usize) {
+        let save = self.update.save;
+        let is_scripted = |ours: &Ours| !save.text(ours.item, Field::LuaScript).is_empty();
+        let mut movable: Vec<&Ours> = copies.iter().copied().filter(|ours| self.is_movable(ours)).collect();
+        movable.sort_by_cached_key(|ours| !is_scripted(ours));
+        let mut seen: HashMap<usize, usize> = HashMap::new();
+        let mut ranked = Vec::new();
+        for ours in movable {
+            let nth = seen.entry(self.pile(ours)).and_modify(|nth| *nth += 1).or_default();
+            ranked.push((is_scripted(ours), Reverse(*nth), self.matches.saved[ours.saved].deck.is_none(), ours.item));
+        }
+        ranked.sort_unstable();
+        ranked.truncate(count);
+        self.moves.removed.extend(ranked.iter().map(|(.., item)| item));
+        if !ranked.is_empty() {
+            self.changes.removed.push(self.copies(id, ranked.len()));
+        }
+        if ranked.len() < count {
+            let message = format!("{} that the game has lost cannot be taken out", counted(count - ranked.len(), "card"));
+            let hint = "it is a state of another object, or holds others: delete it in the game";
+            self.notes.push(Diagnostic::warning(message).at(Place::file(&save.file)).card(id).hint(hint));
+        }
+    }
+
+    /// Whether the card can go, or be stacked, without taking another object apart.
+    fn is_movable(&self, ours: &Ours) -> bool {
+        let save = self.update.save;
+        let is_part = matches!(save.items[ours.item].holder, Some((_, Field::States | Field::ChildObjects)));
+        !is_part && [Field::States, Field::ChildObjects].iter().all(|field| !save.raw(ours.item, *field).contains(&b':'))
+    }
+
+    /// The item that is its deck or, if it lies alone, itself.
+    fn pile(&self, ours: &Ours) -> usize {
+        self.matches.saved[ours.saved].deck.unwrap_or(ours.item)
+    }
+
+    fn copies(&self, id: &str, copies: usize) -> Copies {
+        Copies { id: id.to_owned(), deck: self.deck.map(|deck| self.update.game.decks[deck].name.clone()), copies }
+    }
+}

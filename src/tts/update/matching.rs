@@ -1,0 +1,144 @@
+//! Which of a save's cards are the game's, and of which deck.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use super::Changes;
+use super::ids::Ids;
+use crate::diagnostic::{Diagnostic, Place};
+use crate::game::Game;
+use crate::game::card_names::CardNames;
+use crate::tts::save::SavedCard;
+use crate::tts::{Memo, Save, Texts, bbcode};
+
+pub struct Matches<'a> {
+    /// Every card of the save, whoever's it is.
+    pub(super) saved: Vec<SavedCard<'a>>,
+    pub(super) ours: Vec<Ours>,
+    pub(super) ids: Ids,
+    unmatched: BTreeSet<String>,
+}
+
+/// One copy of one of the game's cards.
+#[derive(Debug)]
+pub(super) struct Ours {
+    /// Index into `Matches::saved`.
+    pub saved: usize,
+    /// Index into `Save::items`.
+    pub item: usize,
+    /// Index into `Game::cards`; `None` if the game has it no longer.
+    pub card: Option<usize>,
+    /// Index into `Game::decks`; `None` if it is of no deck that the game still has.
+    pub deck: Option<usize>,
+}
+
+impl<'a> Matches<'a> {
+    /// With `adopting`, cards that have no memo are matched by name.
+    pub fn find(save: &'a Save, game: &Game, adopting: Option<&Texts>) -> Result<Self, Diagnostic> {
+        let mut matches = Self { saved: save.cards(), ours: Vec::new(), ids: Ids::of(game), unmatched: BTreeSet::new() };
+        matches.match_memos(game);
+        if let Some(texts) = adopting {
+            matches.adopt(game, texts);
+        }
+        if matches.ours.is_empty() {
+            return Err(matches.none_found(game, adopting.is_some()).at(Place::file(&save.file)));
+        }
+        Ok(matches)
+    }
+
+    /// `None` for a card that is being adopted.
+    pub(super) fn memo(&self, ours: &Ours) -> Option<Memo<'_>> {
+        Memo::parse(&self.saved[ours.saved].memo)
+    }
+
+    pub(super) fn changes(&self, game: &Game) -> Changes {
+        let mut changes = Changes { unmatched: self.unmatched.clone(), ..Changes::default() };
+        for ours in &self.ours {
+            let Some(id) = ours.card.map(|card| &game.cards[card].id) else { continue };
+            match self.memo(ours) {
+                None => drop(changes.adopted.insert(id.clone())),
+                Some(memo) if memo.card != id => drop(changes.renamed.insert(memo.card.to_owned(), id.clone())),
+                Some(_) => {}
+            }
+        }
+        changes
+    }
+
+    fn match_memos(&mut self, game: &Game) {
+        let ids = &self.ids;
+        let mut by_deck: BTreeMap<Option<&str>, Vec<Ours>> = BTreeMap::new();
+        for (saved, card) in self.saved.iter().enumerate() {
+            let memo = Memo::parse(&card.memo).filter(|memo| memo.game == game.id);
+            let Some((memo, item)) = memo.zip(card.item) else { continue };
+            by_deck.entry(memo.deck).or_default().push(Ours { saved, item, card: ids.follow(memo.card), deck: None });
+        }
+        let position = |id: Option<&str>| game.decks.iter().position(|deck| Some(deck.id.as_str()) == id);
+        let mut taken: HashSet<usize> = by_deck.keys().filter_map(|id| position(*id)).collect();
+        for (id, cards) in by_deck {
+            let renamed = || {
+                let (deck, likeness) = likest_deck(game, &cards, |deck| !taken.contains(&deck))?;
+                (id.is_some() && likeness > 0.5).then_some(deck)
+            };
+            let deck = position(id).or_else(renamed);
+            taken.extend(deck);
+            self.ours.extend(cards.into_iter().map(|ours| Ours { deck, ..ours }));
+        }
+    }
+
+    fn adopt(&mut self, game: &Game, texts: &Texts) {
+        let mut names = CardNames::of(&game.cards);
+        for (index, (card, text)) in game.cards.iter().zip(&texts.cards).enumerate() {
+            let shown = bbcode::stripped(&text.name);
+            if shown != card.name {
+                names.add(index, &card.id, &shown);
+            }
+        }
+        let mut by_pile: BTreeMap<Option<usize>, Vec<Ours>> = BTreeMap::new();
+        for (saved, card) in self.saved.iter().enumerate().filter(|(_, card)| Memo::parse(&card.memo).is_none()) {
+            let name = card.name();
+            let is_known = card.sheet.is_some() && !name.trim().is_empty() && names.knows(&name);
+            match is_known.then(|| names.find(&name).ok()).flatten().zip(card.item) {
+                Some((found, item)) => {
+                    by_pile.entry(card.deck).or_default().push(Ours { saved, item, card: Some(found), deck: None });
+                }
+                None => drop(self.unmatched.insert(name)),
+            }
+        }
+        let mut decks_with: HashMap<usize, Vec<usize>> = HashMap::new();
+        for (index, deck) in game.decks.iter().enumerate() {
+            deck.cards.iter().for_each(|(card, _)| decks_with.entry(*card).or_default().push(index));
+        }
+        // Loose cards come last, to join a deck that is on the table.
+        let mut on_the_table = HashSet::new();
+        for (pile, cards) in by_pile.into_iter().rev() {
+            let likest = pile.and_then(|_| likest_deck(game, &cards, |_| true)).map(|(deck, _)| deck);
+            on_the_table.extend(likest);
+            for ours in cards {
+                let choices = ours.card.and_then(|card| decks_with.get(&card)).into_iter().flatten().copied();
+                let deck = choices.min_by_key(|deck| (Some(*deck) != likest, !on_the_table.contains(deck)));
+                self.ours.push(Ours { deck, ..ours });
+            }
+        }
+    }
+
+    fn none_found(&self, game: &Game, adopting: bool) -> Diagnostic {
+        let other = self.saved.iter().find_map(|card| Memo::parse(&card.memo));
+        let hint = match other {
+            Some(memo) => format!("it has cards of the game whose id is \"{}\": name that game", memo.game),
+            None if self.saved.is_empty() => "it has no cards at all: check that it is the right save".to_owned(),
+            None if adopting => "no card's name in it is a name in the card table: `tts inspect` lists them".to_owned(),
+            None => "if it was made without Cardwright, --adopt matches its cards by name".to_owned(),
+        };
+        Diagnostic::error(format!("the save has no cards of {}", game.name)).hint(hint)
+    }
+}
+
+/// The allowed deck that is most like `cards`, and the share of their different cards that both have.
+fn likest_deck(game: &Game, cards: &[Ours], is_allowed: impl Fn(usize) -> bool) -> Option<(usize, f64)> {
+    let cards: HashSet<usize> = cards.iter().filter_map(|ours| ours.card).collect();
+    let likeness = |deck: usize| {
+        let listed = &game.decks[deck].cards;
+        let shared = listed.iter().filter(|(card, _)| cards.contains(card)).count();
+        (deck, shared as f64 / (listed.len() + cards.len() - shared).max(1) as f64)
+    };
+    (0..game.decks.len()).rev().filter(|deck| is_allowed(*deck)).map(likeness).max_by(|a, b| a.1.total_cmp(&b.1))
+}

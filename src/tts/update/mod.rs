@@ -1,0 +1,75 @@
+//! Brings the cards of a save up to date, and leaves all else in it as it is.
+
+mod copies;
+mod ids;
+mod matching;
+mod pictures;
+mod renames;
+mod rewrite;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::{Catalog, Save, SheetHome};
+use crate::diagnostic::{Diagnostics, Result};
+use crate::game::Game;
+pub use matching::Matches;
+use pictures::Pictures;
+
+pub struct Update<'a> {
+    pub save: &'a Save,
+    pub game: &'a Game,
+    pub catalog: &'a Catalog,
+    /// Where the built sheets are now.
+    pub sheets: &'a Path,
+    /// Where the game is to find those for which the save has no good address.
+    pub home: &'a SheetHome,
+    /// Cards that are gone and cards that are new are different cards, however alike.
+    pub no_renames: bool,
+}
+
+/// Cards are given by id.
+#[derive(Debug, Default, Serialize)]
+pub struct Changes {
+    /// Those whose picture, name or text changed.
+    pub updated: BTreeSet<String>,
+    pub added: Vec<Copies>,
+    pub removed: Vec<Copies>,
+    /// What the game's decks hold and the save's do not, which is taken to be the maker's choice.
+    pub left_out: Vec<Copies>,
+    pub renamed: BTreeMap<String, String>,
+    pub adopted: BTreeSet<String>,
+    /// The names of cards that `--adopt` found no match for.
+    pub unmatched: BTreeSet<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Copies {
+    pub id: String,
+    pub deck: Option<String>,
+    pub copies: usize,
+}
+
+pub struct Outcome {
+    /// `None` if the save is up to date.
+    pub bytes: Option<Vec<u8>>,
+    pub changes: Changes,
+    /// The file names of the pictures that other players cannot see yet.
+    pub to_upload: BTreeSet<String>,
+    pub notes: Diagnostics,
+}
+
+impl Update<'_> {
+    pub fn run(&self, matches: &Matches) -> Result<Outcome> {
+        let (mut changes, mut notes) = (matches.changes(self.game), Diagnostics::default());
+        let moves = copies::reconcile(self, matches, &mut changes, &mut notes);
+        if !self.no_renames {
+            renames::check(self, matches, &moves.newcomers)?;
+        }
+        let mut pictures = Pictures::new(self, &matches.saved)?;
+        let bytes = rewrite::rewrite(self, matches, &moves, &mut pictures, &mut changes)?;
+        Ok(Outcome { bytes, changes, to_upload: pictures.to_upload, notes })
+    }
+}

@@ -1,0 +1,270 @@
+//! Turns the decisions of an update into edits of cards, and of the decks and bags that hold them.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::copies::{Addition, Moves};
+use super::matching::{Matches, Ours};
+use super::pictures::Pictures;
+use super::{Changes, Update};
+use crate::diagnostic::{Diagnostic, Place, Result};
+use crate::tts::objects::{self, CardObject, Guids, Sheet, Transform};
+use crate::tts::save::{Edits, Field, ItemKind, SavedCard, json};
+use crate::tts::table::Spot;
+use crate::tts::{Memo, bbcode};
+
+/// A card's `CardID`, and the sheet that its key stands for.
+type Cell = (u32, Arc<Sheet>);
+
+/// The new file, unless nothing in it changes.
+pub fn rewrite<'a>(
+    update: &'a Update<'a>,
+    matches: &'a Matches<'a>,
+    moves: &'a Moves,
+    pictures: &mut Pictures<'a>,
+    changes: &mut Changes,
+) -> Result<Option<Vec<u8>>> {
+    let mut rewriter = Rewriter::new(update, matches, moves, pictures);
+    for ours in matches.ours.iter().filter(|ours| !moves.removed.contains(&ours.item)) {
+        if let Some(card) = ours.card.filter(|card| rewriter.refresh(ours, *card)) {
+            changes.updated.insert(update.game.cards[card].id.clone());
+        }
+    }
+    let mut piles: BTreeMap<usize, Vec<&SavedCard>> = BTreeMap::new();
+    for (pile, card) in matches.saved.iter().filter_map(|card| Some((card.deck.or(card.item)?, card))) {
+        piles.entry(pile).or_default().push(card);
+    }
+    for (pile, cards) in piles {
+        rewriter.restack(pile, &cards)?;
+    }
+    Ok(rewriter.finish())
+}
+
+struct Rewriter<'a, 'b> {
+    update: &'a Update<'a>,
+    matches: &'a Matches<'a>,
+    moves: &'a Moves,
+    pictures: &'b mut Pictures<'a>,
+    edits: Edits<'a>,
+    guids: Guids,
+    /// For each (deck, card), its copies.
+    copies: HashMap<(usize, usize), u32>,
+    /// The cards, by item, whose cell has changed.
+    moved: HashMap<usize, Cell>,
+    /// For a field of an item, where the objects start that leave it.
+    leaving: BTreeMap<(usize, Field), HashSet<usize>>,
+}
+
+/// A copy that is being added.
+struct NewCard {
+    card: usize,
+    memo: String,
+    key: u32,
+    sheet: Arc<Sheet>,
+}
+
+impl<'a, 'b> Rewriter<'a, 'b> {
+    fn new(update: &'a Update<'a>, matches: &'a Matches<'a>, moves: &'a Moves, pictures: &'b mut Pictures<'a>) -> Self {
+        let decks = update.game.decks.iter().enumerate();
+        let copies = decks.flat_map(|(index, deck)| deck.cards.iter().map(move |&(card, n)| ((index, card), n)));
+        // The game replaces a GUID that is in use, so these need only be unlikely to be.
+        let guids = Guids::new(&format!("{} {}", update.game.id, update.save.bytes().len()));
+        let (edits, moved, leaving) = (Edits::new(update.save), HashMap::new(), BTreeMap::new());
+        Self { update, matches, moves, pictures, edits, guids, copies: copies.collect(), moved, leaving }
+    }
+
+    fn memo(&self, card: usize, deck: Option<usize>) -> String {
+        let copies = deck.and_then(|deck| self.copies.get(&(deck, card)).copied());
+        self.update.catalog.memo(self.update.game, card, deck.zip(copies))
+    }
+
+    /// Tells whether anything changed that players can see.
+    fn refresh(&mut self, ours: &Ours, card: usize) -> bool {
+        let (text, saved, item) = (&self.update.catalog.texts[card], &self.matches.saved[ours.saved], ours.item);
+        let memo = match self.matches.memo(ours) {
+            // Its deck may come back into the game, and the memo must then still say what that held.
+            Some(old) if ours.deck.is_none() => Memo { card: &self.update.game.cards[card].id, ..old }.to_string(),
+            _ => self.memo(card, ours.deck),
+        };
+        self.edits.set_text(item, Field::Memo, &Memo::replacing(&memo, &saved.memo));
+        let mut changed = self.refresh_cell(ours, card) | self.add_tags(item, &text.tags);
+        let texts = [
+            (Field::Nickname, Some(&text.name)),
+            (Field::Description, text.description.as_ref()),
+            (Field::GMNotes, text.gm_notes.as_ref()),
+        ];
+        for (field, text) in texts {
+            changed |= text.is_some_and(|text| self.edits.set_text(item, field, text));
+        }
+        changed
+    }
+
+    fn refresh_cell(&mut self, ours: &Ours, card: usize) -> bool {
+        let (saved, placement) = (&self.matches.saved[ours.saved], &self.update.catalog.placements[card]);
+        let (key, sheet) = self.pictures.for_card(card, saved);
+        let id = key * 100 + placement.slot;
+        if id == saved.id && Some(&sheet) == saved.sheet.as_ref() {
+            return false;
+        }
+        self.edits.set(ours.item, Field::CardID, &id);
+        self.edits.set(ours.item, Field::CustomDeck, &BTreeMap::from([(key, &*sheet)]));
+        if placement.sideways {
+            self.edits.set(ours.item, Field::SidewaysCard, &true);
+        }
+        self.moved.insert(ours.item, (id, sheet));
+        true
+    }
+
+    /// The maker's scripts may rest on tags of their own, so none is taken away.
+    fn add_tags(&mut self, item: usize, wanted: &[String]) -> bool {
+        let save = self.update.save;
+        let own = save.parts(item, Field::Tags).into_iter().map(|tag| json::text(tag.value.of(save.bytes())));
+        let own: Vec<_> = own.collect();
+        let is_missing = |tag: &&String| !own.iter().any(|own| own.to_lowercase() == tag.to_lowercase());
+        let missing: Vec<&str> = wanted.iter().filter(is_missing).map(String::as_str).collect();
+        if !missing.is_empty() {
+            self.edits.set(item, Field::Tags, &own.iter().map(|tag| &**tag).chain(missing.clone()).collect::<Vec<_>>());
+        }
+        !missing.is_empty()
+    }
+
+    /// `pile` is a deck or a lone card. It ends as a deck, a lone card or nothing, by the number of its cards.
+    fn restack(&mut self, pile: usize, cards: &[&SavedCard]) -> Result<()> {
+        let is_removed = |card: &SavedCard| card.item.is_some_and(|item| self.moves.removed.contains(&item));
+        let kept: Vec<&SavedCard> = cards.iter().copied().filter(|card| !is_removed(card)).collect();
+        let additions = self.moves.added.get(&pile).map_or(&[][..], Vec::as_slice);
+        let has_moved = |card: &&SavedCard| card.item.is_some_and(|item| self.moved.contains_key(&item));
+        let is_deck = self.update.save.items[pile].kind == ItemKind::Deck;
+        if kept.len() == cards.len() && additions.is_empty() && !(is_deck && kept.iter().any(has_moved)) {
+            return Ok(());
+        }
+        let new: Vec<NewCard> = additions.iter().map(|addition| self.new_card(addition)).collect();
+        match (&kept[..], new.len()) {
+            ([], 0) => return self.remove(pile),
+            ([only], 0) if cards.len() > 1 => self.unwrap(pile, only),
+            _ if is_deck && (cards.len() == kept.len() || kept.len() + new.len() > 1) => {
+                self.refill(pile, cards, &kept, &new);
+            }
+            _ => self.wrap(pile, kept.first().copied(), &new, additions[0].deck),
+        }
+        Ok(())
+    }
+
+    fn new_card(&mut self, &Addition { card, deck, beside }: &Addition) -> NewCard {
+        let (key, sheet) = self.pictures.for_card(card, &self.matches.saved[beside]);
+        NewCard { card, memo: self.memo(card, Some(deck)), key, sheet }
+    }
+
+    fn object<'c>(&self, new: &'c NewCard) -> CardObject<'c>
+    where
+        'a: 'c,
+    {
+        self.update.catalog.card_object(new.card, &new.memo, (new.key, &new.sheet))
+    }
+
+    /// The JSON of a pile of `cards` that lies where the item `like` does, at its scale.
+    fn json(&mut self, name: String, cards: Vec<CardObject>, like: usize) -> Value {
+        let pile = objects::pile(name, cards, Transform::face_down(Spot::default(), 1.0), &mut self.guids);
+        let mut pile = serde_json::to_value(pile).unwrap_or_default();
+        if let Ok(transform) = serde_json::from_slice::<Value>(self.update.save.raw(like, Field::Transform)) {
+            let cards = pile.get_mut("ContainedObjects").and_then(Value::as_array_mut).into_iter().flatten();
+            cards.for_each(|card| card["Transform"] = transform.clone());
+            pile["Transform"] = transform;
+        }
+        pile
+    }
+
+    fn cell(&self, card: &SavedCard) -> (u32, Option<Arc<Sheet>>) {
+        let moved = card.item.and_then(|item| self.moved.get(&item));
+        moved.map_or((card.id, card.sheet.clone()), |(id, sheet)| (*id, Some(sheet.clone())))
+    }
+
+    fn remove(&mut self, pile: usize) -> Result<()> {
+        let (save, item) = (self.update.save, &self.update.save.items[pile]);
+        let emptied = || Diagnostic::error("every card in this file is gone from the game").at(Place::file(&save.file));
+        let holder = item.holder.ok_or_else(|| emptied().hint("use the game's saved object in its place"))?;
+        self.leaving.entry(holder).or_default().insert(item.span.start());
+        Ok(())
+    }
+
+    /// Leaves a deck's last card in the deck's place.
+    fn unwrap(&mut self, deck: usize, card: &SavedCard) {
+        let save = self.update.save;
+        let Some(item) = card.item else { return };
+        let (outer, inner) = (save.items[deck].span, save.items[item].span);
+        self.edits.splice(outer.start()..inner.start(), String::new());
+        self.edits.splice(inner.end()..outer.end(), String::new());
+        if let Ok(transform) = serde_json::from_slice::<Value>(save.raw(deck, Field::Transform)) {
+            self.edits.set(item, Field::Transform, &transform);
+        }
+        // What it says of itself may be stale, and the deck can no longer speak for it.
+        if let Some(sheet) = card.sheet.as_deref().filter(|_| !self.moved.contains_key(&item)) {
+            self.edits.set(item, Field::CardID, &card.id);
+            self.edits.set(item, Field::CustomDeck, &BTreeMap::from([(card.key(), sheet)]));
+        }
+    }
+
+    /// Puts a new pile in the place of `pile`, round the lone card that is `kept`, if one is.
+    fn wrap(&mut self, pile: usize, kept: Option<&SavedCard>, new: &[NewCard], deck: usize) {
+        let span = self.update.save.items[pile].span;
+        let name = bbcode::defused(&self.update.game.decks[deck].name);
+        let mut cards: Vec<CardObject> = new.iter().map(|new| self.object(new)).collect();
+        let Some((id, Some(sheet))) = kept.map(|card| self.cell(card)) else {
+            let json = self.json(name, cards, pile);
+            return self.edits.replace(span, &json);
+        };
+        // A stand-in gives the deck the kept card's id and sheet. The text is then cut where the stand-in was.
+        cards.insert(0, CardObject { key: id / 100, slot: id % 100, sheet: &sheet, ..cards[0] });
+        let mut json = self.json(name, cards, pile);
+        json["ContainedObjects"][0] = Value::Null;
+        let text = self.edits.layout_at(span.start()).render(&json);
+        let list = text.find("\"ContainedObjects\":").unwrap_or(0);
+        let cut = list + text[list..].find("null").unwrap_or(0);
+        self.edits.splice(span.start()..span.start(), text[..cut].to_owned());
+        self.edits.splice(span.end()..span.end(), text[cut + "null".len()..].to_owned());
+    }
+
+    /// Brings a deck's three lists into line with its cards. New ones go to the bottom.
+    fn refill(&mut self, deck: usize, before: &[&SavedCard], kept: &[&SavedCard], new: &[NewCard]) {
+        let save = self.update.save;
+        let added = new.iter().map(|new| (self.object(new).id(), Some(new.sheet.clone())));
+        let cells: Vec<_> = kept.iter().map(|card| self.cell(card)).chain(added).collect();
+        self.edits.set(deck, Field::DeckIDs, &cells.iter().map(|(id, _)| id).collect::<Vec<_>>());
+        let needed = cells.iter().filter_map(|(id, sheet)| Some((id / 100, sheet.as_deref()?)));
+        self.refill_sheets(deck, &before.iter().map(|card| card.key()).collect(), needed.collect());
+        let gone = before.iter().filter_map(|card| card.item).filter(|item| self.moves.removed.contains(item));
+        let gone: HashSet<usize> = gone.map(|item| save.items[item].span.start()).collect();
+        let objects: Vec<Value> = new.iter().map(|new| self.json(String::new(), vec![self.object(new)], deck)).collect();
+        if !gone.is_empty() || !objects.is_empty() {
+            self.edits.change_parts(
+                (deck, Field::ContainedObjects),
+                |part| gone.contains(&part.value.start()),
+                |layout| objects.iter().map(|object| layout.render(object)).collect(),
+            );
+        }
+    }
+
+    fn refill_sheets(&mut self, deck: usize, used_before: &HashSet<u32>, needed: BTreeMap<u32, &Sheet>) {
+        let held = self.update.save.sheets(deck);
+        if held.is_empty() {
+            return self.edits.set(deck, Field::CustomDeck, &needed);
+        }
+        let is_held = |key: &u32| held.get(key).map(|sheet| &**sheet) == needed.get(key).copied();
+        let goes = |key: u32| if needed.contains_key(&key) { !is_held(&key) } else { used_before.contains(&key) };
+        let missing = needed.iter().filter(|(key, _)| !is_held(key));
+        self.edits.change_parts(
+            (deck, Field::CustomDeck),
+            |part| json::count(part.name).is_some_and(goes),
+            |layout| missing.map(|(key, sheet)| layout.member(&key.to_string(), sheet)).collect(),
+        );
+    }
+
+    fn finish(mut self) -> Option<Vec<u8>> {
+        for (holder, starts) in &self.leaving {
+            self.edits.change_parts(*holder, |part| starts.contains(&part.value.start()), |_| Vec::new());
+        }
+        self.edits.apply()
+    }
+}
