@@ -51,6 +51,11 @@ pub fn defused(text: &str) -> String {
     written
 }
 
+/// `bbcode` with its tags, but without what [`defused`] put in.
+pub fn undefused(bbcode: &str) -> String {
+    bbcode.replace(&format!("[{DEFUSER}"), "[")
+}
+
 /// What players see of `bbcode`.
 pub fn stripped(bbcode: &str) -> String {
     rewritten(bbcode, |_| "")

@@ -7,11 +7,6 @@ use super::{Save, address};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, counted};
 
 impl Save {
-    /// A deck's name as players see it.
-    pub fn deck_name(&self, deck: usize) -> String {
-        super::bbcode::stripped(&self.text(deck, Field::Nickname))
-    }
-
     /// `cards` are this save's own.
     pub fn problems(&self, cards: &[SavedCard]) -> Diagnostics {
         let found = [self.local_files(), self.deck_problems(cards), card_problems(cards)].concat();

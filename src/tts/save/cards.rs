@@ -37,6 +37,11 @@ impl SavedCard<'_> {
         bbcode::stripped(&self.nickname)
     }
 
+    /// Its name as it was typed, with any tags.
+    pub fn label(&self) -> String {
+        bbcode::undefused(&self.nickname)
+    }
+
     pub fn face_url(&self) -> Option<&str> {
         self.sheet.as_ref().map(|sheet| address::bare(&sheet.face_url))
     }
@@ -71,6 +76,16 @@ impl Save {
             }
         }
         cards
+    }
+
+    /// A deck's name as players see it.
+    pub fn deck_name(&self, deck: usize) -> String {
+        bbcode::stripped(&self.text(deck, Field::Nickname))
+    }
+
+    /// A deck's name as it was typed, with any tags.
+    pub fn deck_label(&self, deck: usize) -> String {
+        bbcode::undefused(&self.text(deck, Field::Nickname))
     }
 
     pub fn deck_ids(&self, deck: usize) -> Vec<Option<u32>> {

@@ -1,0 +1,215 @@
+//! The commands about Tabletop Simulator's own files.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::Status;
+use super::console::Console;
+use super::tables::one_line;
+use crate::commands::tts::{self, UpdateOptions, Updated};
+use crate::diagnostic::{Diagnostic, Diagnostics, Result, counted};
+use crate::files::Location;
+use crate::tts::{Copies, Save, SavedCard};
+
+#[derive(clap::Subcommand)]
+pub enum TtsCommand {
+    /// Put a game's saved object, table and pictures where Tabletop Simulator looks
+    Install(InstallArgs),
+    /// Bring the cards in a save or a mod up to date, and keep all else in it
+    Update(UpdateArgs),
+    /// Show the decks and cards of any save, and what would go wrong for other players
+    Inspect(InspectArgs),
+    /// Turn the decks of any save into a game folder
+    Import(ImportArgs),
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  cardwright tts install blade
+  cardwright tts install my-game --tts-dir \"D:\\Games\\Tabletop Simulator\"")]
+pub struct InstallArgs {
+    /// A game folder, a game's name or a card table
+    game: String,
+    /// Tabletop Simulator's folder, which holds Saves and Mods [default: its usual place]
+    #[arg(long, value_name = "DIR")]
+    tts_dir: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  cardwright tts update Saves/TS_Save_3.json my-game --dry-run
+  cardwright tts update old-mod.json my-game --adopt")]
+pub struct UpdateArgs {
+    /// A save, a mod or a saved object. A backup is written beside it
+    save: PathBuf,
+    /// A game folder, a game's name or a card table
+    game: String,
+    /// Say what would change, and leave the save alone
+    #[arg(long)]
+    dry_run: bool,
+    /// Also take over cards that Cardwright did not make, matching them by name
+    #[arg(long)]
+    adopt: bool,
+    /// Go on past what looks like a rename: the old card goes and the new one comes
+    #[arg(long)]
+    no_renames: bool,
+    /// The web folder that will hold the pictures that are not on Steam Cloud
+    #[arg(long, value_name = "URL")]
+    base_url: Option<String>,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  cardwright tts inspect Saves/TS_Save_3.json
+  cardwright tts inspect Mods/Workshop/123456789.json --json")]
+pub struct InspectArgs {
+    /// A save, a mod or a saved object
+    save: PathBuf,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  cardwright tts import Mods/Workshop/123456789.json my-game
+  cardwright tts import deck.json my-game --images pictures")]
+pub struct ImportArgs {
+    /// A save, a mod or a saved object
+    save: PathBuf,
+    /// The game folder to make
+    dir: PathBuf,
+    /// A folder of the save's pictures, named as Tabletop Simulator's cache names them
+    #[arg(long, value_name = "DIR")]
+    images: Option<PathBuf>,
+    /// Tabletop Simulator's folder, whose cache is searched too [default: its usual place]
+    #[arg(long, value_name = "DIR")]
+    tts_dir: Option<PathBuf>,
+}
+
+pub fn run(command: TtsCommand, console: &Console) -> Result<Status> {
+    match command {
+        TtsCommand::Install(args) => install(&args, console)?,
+        TtsCommand::Update(args) => update(args, console)?,
+        TtsCommand::Inspect(args) => inspect(&args, console)?,
+        TtsCommand::Import(args) => import(&args, console)?,
+    }
+    Ok(Status::Fine)
+}
+
+fn install(args: &InstallArgs, console: &Console) -> Result<()> {
+    let installed = tts::install(&args.game, args.tts_dir.as_deref(), &console.out, &console.progress_bar("Building"))?;
+    console.report(&installed.notes);
+    let kept = |backup: &PathBuf| format!("a file that had been changed is kept as {}", backup.display());
+    console.report(&Diagnostics(installed.backups.iter().map(kept).map(Diagnostic::warning).collect()));
+    if console.json {
+        console.json_line(&installed);
+    }
+    console.summary(format!("Saved object  {}", installed.object.display()));
+    console.summary(format!("Table         {}", installed.table.display()));
+    console.summary(format!("Pictures      {}", installed.pictures.display()));
+    console.summary("In the game, load the table from Games > Save & Load, or the decks from Objects > Saved Objects.");
+    Ok(())
+}
+
+fn update(args: UpdateArgs, console: &Console) -> Result<()> {
+    let UpdateArgs { save, game, dry_run, adopt, no_renames, base_url } = args;
+    let options = UpdateOptions { adopt, dry_run, no_renames, base_url };
+    let updated = tts::update(&save, &game, &options, &console.out, &console.progress_bar("Building"))?;
+    console.report(&updated.notes);
+    if console.json {
+        console.json_line(&updated);
+        return Ok(());
+    }
+    show_changes(&updated, console);
+    console.summary(match (&updated.backup, updated.changed) {
+        (Some(backup), _) => format!("Wrote {}. The old file is {}.", save.display(), backup.display()),
+        (None, true) => format!("This was a dry run: {} is as it was.", save.display()),
+        (None, false) => format!("{} is up to date.", save.display()),
+    });
+    match options.base_url {
+        _ if updated.upload.is_empty() => {}
+        Some(url) => console.summary(format!("Upload those pictures to {url}")),
+        None => console.summary("To upload those pictures, load the save and use Cloud Manager's Upload All."),
+    }
+    Ok(())
+}
+
+fn show_changes(Updated { changes, upload, .. }: &Updated, console: &Console) {
+    let line = |label: &str, text: &str| console.line(format!("{label:<10}{}", one_line(text, 1000)));
+    let ids = |label: &str, ids: &BTreeSet<String>| ids.iter().for_each(|id| line(label, id));
+    let copies = |label: &str, all: &[Copies]| {
+        for Copies { id, deck, copies } in all {
+            let deck = deck.as_ref().map(|deck| format!(" ({deck})")).unwrap_or_default();
+            line(label, &format!("{copies} x {id}{deck}"));
+        }
+    };
+    ids("adopted", &changes.adopted);
+    changes.unmatched.iter().for_each(|name| line("unmatched", shown_name(name)));
+    changes.renamed.iter().for_each(|(old, new)| line("renamed", &format!("{old} to {new}")));
+    ids("updated", &changes.updated);
+    copies("added", &changes.added);
+    copies("removed", &changes.removed);
+    copies("left out", &changes.left_out);
+    upload.iter().for_each(|path| line("upload", &path.to_string_lossy()));
+}
+
+fn inspect(args: &InspectArgs, console: &Console) -> Result<()> {
+    let save = Save::open(&Location::disk(&args.save))?;
+    let cards = save.cards();
+    if console.json {
+        for card in &cards {
+            console.json_line(&json!({
+                "deck": card.deck.map(|deck| save.deck_label(deck)),
+                "name": card.label(),
+                "face_url": card.face_url(),
+                "columns": card.sheet.as_ref().map(|sheet| sheet.columns),
+                "rows": card.sheet.as_ref().map(|sheet| sheet.rows),
+                "slot": card.slot(),
+            }));
+        }
+    } else {
+        show_decks(&save, &cards, console);
+    }
+    console.report(&save.problems(&cards));
+    Ok(())
+}
+
+fn show_decks(save: &Save, cards: &[SavedCard], console: &Console) {
+    let mut piles: BTreeMap<(bool, Option<usize>), Vec<&SavedCard>> = BTreeMap::new();
+    cards.iter().for_each(|card| piles.entry((card.deck.is_none(), card.deck)).or_default().push(card));
+    for ((_, deck), cards) in &piles {
+        let name = deck.map_or("Loose cards".to_owned(), |deck| one_line(shown_name(&save.deck_name(deck)), 100));
+        console.line(format!("{name}: {}", counted(cards.len(), "card")));
+        let mut copies: BTreeMap<String, usize> = BTreeMap::new();
+        cards.iter().for_each(|card| *copies.entry(card.name()).or_default() += 1);
+        copies.iter().for_each(|(name, copies)| console.line(format!("{copies:>6}  {}", one_line(shown_name(name), 100))));
+    }
+    let decks = piles.keys().filter(|(_, deck)| deck.is_some()).count();
+    let sheets: BTreeSet<&str> = cards.iter().filter_map(SavedCard::face_url).collect();
+    let (cards, decks, sheets) = (counted(cards.len(), "card"), counted(decks, "deck"), counted(sheets.len(), "sheet"));
+    console.summary(format!("{cards}, {decks}, {sheets}"));
+}
+
+fn shown_name(name: &str) -> &str {
+    if name.trim().is_empty() { "(no name)" } else { name }
+}
+
+fn import(args: &ImportArgs, console: &Console) -> Result<()> {
+    let (images, tts_dir) = (args.images.as_deref(), args.tts_dir.as_deref());
+    let imported = tts::import(&args.save, &args.dir, images, tts_dir, &console.progress_bar("Cutting"))?;
+    console.report(&imported.notes);
+    if console.json {
+        console.json_line(&imported);
+    } else {
+        imported.missing.iter().for_each(|url| console.line(format!("missing  {}", one_line(url, 1000))));
+    }
+    if !imported.missing.is_empty() {
+        let message = format!("{} not found: those cards show placeholders", counted(imported.missing.len(), "picture"));
+        let hint = "load the mod once, so that the game caches them, or give --images; then import into a new folder";
+        console.report(&Diagnostic::warning(message).hint(hint).into());
+    }
+    let (cards, decks, folder) = (counted(imported.cards, "card"), counted(imported.decks, "deck"), args.dir.display());
+    console.summary(format!("Imported {cards}, {} with copies, in {decks}.", imported.copies));
+    console.summary(format!("Next: cardwright build {folder}, or cardwright print {folder}"));
+    Ok(())
+}
