@@ -24,6 +24,10 @@ pub struct Raster {
 }
 
 impl Raster {
+    pub fn open(location: &Location) -> Result<Self, Diagnostic> {
+        Self::new(location, location.read(super::picture::LARGEST_FILE)?)
+    }
+
     /// The content tells the format, whatever the file is called.
     pub(super) fn new(location: &Location, bytes: Cow<'static, [u8]>) -> Result<Self, Diagnostic> {
         let format = image::guess_format(&bytes).map_err(|_| unreadable(location, "it is not a picture"))?;

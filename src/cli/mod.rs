@@ -8,6 +8,7 @@ mod print;
 mod prompt;
 mod referee;
 mod tables;
+mod tts;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -78,6 +79,9 @@ enum Command {
     /// Check a game as it is played, a move at a time
     Referee(referee::RefereeArgs),
     // tts
+    /// Install a game in Tabletop Simulator; update, inspect or import a save
+    #[command(subcommand)]
+    Tts(tts::TtsCommand),
 
     // serve
 }
@@ -140,6 +144,7 @@ fn dispatch(command: Command, console: &Console) -> Result<Status> {
         Command::CheckDeck(args) => check::check_deck(&args, console),
         Command::Referee(args) => referee::referee(args, console),
         // tts
+        Command::Tts(command) => tts::run(command, console),
 
         // serve
     }

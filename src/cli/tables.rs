@@ -105,7 +105,7 @@ fn other_cells(game: &Game, card: &Card) -> String {
 }
 
 /// Text that cannot break a line or steer the terminal.
-fn one_line(text: &str, most: usize) -> String {
+pub fn one_line(text: &str, most: usize) -> String {
     let shown = text.chars().take(most).map(|c| if c.is_control() { ' ' } else { c });
     shown.chain(text.chars().nth(most).map(|_| '…')).collect()
 }

@@ -150,6 +150,7 @@ fn show_changes(Updated { changes, upload, .. }: &Updated, console: &Console) {
     copies("added", &changes.added);
     copies("removed", &changes.removed);
     copies("left out", &changes.left_out);
+    changes.absent_decks.iter().for_each(|name| line("left out", &format!("the whole deck \"{name}\"")));
     upload.iter().for_each(|path| line("upload", &path.to_string_lossy()));
 }
 

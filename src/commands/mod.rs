@@ -11,4 +11,5 @@ pub mod print;
 pub mod project;
 pub mod pull;
 pub mod referee;
+pub mod tts;
 pub mod watch;

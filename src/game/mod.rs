@@ -26,6 +26,7 @@ use crate::table::{Options, Roles, heading_key};
 use crate::units::Size;
 
 pub use find::{GAME_FILE, LOCK_FILE};
+pub use ids::UniqueNames;
 pub use links::{Link, links};
 pub use open::{Reading, id_from};
 pub use print_settings::PrintSettings;

@@ -83,6 +83,12 @@ impl Output {
         &self.folder
     }
 
+    /// Where a file of this build can be read before it is committed.
+    pub fn staged(&self, path: &str) -> PathBuf {
+        let new = self.new.lock().unwrap_or_else(PoisonError::into_inner);
+        new.get(path).and_then(|(_, waiting)| waiting.clone()).unwrap_or_else(|| self.folder.join(path))
+    }
+
     /// The card as the last build drew it.
     pub fn old_card(&self, id: &str) -> Option<&CardRecord> {
         self.old.cards.get(id).filter(|_| self.reuses)

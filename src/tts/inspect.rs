@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::save::{Field, ItemKind, SavedCard};
+use super::save::{ItemKind, SavedCard};
 use super::{Save, address};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, counted};
 

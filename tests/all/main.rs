@@ -5,3 +5,5 @@ mod pull;
 mod support;
 mod table_limits;
 mod tables;
+mod tts;
+mod tts_update;

@@ -79,6 +79,7 @@ fn only_pictures_names_and_text_change() {
     };
     assert_eq!(others(&sandbox.read("save.json")), others(&before));
     assert!(sandbox.read("save.json").contains("5E-01,"));
+    sandbox.run("build woods --only tts").ok();
     let built = sandbox.json(OBJECT);
     for card in objects(&save, "Card") {
         let twin = objects(&built, "Card").into_iter().find(|twin| twin["Nickname"] == card["Nickname"]).unwrap();
@@ -146,6 +147,8 @@ fn a_rename_must_be_declared() {
     run.says(&["\"Elf\" = \"Sprite\"", "[renamed]", "--no-renames"]);
     sandbox.run("tts update save.json woods --no-renames --dry-run").ok().says(&["removed   3 x Elf", "dry run"]);
     assert!(sandbox.read("save.json") == before && !sandbox.path("save.json.bak").exists());
+    assert_eq!(fs::read_dir(sandbox.path("output/woods/tts/sheets")).unwrap().count(), 2);
+    assert!(sandbox.read(OBJECT).contains("Elf") && !sandbox.read("woods/cardwright.lock").contains("Sprite"));
     set_up(&sandbox, "[renamed]\nElf = 'Sprite'\nTroll = 'Giant'\n[[deck]]\nname = 'New name'\n");
     let (report, save) = update(&sandbox, &renamed, "");
     assert_eq!((census(&save), &report["renamed"]), ("Orc 2, Sprite 3".to_owned(), &json!({ "Elf": "Sprite" })));
@@ -170,6 +173,13 @@ fn uploads_that_have_not_changed_keep_their_address() {
     let (_, save) = update(&sandbox, CARDS, "--base-url https://example.com/woods");
     let sheet = sheet_of(objects(&save, "Card")[0]);
     assert!(sheet["FaceURL"].as_str().unwrap().starts_with("https://example.com/woods/") && sheet["BackURL"] == back);
+}
+
+#[test]
+fn png_sheets_stay_png() {
+    let sandbox = woods(CARDS, "");
+    sandbox.run("build woods --only tts --sheet-format png").ok();
+    sandbox.run(&format!("tts update {OBJECT} woods")).ok().says(&["up to date"]);
 }
 
 #[test]

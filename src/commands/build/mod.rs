@@ -3,6 +3,7 @@
 mod cards;
 mod pdf;
 mod sheets;
+mod staged;
 mod thumbnail;
 
 use std::collections::{BTreeMap, HashMap};
@@ -20,6 +21,7 @@ use crate::print::{Flags, Settings};
 use crate::progress::Progress;
 use crate::tts::{Catalog, SheetHome, Texts};
 pub use sheets::SheetFormat;
+pub use staged::StagedSheets;
 
 #[derive(Clone, Debug)]
 pub struct Options {

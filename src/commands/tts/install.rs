@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{back_up, built, copy_picture};
+use super::{back_up, build_options, copy_picture};
+use crate::commands::build;
+use crate::commands::project::Project;
 use crate::diagnostic::{Diagnostics, Result};
 use crate::files::write_if_changed;
 use crate::game::Game;
@@ -31,11 +33,14 @@ pub struct Installed {
 pub fn install(game: &str, tts_dir: Option<&Path>, out: &Path, progress: &dyn Progress) -> Result<Installed> {
     let location = Game::find(game)?;
     let folder = TtsFolder::find(tts_dir)?;
-    let built = built(Game::open(&location)?, out, progress)?;
-    let (game, catalog) = (&built.game, &built.catalog);
+    let project = Project::open(&location, &())?;
+    let game = &project.game;
+    let report = build::run(&project, &build_options(game, out, None), progress)?;
+    let notes = Diagnostics([project.warnings.0.clone(), report.faults.0].concat()).check()?;
+    let (built, catalog) = (report.folder.join("tts"), report.catalog.expect("the build was asked for this part"));
     let pictures = folder.pictures(&game.id);
     for name in catalog.pictures() {
-        copy_picture(&built.sheets.join(name), &pictures.join(name))?;
+        copy_picture(&built.join("sheets").join(name), &pictures.join(name))?;
     }
     let home = SheetHome::Folder(pictures.clone());
     let object = folder.saved_objects().join(format!("{}.json", game.id));
@@ -50,8 +55,8 @@ pub fn install(game: &str, tts_dir: Option<&Path>, out: &Path, progress: &dyn Pr
         write_if_changed(path, &bytes)?;
         receipt += &format!("{}\n", blake3::hash(&bytes));
         let thumbnail = path.with_extension("png");
-        copy_picture(&built.sheets.with_file_name(thumbnail.file_name().unwrap_or_default()), &thumbnail)?;
+        copy_picture(&built.join(thumbnail.file_name().unwrap_or_default()), &thumbnail)?;
     }
     write_if_changed(&pictures.join(RECEIPT), receipt.as_bytes())?;
-    Ok(Installed { game: game.id.clone(), object, table, pictures, backups, notes: built.notes })
+    Ok(Installed { game: game.id.clone(), object, table, pictures, backups, notes })
 }

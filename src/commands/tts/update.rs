@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{back_up, built, copy_picture};
+use super::{back_up, build_options, copy_picture};
+use crate::commands::build::StagedSheets;
+use crate::commands::project::Project;
 use crate::diagnostic::{Diagnostics, Result};
 use crate::files::{Location, write_atomically, write_error};
 use crate::game::Game;
@@ -35,26 +37,27 @@ pub struct Updated {
 pub fn update(file: &Path, game: &str, options: &UpdateOptions, out: &Path, progress: &dyn Progress) -> Result<Updated> {
     let hosted = options.base_url.as_deref().map(SheetHome::hosted).transpose()?;
     let save = Save::open(&Location::disk(file))?;
-    let game = Game::open(&Game::find(game)?)?;
-    let texts = options.adopt.then(|| Texts::new(&game)).transpose()?;
-    let matches = Matches::find(&save, &game, texts.as_ref())?;
-    let built = built(game, out, progress)?;
-    let (game, sheets) = (&built.game, &built.sheets);
+    let project = Project::open(&Game::find(game)?, &())?;
+    let (game, mut notes) = (&project.game, project.warnings.clone());
+    let texts = Texts::new(game)?;
+    let matches = Matches::find(&save, game, options.adopt.then_some(&texts))?;
+    let sheets = StagedSheets::new(&project, texts, &build_options(game, out, matches.sheet_name().as_deref()), progress)?;
     // A save of an installed game must not come to depend on the output folder.
     let installed = TtsFolder::holding(file, &game.id).filter(|_| hosted.is_none()).map(|tts| tts.pictures(&game.id));
-    let folder = installed.as_ref().unwrap_or(sheets);
+    let folder = installed.clone().unwrap_or(sheets.folder.clone());
     let home = hosted.unwrap_or(SheetHome::Folder(folder.clone()));
-    let update = Update { save: &save, game, catalog: &built.catalog, sheets, home: &home, no_renames: options.no_renames };
-    let outcome = update.run(&matches)?;
+    let (catalog, sheet_file, no_renames) = (&sheets.catalog, &|name: &str| sheets.file(name), options.no_renames);
+    let outcome = Update { save: &save, game, catalog, sheet_file, home: &home, no_renames }.run(&matches)?;
+    notes.extend(outcome.notes);
     let mut backup = None;
     if !options.dry_run {
         for name in outcome.to_upload.iter().filter(|_| installed.is_some()) {
-            copy_picture(&sheets.join(name), &folder.join(name))?;
+            copy_picture(&sheets.file(name), &folder.join(name))?;
         }
+        notes.extend(sheets.keep()?);
         backup = outcome.bytes.as_ref().map(|bytes| replace(file, bytes)).transpose()?;
     }
     let upload = outcome.to_upload.iter().map(|name| folder.join(name)).collect();
-    let notes = Diagnostics([built.notes.0, outcome.notes.0].concat());
     Ok(Updated { changed: outcome.bytes.is_some(), changes: outcome.changes, upload, backup, notes })
 }
 

@@ -33,10 +33,8 @@ pub fn reconcile(update: &Update, matches: &Matches, changes: &mut Changes, note
     for ours in &matches.ours {
         by_deck.entry(ours.deck).or_default().push(ours);
     }
-    for (_, deck) in update.game.decks.iter().enumerate().filter(|(deck, _)| !by_deck.contains_key(&Some(*deck))) {
-        let note = Diagnostic::note(format!("the save has no card of the deck \"{}\"", deck.name));
-        notes.push(note.hint("if you want it there, take it from the game's saved object"));
-    }
+    let absent = update.game.decks.iter().enumerate().filter(|(deck, _)| !by_deck.contains_key(&Some(*deck)));
+    changes.absent_decks = absent.map(|(_, deck)| deck.name.clone()).collect();
     let mut moves = Moves::default();
     for (deck, cards) in by_deck {
         let mut tally = Tally { update, matches, deck, cards: &cards, moves: &mut moves, changes, notes };

@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Place};
 use crate::game::Game;
 use crate::game::card_names::CardNames;
 use crate::tts::save::SavedCard;
-use crate::tts::{Memo, Save, Texts, bbcode};
+use crate::tts::{Memo, Save, Texts, address, bbcode};
 
 pub struct Matches<'a> {
     /// Every card of the save, whoever's it is.
@@ -43,6 +43,13 @@ impl<'a> Matches<'a> {
             return Err(matches.none_found(game, adopting.is_some()).at(Place::file(&save.file)));
         }
         Ok(matches)
+    }
+
+    /// The file name of a sheet that Cardwright made, if the save still knows one by its name.
+    pub fn sheet_name(&self) -> Option<String> {
+        let marked = self.ours.iter().filter(|ours| self.memo(ours).is_some());
+        let mut names = marked.filter_map(|ours| self.saved[ours.saved].face_url().map(address::file_name));
+        names.find(|name| name.ends_with(".png") || name.ends_with(".jpg"))
     }
 
     /// `None` for a card that is being adopted.

@@ -8,7 +8,7 @@ mod renames;
 mod rewrite;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::PathBuf;
 
 use serde::Serialize;
 
@@ -22,8 +22,8 @@ pub struct Update<'a> {
     pub save: &'a Save,
     pub game: &'a Game,
     pub catalog: &'a Catalog,
-    /// Where the built sheets are now.
-    pub sheets: &'a Path,
+    /// Where the sheet of some name can be read now.
+    pub sheet_file: &'a dyn Fn(&str) -> PathBuf,
     /// Where the game is to find those for which the save has no good address.
     pub home: &'a SheetHome,
     /// Cards that are gone and cards that are new are different cards, however alike.
@@ -39,6 +39,8 @@ pub struct Changes {
     pub removed: Vec<Copies>,
     /// What the game's decks hold and the save's do not, which is taken to be the maker's choice.
     pub left_out: Vec<Copies>,
+    /// The names of the game's decks of which the save has no card.
+    pub absent_decks: Vec<String>,
     pub renamed: BTreeMap<String, String>,
     pub adopted: BTreeSet<String>,
     /// The names of cards that `--adopt` found no match for.

@@ -81,9 +81,9 @@ fn known_addresses<'a>(update: &Update<'a>, urls: &BTreeSet<&'a str>) -> Result<
     }
     let mut known = HashMap::new();
     for name in update.catalog.pictures() {
-        let mut good = Vec::new();
+        let mut good: Vec<&str> = Vec::new();
         if !uploads.is_empty() {
-            let bytes = Location::disk(update.sheets.join(name)).read(500 * MB)?;
+            let bytes = Location::disk((update.sheet_file)(name)).read(500 * MB)?;
             good.extend(uploads.get(&sha1_smol::Sha1::from(&bytes).digest().to_string()).into_iter().flatten());
         }
         good.extend(named.get(name).into_iter().flatten().filter(|url| still_serves(url, name, update.home)));
