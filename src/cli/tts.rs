@@ -183,7 +183,9 @@ fn show_decks(save: &Save, cards: &[SavedCard], console: &Console) {
         console.line(format!("{name}: {}", counted(cards.len(), "card")));
         let mut copies: BTreeMap<String, usize> = BTreeMap::new();
         cards.iter().for_each(|card| *copies.entry(card.name()).or_default() += 1);
-        copies.iter().for_each(|(name, copies)| console.line(format!("{copies:>6}  {}", one_line(shown_name(name), 100))));
+        copies
+            .iter()
+            .for_each(|(name, copies)| console.line(format!("{copies:>6}  {}", one_line(shown_name(name), 100))));
     }
     let decks = piles.keys().filter(|(_, deck)| deck.is_some()).count();
     let sheets: BTreeSet<&str> = cards.iter().filter_map(SavedCard::face_url).collect();
@@ -205,7 +207,8 @@ fn import(args: &ImportArgs, console: &Console) -> Result<()> {
         imported.missing.iter().for_each(|url| console.line(format!("missing  {}", one_line(url, 1000))));
     }
     if !imported.missing.is_empty() {
-        let message = format!("{} not found: those cards show placeholders", counted(imported.missing.len(), "picture"));
+        let message =
+            format!("{} not found: those cards show placeholders", counted(imported.missing.len(), "picture"));
         let hint = "load the mod once, so that the game caches them, or give --images; then import into a new folder";
         console.report(&Diagnostic::warning(message).hint(hint).into());
     }

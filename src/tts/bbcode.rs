@@ -74,7 +74,8 @@ pub fn as_markup(bbcode: &str) -> String {
 
 /// `text` as a cell in which stars and braces are not markup.
 pub fn escaped(text: &str) -> String {
-    let is_markup = |inline: &Inline| !matches!(inline, Inline::Break | Inline::Text { bold: false, italic: false, .. });
+    let is_markup =
+        |inline: &Inline| !matches!(inline, Inline::Break | Inline::Text { bold: false, italic: false, .. });
     let has_markup = markup::parse(&[Piece::Value(text.to_owned())], &[]).iter().any(is_markup);
     if has_markup { text.replace('*', "\\*").replace('{', "\\{") } else { text.to_owned() }
 }

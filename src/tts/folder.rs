@@ -68,7 +68,8 @@ impl TtsFolder {
 
 /// `data` is the user's Documents on Windows, and their data folder on Linux.
 fn usual_places(system: &str, home: &Path, data: Option<&Path>) -> Vec<PathBuf> {
-    const PROTON: &str = ".local/share/Steam/steamapps/compatdata/286160/pfx/drive_c/users/steamuser/Documents/My Games";
+    const PROTON: &str =
+        ".local/share/Steam/steamapps/compatdata/286160/pfx/drive_c/users/steamuser/Documents/My Games";
     let in_home = |folders: &[&str]| folders.iter().map(|folder| home.join(folder)).collect::<Vec<_>>();
     let data = data.map(Path::to_owned).into_iter();
     let parents: Vec<PathBuf> = match system {

@@ -17,10 +17,10 @@ pub use address::SheetHome;
 pub use catalog::Catalog;
 pub use folder::TtsFolder;
 pub use import::{Cache, Import};
-pub use update::{Changes, Copies, Matches, Update};
 pub use memo::Memo;
 pub use save::{Save, SavedCard};
 pub use texts::Texts;
+pub use update::{Changes, Copies, Matches, Update};
 
 /// Where a card's pictures are, as the build laid them out.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -102,7 +102,10 @@ fn any_game_gets_a_table() {
     assert_loadable(&table);
     assert_eq!(["HandTrigger", "Counter", "Die_6", "DeckCustom"].map(|name| objects(&table, name).len()), [4, 4, 1, 1]);
     assert_eq!(table["SnapPoints"].as_array().unwrap().len(), 4 * 5 + 1);
-    assert_eq!((&table["TabStates"]["0"]["title"], &table["TabStates"]["0"]["body"]), (&json!("Rules"), &json!("Draw five.")));
+    assert_eq!(
+        (&table["TabStates"]["0"]["title"], &table["TabStates"]["0"]["body"]),
+        (&json!("Rules"), &json!("Draw five."))
+    );
 }
 
 #[test]
@@ -129,7 +132,10 @@ fn faults_in_the_table_are_reported_together() {
     let layout = "[table]\nnotebook = 'lost.txt'\ndie = { sides = 7, seat = 'Whte' }\ndeck = { name = 'Wods' }\n";
     let run = woods(CARDS, layout).run("build woods").exits(2);
     run.says(&["lost.txt", "no such die", "\"White\"?", "\"Woods\"?", "game.toml:9"]);
-    woods(CARDS, "[table]\nseets = 2\nsnap = { at = [1] }\n").run("build woods").exits(2).says(&["\"seats\"?", "two numbers"]);
+    woods(CARDS, "[table]\nseets = 2\nsnap = { at = [1] }\n")
+        .run("build woods")
+        .exits(2)
+        .says(&["\"seats\"?", "two numbers"]);
 }
 
 #[test]
@@ -193,17 +199,17 @@ fn deck(name: &str, sheet: Value, cards: &[Value]) -> Value {
 fn inspect_resolves_cards_at_any_depth() {
     let mut stale = card("Stale", 103);
     stale["CustomDeck"] = json!({ "1": sheet("https://example.com/old.png", "b", 9, 9) });
-    let bagged = deck("Bagged", sheet("{verifycache}https://example.com/a.png", "b", 3, 2), &[stale, card("Bare", 100)]);
+    let bagged =
+        deck("Bagged", sheet("{verifycache}https://example.com/a.png", "b", 3, 2), &[stale, card("Bare", 100)]);
     let mut state = card("State", 100);
     state["CustomDeck"] = json!({ "1": sheet("https://example.com/c.png", "b", 1, 1) });
     let ancient = json!({ "Name": "Deck", "DeckIDs": [7, 12] });
     let bag = json!({ "Name": "Bag", "ContainedObjects": [bagged], "States": { "2": state } });
     let sandbox = Sandbox::new();
-    let run = sandbox.write("a.json", json!({ "ObjectStates": [bag, ancient] }).to_string()).run("tts inspect a.json --json");
+    let run =
+        sandbox.write("a.json", json!({ "ObjectStates": [bag, ancient] }).to_string()).run("tts inspect a.json --json");
     assert_eq!(run.stderr, "");
-    let line = |deck: Value, name, url: Value, grid: [Value; 2], slot| {
-        json!({ "deck": deck, "name": name, "face_url": url, "columns": grid[0], "rows": grid[1], "slot": slot })
-    };
+    let line = |deck: Value, name, url: Value, grid: [Value; 2], slot| json!({ "deck": deck, "name": name, "face_url": url, "columns": grid[0], "rows": grid[1], "slot": slot });
     let expected = [
         line("Bagged".into(), "Stale", "https://example.com/a.png".into(), [3.into(), 2.into()], 3),
         line("Bagged".into(), "Bare", "https://example.com/a.png".into(), [3.into(), 2.into()], 0),
@@ -216,7 +222,8 @@ fn inspect_resolves_cards_at_any_depth() {
 
 #[test]
 fn inspect_says_what_would_go_wrong_for_others() {
-    let lone_object = deck("Solo", sheet(r"file:///C:\art\a.png", "https://example.com/b.png", 2, 2), &[card("Far", 104)]);
+    let lone_object =
+        deck("Solo", sheet(r"file:///C:\art\a.png", "https://example.com/b.png", 2, 2), &[card("Far", 104)]);
     let sandbox = Sandbox::new();
     let run = sandbox.write("a.json", format!("\u{feff}{lone_object}")).run("tts inspect a.json").ok();
     run.says(&["Solo: 1 card", r"local file file:///C:\art\a.png", "one-card deck", "slot 4, which is off its 2x2"]);
@@ -251,10 +258,12 @@ fn middle_pixel(sandbox: &Sandbox, path: &str) -> [u8; 3] {
 fn import_cuts_cards_from_cached_pictures_and_stays_in_its_folder() {
     let sandbox = Sandbox::new();
     // Cells of 50.5 by 70.5 pixels, each its own colour.
-    let cells = RgbImage::from_fn(101, 141, |x, y| Rgb([if x > 50 { 200 } else { 0 }, if y > 70 { 200 } else { 0 }, 9]));
+    let cells =
+        RgbImage::from_fn(101, 141, |x, y| Rgb([if x > 50 { 200 } else { 0 }, if y > 70 { 200 } else { 0 }, 9]));
     fs::create_dir_all(sandbox.path("tts/Mods/Images")).unwrap();
     cells.save(sandbox.path("tts/Mods/Images/httpsexamplecomapng.png")).unwrap();
-    let cards = [card("../../x", 101), card("[b]Goblin[/b]", 102), card("Goblin", 103), card("Goblin", 103), card("", 109)];
+    let cards =
+        [card("../../x", 101), card("[b]Goblin[/b]", 102), card("Goblin", 103), card("Goblin", 103), card("", 109)];
     let decks = [
         deck("../../d", sheet("https://example.com/a.png", "https://example.com/lost.png", 2, 2), &cards),
         deck("Two", sheet("https://example.com/a.png", "https://example.com/lost.png", 2, 2), &cards[2..4]),
@@ -264,8 +273,12 @@ fn import_cuts_cards_from_cached_pictures_and_stays_in_its_folder() {
     run.says(&["missing  https://example.com/lost.png", "slot 9 is off"]);
     assert_eq!(fs::read_dir(sandbox.path("in")).unwrap().count(), 1);
     let listed = sandbox.run("list in/game --json").ok().json_lines();
-    let listed: Vec<String> = listed.iter().map(|card| format!("{} {} {}", card["id"], card["name"], card["copies"])).collect();
-    assert_eq!(listed, [r#""x" "../../x" 1"#, r#""Goblin" "Goblin" 1"#, r#""Goblin-2" "Goblin" 4"#, r#""Card-4" "Card 4" 1"#]);
+    let listed: Vec<String> =
+        listed.iter().map(|card| format!("{} {} {}", card["id"], card["name"], card["copies"])).collect();
+    assert_eq!(
+        listed,
+        [r#""x" "../../x" 1"#, r#""Goblin" "Goblin" 1"#, r#""Goblin-2" "Goblin" 4"#, r#""Card-4" "Card 4" 1"#]
+    );
     let faces = ["x", "Goblin", "Goblin-2"].map(|id| middle_pixel(&sandbox, &format!("in/game/faces/{id}.png")));
     assert_eq!(faces, [[200, 0, 9], [0, 200, 9], [200, 200, 9]]);
     sandbox.run("build in/game --only tts").ok();
@@ -282,7 +295,8 @@ fn build_import_build_gives_the_same_cards() {
     sandbox.run(&format!("tts import {OBJECT} again --tts-dir tts")).ok();
     sandbox.run("build again --only tts,cards").ok();
     let summary = |path| {
-        let describe = |card: &&Value| json!([card["Nickname"], card["Description"], card["Transform"]["scaleX"]]).to_string();
+        let describe =
+            |card: &&Value| json!([card["Nickname"], card["Description"], card["Transform"]["scaleX"]]).to_string();
         let mut cards: Vec<String> = objects(&sandbox.json(path), "Card").iter().map(describe).collect();
         cards.sort();
         cards

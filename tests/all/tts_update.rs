@@ -55,7 +55,8 @@ fn nothing_changed_leaves_every_byte() {
         put(save, json!({ "Name": "Bag", "ContainedObjects": [troll] }));
         draw(save, "Elf");
     });
-    let odd = format!("\u{feff}{}", renumbered(&sandbox.read("save.json")).replace('\n', "\r\n").replace("0.5,", "5E-01,"));
+    let odd =
+        format!("\u{feff}{}", renumbered(&sandbox.read("save.json")).replace('\n', "\r\n").replace("0.5,", "5E-01,"));
     sandbox.write("save.json", &odd).run("tts update save.json woods").ok().says(&["up to date", "left out  1 x Elf"]);
     assert_eq!(sandbox.read("save.json"), odd);
     assert!(!sandbox.path("save.json.bak").exists());
@@ -69,7 +70,9 @@ fn only_pictures_names_and_text_change() {
         elf["GMNotes"] = "mine".into();
         put(save, json!({ "Name": "Bag", "Odd": [null], "ContainedObjects": [elf], "States": { "2": orc } }));
     });
-    let before = renumbered(&sandbox.read("save.json")).replace("0.5,", "5E-01,").replace("\"Type\": 0", "\"Type\": 1, \"X\": 2");
+    let before = renumbered(&sandbox.read("save.json"))
+        .replace("0.5,", "5E-01,")
+        .replace("\"Type\": 0", "\"Type\": 1, \"X\": 2");
     let (report, save) = update(sandbox.write("save.json", &before), &CARDS.replace("Quick.", "Slow."), "");
     assert_eq!(sandbox.read(report["backup"].as_str().unwrap()), before);
     let others = |text: &str| {
@@ -158,7 +161,8 @@ fn a_rename_must_be_declared() {
 #[test]
 fn uploads_that_have_not_changed_keep_their_address() {
     let sandbox = saved(CARDS, "", |_| {});
-    let (mut text, sheet) = (sandbox.read("save.json"), sheet_of(objects(&sandbox.json("save.json"), "Card")[0]).clone());
+    let (mut text, sheet) =
+        (sandbox.read("save.json"), sheet_of(objects(&sandbox.json("save.json"), "Card")[0]).clone());
     let [_, back] = ["FaceURL", "BackURL"].map(|field| {
         let sha1 = sha1_smol::Sha1::from(fs::read(local_path(&sheet[field])).unwrap()).digest().to_string();
         let uploaded = format!("https://steam.example/ugc/17/{}/", sha1.to_uppercase());
@@ -186,7 +190,10 @@ fn png_sheets_stay_png() {
 fn a_save_of_an_installed_game_gets_installed_pictures() {
     let sandbox = woods(CARDS, "");
     sandbox.write("tts/Saves/other.json", "{}").run("tts install woods --tts-dir tts").ok();
-    sandbox.write("woods/cards.csv", CARDS.replace("Quick.", "Slow.")).run("tts update tts/Saves/woods-table.json woods").ok();
+    sandbox
+        .write("woods/cards.csv", CARDS.replace("Quick.", "Slow."))
+        .run("tts update tts/Saves/woods-table.json woods")
+        .ok();
     fs::remove_dir_all(sandbox.path("output")).unwrap();
     let table = sandbox.json("tts/Saves/woods-table.json");
     let elf = objects(&table, "Card")[0];
@@ -198,7 +205,8 @@ fn an_older_mod_is_adopted_by_name() {
     let card = |(name, id): (&str, u32)| json!({ "Name": "Card", "Nickname": name, "CardID": id });
     let cards = [("[b]elf[/b]", 100), ("Orc ", 101), ("Joker", 102)].map(card);
     let sheet = json!({ "FaceURL": "https://example.com/a.png", "BackURL": "b", "NumWidth": 2, "NumHeight": 2 });
-    let deck = json!({ "Name": "Deck", "DeckIDs": [100, 101, 102], "CustomDeck": { "1": sheet }, "ContainedObjects": cards });
+    let deck =
+        json!({ "Name": "Deck", "DeckIDs": [100, 101, 102], "CustomDeck": { "1": sheet }, "ContainedObjects": cards });
     let sandbox = woods(CARDS, "");
     sandbox.write("save.json", json!({ "ObjectStates": [deck] }).to_string());
     sandbox.run("tts update save.json woods").exits(2).says(&["no cards of Woods", "--adopt"]);

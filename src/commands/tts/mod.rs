@@ -26,7 +26,8 @@ fn build_options(game: &Game, out: &Path, in_use: Option<&str>) -> Options {
 
 /// Copies `file` to the first free one of `FILE.bak`, `FILE.2.bak` and so on, and waits until that is on the disk.
 fn back_up(file: &Path) -> Result<PathBuf, Diagnostic> {
-    let name = |number: u32| file.with_added_extension(if number == 1 { "bak".to_owned() } else { format!("{number}.bak") });
+    let name =
+        |number: u32| file.with_added_extension(if number == 1 { "bak".to_owned() } else { format!("{number}.bak") });
     let backup = (1..).map(name).find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
     let mut copy = fs::File::create_new(&backup).map_err(|error| write_error(&backup, &error))?;
     let copied = fs::File::open(file).and_then(|mut original| {

@@ -34,14 +34,21 @@ pub struct Updated {
     pub notes: Diagnostics,
 }
 
-pub fn update(file: &Path, game: &str, options: &UpdateOptions, out: &Path, progress: &dyn Progress) -> Result<Updated> {
+pub fn update(
+    file: &Path,
+    game: &str,
+    options: &UpdateOptions,
+    out: &Path,
+    progress: &dyn Progress,
+) -> Result<Updated> {
     let hosted = options.base_url.as_deref().map(SheetHome::hosted).transpose()?;
     let save = Save::open(&Location::disk(file))?;
     let project = Project::open(&Game::find(game)?, &())?;
     let (game, mut notes) = (&project.game, project.warnings.clone());
     let texts = Texts::new(game)?;
     let matches = Matches::find(&save, game, options.adopt.then_some(&texts))?;
-    let sheets = StagedSheets::new(&project, texts, &build_options(game, out, matches.sheet_name().as_deref()), progress)?;
+    let sheets =
+        StagedSheets::new(&project, texts, &build_options(game, out, matches.sheet_name().as_deref()), progress)?;
     // A save of an installed game must not come to depend on the output folder.
     let installed = TtsFolder::holding(file, &game.id).filter(|_| hosted.is_none()).map(|tts| tts.pictures(&game.id));
     let folder = installed.clone().unwrap_or(sheets.folder.clone());

@@ -22,7 +22,8 @@ impl Cache {
         let mut cache = Self { by_name: HashMap::new(), by_sha1: HashMap::new() };
         for file in folders.iter().rev().flat_map(|folder| Location::disk(folder).list()) {
             let name = file.name();
-            let name = key(if is_picture_name(&name) { name.rsplit_once('.').map_or("", |parts| parts.0) } else { &name });
+            let name =
+                key(if is_picture_name(&name) { name.rsplit_once('.').map_or("", |parts| parts.0) } else { &name });
             if let Some(start) = name.len().checked_sub(SHA1_DIGITS).filter(|start| name.is_char_boundary(*start)) {
                 cache.by_sha1.insert(name[start..].to_owned(), file.clone());
             }

@@ -158,7 +158,11 @@ impl Card {
             gm_notes: text(Field::GMNotes).into_owned(),
             tags: tags.join("; "),
             face: cut(&sheet.face_url, grid, saved.slot()),
-            back: if sheet.unique_back { cut(&sheet.back_url, grid, saved.slot()) } else { cut(&sheet.back_url, (1, 1), 0) },
+            back: if sheet.unique_back {
+                cut(&sheet.back_url, grid, saved.slot())
+            } else {
+                cut(&sheet.back_url, (1, 1), 0)
+            },
             scale: memo.and(scale).and_then(|scale| json::text(scale.value.of(save.bytes())).parse().ok()),
         }
     }

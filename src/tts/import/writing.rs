@@ -20,7 +20,11 @@ impl Import {
         let mut files = Vec::new();
         for (number, (size, cards)) in (1..).zip(self.by_size(cuttings)) {
             let file = if number == 1 { "cards.csv".to_owned() } else { format!("cards-{number}.csv") };
-            let _ = write!(toml, "\n[[cards]]\nfile = \"{file}\"\nseparator = \"comma\"\nheader-row = 1\n{}", size_keys(size));
+            let _ = write!(
+                toml,
+                "\n[[cards]]\nfile = \"{file}\"\nseparator = \"comma\"\nheader-row = 1\n{}",
+                size_keys(size)
+            );
             toml += "template = \"{{ face }}\"\nback = \"{{ back }}\"\n";
             files.push((file, self.table(&cards)));
         }
@@ -32,7 +36,8 @@ impl Import {
             }
             if self.decks.len() > 1 || deck.count > 1 {
                 let name = Some(safe_name(&deck.name)).filter(|name| !name.is_empty()).unwrap_or("deck".to_owned());
-                let list = format!("decks/{}.txt", if list_names.claim(&name) { name } else { list_names.numbered(&name) });
+                let list =
+                    format!("decks/{}.txt", if list_names.claim(&name) { name } else { list_names.numbered(&name) });
                 let _ = writeln!(toml, "list = {}", quoted(&list));
                 let lines = deck.cards.iter().map(|(card, copies)| format!("{copies} \"{}\"\n", self.cards[*card].id));
                 files.push((list, lines.collect()));

@@ -136,7 +136,8 @@ mod tests {
             let mut edits = Edits::new(&save);
             let part_goes = |part: &Part| goes(part.value.of(save.bytes())[0] - b'0');
             edits.change_parts((0, Field::Tags), part_goes, |_| vec!["9".into()]);
-            let kept: String = (0..3).filter(|number| !goes(*number)).map(|number| format!("  {number},\r\n")).collect();
+            let kept: String =
+                (0..3).filter(|number| !goes(*number)).map(|number| format!("  {number},\r\n")).collect();
             let expected = format!("{{\"Name\": \"Card\", \"Tags\": [\r\n{kept}  9\r\n]}}");
             assert_eq!(String::from_utf8(edits.apply().unwrap()).unwrap(), expected);
         }

@@ -172,7 +172,8 @@ impl<'a> Tally<'a> {
             self.changes.removed.push(self.copies(id, ranked.len()));
         }
         if ranked.len() < count {
-            let message = format!("{} that the game has lost cannot be taken out", counted(count - ranked.len(), "card"));
+            let message =
+                format!("{} that the game has lost cannot be taken out", counted(count - ranked.len(), "card"));
             let hint = "it is a state of another object, or holds others: delete it in the game";
             self.notes.push(Diagnostic::warning(message).at(Place::file(&save.file)).card(id).hint(hint));
         }
@@ -182,7 +183,8 @@ impl<'a> Tally<'a> {
     fn is_movable(&self, ours: &Ours) -> bool {
         let save = self.update.save;
         let is_part = matches!(save.items[ours.item].holder, Some((_, Field::States | Field::ChildObjects)));
-        !is_part && [Field::States, Field::ChildObjects].iter().all(|field| !save.raw(ours.item, *field).contains(&b':'))
+        !is_part
+            && [Field::States, Field::ChildObjects].iter().all(|field| !save.raw(ours.item, *field).contains(&b':'))
     }
 
     /// The item that is its deck or, if it lies alone, itself.

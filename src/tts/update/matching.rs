@@ -34,7 +34,8 @@ pub(super) struct Ours {
 impl<'a> Matches<'a> {
     /// With `adopting`, cards that have no memo are matched by name.
     pub fn find(save: &'a Save, game: &Game, adopting: Option<&Texts>) -> Result<Self, Diagnostic> {
-        let mut matches = Self { saved: save.cards(), ours: Vec::new(), ids: Ids::of(game), unmatched: BTreeSet::new() };
+        let mut matches =
+            Self { saved: save.cards(), ours: Vec::new(), ids: Ids::of(game), unmatched: BTreeSet::new() };
         matches.match_memos(game);
         if let Some(texts) = adopting {
             matches.adopt(game, texts);

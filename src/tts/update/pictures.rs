@@ -23,7 +23,8 @@ pub struct Pictures<'a> {
 
 impl<'a> Pictures<'a> {
     pub fn new(update: &'a Update<'a>, saved: &'a [SavedCard]) -> Result<Self> {
-        let used: HashSet<(u32, Option<&Arc<Sheet>>)> = saved.iter().map(|card| (card.key(), card.sheet.as_ref())).collect();
+        let used: HashSet<(u32, Option<&Arc<Sheet>>)> =
+            saved.iter().map(|card| (card.key(), card.sheet.as_ref())).collect();
         let mut meanings: HashMap<u32, usize> = HashMap::new();
         used.iter().for_each(|(key, _)| *meanings.entry(*key).or_default() += 1);
         let mut keys: HashMap<Arc<Sheet>, u32> = HashMap::new();

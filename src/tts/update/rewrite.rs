@@ -236,7 +236,8 @@ impl<'a, 'b> Rewriter<'a, 'b> {
         self.refill_sheets(deck, &before.iter().map(|card| card.key()).collect(), needed.collect());
         let gone = before.iter().filter_map(|card| card.item).filter(|item| self.moves.removed.contains(item));
         let gone: HashSet<usize> = gone.map(|item| save.items[item].span.start()).collect();
-        let objects: Vec<Value> = new.iter().map(|new| self.json(String::new(), vec![self.object(new)], deck)).collect();
+        let objects: Vec<Value> =
+            new.iter().map(|new| self.json(String::new(), vec![self.object(new)], deck)).collect();
         if !gone.is_empty() || !objects.is_empty() {
             self.edits.change_parts(
                 (deck, Field::ContainedObjects),
