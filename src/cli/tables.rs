@@ -195,11 +195,13 @@ pub struct SchemaArgs {
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum SchemaFormat {
     Game,
+    Template,
 }
 
 pub fn schema(args: SchemaArgs, console: &Console) -> Result<Status> {
     let schema = match args.format {
         SchemaFormat::Game => crate::game::schema(),
+        SchemaFormat::Template => crate::template::schema(),
     };
     console.line(if console.json { schema.to_string() } else { format!("{schema:#}") });
     Ok(Status::Fine)
