@@ -3,6 +3,7 @@
 use super::Game;
 use crate::expr::{Scope, Value};
 use crate::table::Roles;
+use crate::units::MM;
 
 /// The values that are made once for all cards.
 #[derive(Debug, Default)]
@@ -15,11 +16,12 @@ pub struct Shared {
 
 impl Game {
     /// What expressions see for `cards[index]`: its cells, `glossary`, and `cw` with `index` (from 1), `total`, `id`,
-    /// `name`, `copies`, `game` (its name), `roles`, `landscape` and `low_ink`.
+    /// `name`, `copies`, `game` (its name), `roles`, `width`, `height` and `low_ink`.
     pub fn scope(&self, index: usize, low_ink: bool) -> Scope {
         let card = &self.cards[index];
         let table = &self.tables[card.table];
         let (number, total) = self.shared.numbers[index];
+        let millimetres = |points: f64| Value::from((points / MM * 100.0).round() / 100.0);
         let own = Value::from_pairs([
             ("index", Value::from(number)),
             ("total", Value::from(total)),
@@ -28,7 +30,8 @@ impl Game {
             ("copies", Value::from(card.copies)),
             ("game", self.shared.name.clone()),
             ("roles", table.role_headings.clone()),
-            ("landscape", Value::from(table.size.is_landscape())),
+            ("width", millimetres(table.size.width)),
+            ("height", millimetres(table.size.height)),
             ("low_ink", Value::from(low_ink)),
         ]);
         let cells = Scope::new(table.scope_headings.clone(), card.cells.clone());

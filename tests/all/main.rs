@@ -1,5 +1,6 @@
 //! Every end-to-end test, in one binary so that it links once.
 
+mod first_deck;
 mod games;
 mod pull;
 mod support;

@@ -1,43 +1,37 @@
-//! Fits the generic template to one table: its columns are named outright, and the layers that it cannot use go.
+//! Writes the short template that says which of a table's columns goes where in the generic layout.
 
 use super::quoted;
-use crate::diagnostic::Result;
-use crate::files::{Location, MB};
-use crate::game::{CardTable, cell_expression};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::expr::{Interpolation, is_spreadsheet_error};
+use crate::game::{CardTable, Game, cell_expression};
 
-/// Where the generic template stops naming columns.
-const DESIGN_BEGINS: &str = "# Worked out from the above.";
-
-pub fn template(table: &CardTable, art_folder: &str) -> Result<String> {
-    let roles = &table.roles;
-    let generic = Location::embedded("templates/generic/template.toml").read_text(MB)?;
-    let design = &generic[generic.find(DESIGN_BEGINS).unwrap_or(0)..];
-    let optional = [
-        ("id = \"cost\"", roles.cost.is_some()),
-        ("id = \"art\"", roles.art.is_some()),
-        ("id = \"types\"", !roles.types.is_empty()),
-        ("text = \"{{ flavor }}\"", roles.flavor.is_some()),
-        ("repeat = \"details\"", !roles.details.is_empty()),
-        ("id = \"stat", !roles.stats.is_empty()),
-        ("[[layer.layer.layer.paragraph]]", !roles.stats.is_empty()),
-    ];
-    let is_used = |block: &&str| optional.iter().all(|(mark, is_used)| *is_used || !block.contains(mark));
-    let design: Vec<&str> = design.split("\n\n").filter(is_used).collect();
-    Ok(format!("{}\n{}\n", columns(table, art_folder), design.join("\n\n").trim_end()))
+/// So that the first build works, whatever has broken in a side column.
+pub fn leave_out_failed_formulas(game: &mut Game, notes: &mut Diagnostics) {
+    for column in 0..game.tables[0].headings.len() {
+        let Some(card) = game.cards.iter().find(|card| is_spreadsheet_error(&card.cells[column])) else { continue };
+        if game.tables[0].roles.leave_out(column) {
+            let message =
+                format!("the cell holds the spreadsheet error {}, so its column is not printed", card.cells[column]);
+            let warning = Diagnostic::warning(message).at(game.place(card, Some(column))).card(&card.id);
+            notes.push(warning.hint("mend the formula, and name the column in template.toml"));
+        }
+    }
 }
 
-fn columns(table: &CardTable, art_folder: &str) -> String {
+pub fn template(table: &CardTable, art_folder: &str) -> String {
     let CardTable { roles, headings, .. } = table;
     let cell = |column: Option<usize>| column.map(|column| format!("{{{{ {} }}}}", cell_expression(&headings[column])));
     let one = |column| quoted(&cell(column).unwrap_or_default());
     let all = |columns: &[usize]| columns.iter().map(|&column| plain(&headings[column])).collect::<Vec<_>>().join(", ");
+    let unused: Vec<usize> = (0..headings.len()).filter(|&column| !roles.uses(column)).take(20).collect();
+    let unused = if unused.is_empty() { String::new() } else { format!("# Not printed: {}\n", all(&unused)) };
     format!(
-        r#"# How a card looks. Layers are drawn first to last; `cardwright serve` shows each change as you save.
+        r##"# How a card looks. `cardwright serve` shows each change as you save it.
 format = 1
-drawn-for = "{{{{ '3.5in x 2.5in' if cw.landscape else 'poker' }}}}"
+extends = "layout.toml"  # the layers: open it to move, add or remove parts of the card
 
-# Which column goes where.
 [let]
+# Which column goes where. "" and [] leave a part out.
 title = {title}
 cost = {cost}
 art = {art}
@@ -46,8 +40,26 @@ types = [{types}]  # the type line
 texts = [{texts}]  # the rules text
 details = [{details}]  # printed after their heading
 stats = [{stats}]  # numbers along the bottom
+{unused}
+# Colours. The accent is the frame's.
 {accent}
-"#,
+paper = "#fbf6ea"
+trim = "#d9b96e"
+
+# Lettering. Name any installed font, or put its file in fonts/. Text that does not fit shrinks.
+[style.default]
+font = "Libertinus Serif"
+
+[style.title]
+size = "14pt"
+
+[style.rules]
+# size = "10pt"
+# align = "left"
+
+[style.flavor]
+size = "8pt"
+"##,
         title = one(roles.title),
         cost = one(roles.cost),
         art = quoted(&roles.art.map(|column| picture(&headings[column], art_folder)).unwrap_or_default()),
@@ -62,7 +74,7 @@ stats = [{stats}]  # numbers along the bottom
 
 fn accent(table: &CardTable) -> String {
     const USUAL: &str = "#3d6ea8";
-    let Some(column) = table.roles.color else { return format!("accent = \"{USUAL}\"  # the frame's colour") };
+    let Some(column) = table.roles.color else { return format!("accent = \"{USUAL}\"") };
     let cell = cell_expression(&table.headings[column]);
     let colors = &table.roles.colors;
     if colors.iter().all(|(value, _)| value.starts_with('#')) {
@@ -71,7 +83,7 @@ fn accent(table: &CardTable) -> String {
     let colors: String =
         colors.iter().map(|(value, color)| format!("colors.{} = \"{color}\"\n", quoted(value))).collect();
     let accent = quoted(&format!("{{{{ colors[{cell}] | default('{USUAL}') }}}}"));
-    format!("\n# The frame's colour.\n{colors}accent = {accent}")
+    format!("{colors}accent = {accent}")
 }
 
 /// A template's value for the picture that a cell names, which is in `folder`.
@@ -89,5 +101,5 @@ fn plain(text: &str) -> String {
 
 /// Text that a template will not take for an expression.
 fn unevaluated(text: &str) -> String {
-    if crate::expr::Interpolation::is_needed(text) { text.replace('{', "{{ '{' }}") } else { text.to_owned() }
+    if Interpolation::is_needed(text) { text.replace('{', "{{ '{' }}") } else { text.to_owned() }
 }

@@ -59,12 +59,14 @@ fn plan_from(table: &Location, options: Options, name: &str) -> Result<(Plan, Di
     let mut game = Game::open_with(table, &reading)?;
     let mut plan = Plan::new();
     let mut notes = std::mem::take(&mut game.notes);
+    fitted::leave_out_failed_formulas(&mut game, &mut notes);
     let art_folder = pictures::plan(&game, &mut plan, &mut notes);
     let cards = &game.tables[0];
     plan.insert(table.name(), Content::CopyOf(table.clone()));
     plan.insert(GAME_FILE.to_owned(), Content::Text(game_file::text(name, cards, &reading.options, &art_folder)));
     if cards.roles.face.is_none() {
-        plan.insert("template.toml".to_owned(), Content::Text(fitted::template(cards, &art_folder)?));
+        plan.insert("template.toml".to_owned(), Content::Text(fitted::template(cards, &art_folder)));
+        plan.insert("layout.toml".to_owned(), Content::CopyOf(Location::embedded("templates/generic/template.toml")));
     }
     if cards.roles.back.is_none() {
         plan.insert("back.toml".to_owned(), Content::CopyOf(Location::embedded("templates/generic/back.toml")));

@@ -3,6 +3,7 @@
 mod colors;
 mod keys;
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::Row;
@@ -86,11 +87,8 @@ impl<'a> Profile<'a> {
 
     /// Whether it is for the designer or for another program, and would only clutter a card.
     fn is_bookkeeping(&self) -> bool {
-        let is_code = |cell: &str| {
-            is_picture(cell)
-                || cell.starts_with("http")
-                || ["true", "false"].iter().any(|word| word.eq_ignore_ascii_case(cell))
-        };
+        let is_code =
+            |cell: &str| is_picture(cell) || ["true", "false"].iter().any(|word| word.eq_ignore_ascii_case(cell));
         let unprinted = [Meaning::Private, Meaning::Id, Meaning::Copies, Meaning::Art, Meaning::Picture];
         unprinted.into_iter().any(|meaning| self.is(meaning)) && !(self.rank == usize::MAX && self.is_prose())
             || self.mostly(is_code)
@@ -102,11 +100,12 @@ impl<'a> Profile<'a> {
 struct Unassigned<'a>(Vec<Profile<'a>>);
 
 impl Unassigned<'_> {
-    /// Takes up to `most` that pass `test`, preferring the best-known headings, and gives them in the table's order.
+    /// Takes up to `most` that pass `test`, preferring the best-known headings and then the fullest, and gives them in the table's order.
     fn take(&mut self, most: usize, test: impl Fn(&Profile) -> bool) -> Vec<usize> {
-        let mut found: Vec<_> = self.0.iter().filter(|it| test(it)).map(|it| (it.rank, it.column)).collect();
+        let mut found: Vec<_> =
+            self.0.iter().filter(|it| test(it)).map(|it| (it.rank, Reverse(it.cells.len()), it.column)).collect();
         found.sort_unstable();
-        let mut columns: Vec<usize> = found.into_iter().take(most).map(|(_, column)| column).collect();
+        let mut columns: Vec<usize> = found.into_iter().take(most).map(|(.., column)| column).collect();
         columns.sort_unstable();
         self.0.retain(|profile| !columns.contains(&profile.column));
         columns
@@ -118,6 +117,26 @@ impl Unassigned<'_> {
 }
 
 impl Roles {
+    /// Whether the column has any role.
+    pub fn uses(&self, column: usize) -> bool {
+        let Keys { id, name, copies } = self.keys;
+        [id, name, copies, self.title, self.cost, self.art, self.flavor, self.color, self.face, self.back]
+            .contains(&Some(column))
+            || [&self.stats, &self.types, &self.texts, &self.details].iter().any(|columns| columns.contains(&column))
+    }
+
+    /// Takes away a column's role, unless it is one that a card cannot do without. Tells whether it did.
+    pub fn leave_out(&mut self, column: usize) -> bool {
+        let was_used = self.uses(column);
+        for role in [&mut self.cost, &mut self.flavor, &mut self.art, &mut self.color] {
+            role.take_if(|own| *own == column);
+        }
+        for columns in [&mut self.stats, &mut self.types, &mut self.details] {
+            columns.retain(|own| *own != column);
+        }
+        was_used && !self.uses(column)
+    }
+
     pub(super) fn guess(keys: Keys, headings: &[String], rows: &[Row]) -> Self {
         let sample: Vec<&Row> = rows.iter().step_by(rows.len().div_ceil(SAMPLE_ROWS).max(1)).collect();
         let columns = (0..headings.len()).filter(|&column| ![keys.id, keys.name, keys.copies].contains(&Some(column)));
@@ -140,7 +159,7 @@ impl Roles {
             !profile.is_bookkeeping() && (profile.rank < usize::MAX || !has_error())
         });
         roles.assign_words(&mut left, sample.len());
-        roles.assign_colors(rows);
+        roles.assign_colors(headings, rows);
         let is_bare = roles.cost.or(roles.flavor).is_none()
             && [&roles.stats, &roles.types, &roles.texts, &roles.details].iter().all(|columns| columns.is_empty());
         let is_art = |column: usize| meaning(&headings[column]).is_some_and(|(meaning, _)| meaning == Meaning::Art);
@@ -151,20 +170,23 @@ impl Roles {
     }
 
     fn assign_pictures(&mut self, left: &mut Unassigned) {
+        left.0.retain(|it| !it.mostly(|cell| cell.starts_with("http")));
         self.back = left.one(|it| it.is(Meaning::Back) && it.mostly(is_picture));
         self.face = left.one(|it| it.is(Meaning::Face) && it.rank < usize::MAX && it.mostly(is_picture));
         self.art = left.one(|it| it.is(Meaning::Art) && it.rank < 6 && it.mostly(is_picture));
         self.art = self.art.or_else(|| left.one(|it| it.is(Meaning::Picture) && it.mostly(is_picture)));
-        self.art = self.art.or_else(|| left.one(|it| it.mostly(|cell| is_picture(cell) && !cell.contains("://"))));
+        self.art = self.art.or_else(|| left.one(|it| it.mostly(is_picture)));
         let is_color = |cell: &&str| !cell.starts_with(char::is_numeric) && csscolorparser::parse(cell).is_ok();
         self.color = left.one(|it| it.is(Meaning::Color) && it.cells.iter().all(is_color));
     }
 
-    /// Without a column of colours, goes by the first type that tells the cards apart.
-    fn assign_colors(&mut self, rows: &[Row]) {
+    /// Without a column of colours, goes by the likeliest type that tells the cards apart.
+    fn assign_colors(&mut self, headings: &[String], rows: &[Row]) {
         let own = self.color.take().and_then(|column| Some((column, colors::of_column(rows, column, true)?)));
         let of_type = |&column: &usize| Some((column, colors::of_column(rows, column, false)?));
-        let of_types = || self.types.iter().filter_map(of_type).find(|(_, colors)| colors.len() > 1);
+        let mut types = self.types.clone();
+        types.sort_by_key(|&column| meaning(&headings[column]).map_or(usize::MAX, |(_, rank)| rank));
+        let of_types = || types.iter().filter_map(of_type).find(|(_, colors)| colors.len() > 1);
         if let Some((column, colors)) = own.or_else(of_types) {
             (self.color, self.colors) = (Some(column), colors);
         }
