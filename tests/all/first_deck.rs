@@ -52,12 +52,12 @@ fn the_fitted_template_draws_what_the_generic_one_does() {
 #[test]
 fn the_generic_template_suits_any_size() {
     let sandbox = Sandbox::new();
-    sandbox.run("new g").ok();
+    sandbox.write("g/cards.csv", "Name,Type,Cost,Range,Text\nSpark of the Long Night,Spell,1,3,Deal 2 damage.\n");
     for (size, orientation) in [("mini-us", "portrait"), ("poker", "landscape"), ("square", "portrait")] {
         let settings =
             format!("format = 1\nsize = '{size}'\norientation = '{orientation}'\n[[cards]]\nfile = 'cards.csv'");
         sandbox.write("g/game.toml", settings).run("build g --only cards --strict").ok();
-        let face = picture(&sandbox, "output/g/cards/Spark.png");
+        let face = picture(&sandbox, "output/g/cards/Spark-of-the-Long-Night.png");
         assert_eq!(face.width() > face.height(), orientation == "landscape");
     }
 }

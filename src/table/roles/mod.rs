@@ -92,7 +92,7 @@ impl<'a> Profile<'a> {
         let unprinted = [Meaning::Private, Meaning::Id, Meaning::Copies, Meaning::Art, Meaning::Picture];
         unprinted.into_iter().any(|meaning| self.is(meaning)) && !(self.rank == usize::MAX && self.is_prose())
             || self.mostly(is_code)
-            || self.mostly(|cell| cell.starts_with('#') && !cell.contains(' '))
+            || self.mostly(|cell| cell.starts_with('#') && csscolorparser::parse(cell).is_ok())
     }
 }
 
