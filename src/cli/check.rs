@@ -122,9 +122,10 @@ fn indented(text: impl ToString, spaces: usize) -> String {
 }
 
 fn write_verdict(out: &mut impl Write, verdict: &Verdict) -> io::Result<()> {
+    let mut shown = None;
     for told in &verdict.story {
         write!(out, "{:>5}  {}", told.line, indented(told, 0))?;
-        if told.totals.is_none() && told.written.split(' ').next_back() != Some("concedes") {
+        if shown.replace(&told.view.players) != Some(&told.view.players) && told.totals.is_none() {
             write!(out, "{}", indented(&told.view, 11))?;
         }
     }

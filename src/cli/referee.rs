@@ -103,11 +103,13 @@ impl Desk<'_> {
         let played = loop {
             match self.sitting.referee.play(line) {
                 Ok(played) => break played,
-                Err(refusal) if self.refuse_or_learn(&refusal) => {}
+                Err(refusal) if self.refuse_or_learn(&refusal) => self.sitting.save()?,
                 Err(_) => return Ok(()),
             }
         };
-        if played.warning.as_ref().is_some_and(|warning| !self.confirm(&played.line, warning)) {
+        played.warning.iter().for_each(|warning| self.say(&format!("Warning: {}: {warning}", played.line)));
+        let (must_ask, is_terminal) = (played.warning.is_some(), self.prompt.is_terminal());
+        if must_ask && is_terminal && self.confirm() != Some(true) {
             self.sitting.referee = before;
             self.say("Not played.");
             return Ok(());
@@ -115,7 +117,8 @@ impl Desk<'_> {
         self.sitting.save()?;
         self.announce(&played);
         self.show_position();
-        Ok(())
+        // A pipe is not kept waiting: its move stands unless the next line is a no.
+        if must_ask && !is_terminal && self.confirm() == Some(false) { self.undo() } else { Ok(()) }
     }
 
     /// Gives the reason. Tells whether the players then described the card that was not known.
@@ -145,11 +148,9 @@ impl Desk<'_> {
         self.say(&format!("Refused{rule}: {}{hint}", refusal.message));
     }
 
-    /// A terminal must say yes. A pipe means what it says, unless its next line is a no.
-    fn confirm(&mut self, line: &str, warning: &str) -> bool {
-        self.say(&format!("Warning: {line}: {warning}"));
+    fn confirm(&mut self) -> Option<bool> {
         let answer = self.prompt.answer("Play it anyway? [y/N] ", |answer| matches!(answer, "y" | "yes" | "n" | "no"));
-        answer.map_or(!self.prompt.is_terminal(), |answer| answer.starts_with(['y', 'Y']))
+        answer.map(|answer| answer.starts_with(['y', 'Y']))
     }
 
     fn announce(&self, played: &Played) {

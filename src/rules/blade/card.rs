@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::{Index, IndexMut};
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::diagnostic::{Diagnostic, Diagnostics, Result, closest};
 use crate::game::Game;
 use crate::game::card_names::CardNames;
 use crate::rules::Title;
@@ -138,9 +138,8 @@ impl Deck {
         }
         let known = Card::all().filter(|&card| self.knows(card)).map(Card::name);
         let fault = Diagnostic::error(format!("there is no card \"{typed}\""));
-        Err(match typed.parse::<u32>() {
-            Ok(_) => fault.hint(format!("choose from: {}", known.collect::<Vec<_>>().join(", "))),
-            Err(_) => fault.suggest(typed, known),
-        })
+        let near = closest(typed, known.clone().filter(|name| name.len() > 2));
+        let all = || format!("choose from: {}", known.collect::<Vec<_>>().join(", "));
+        Err(fault.hint(near.map_or_else(all, |near| format!("did you mean \"{near}\"?"))))
     }
 }

@@ -14,8 +14,8 @@ use crate::rules::{Outcome, Rules, Seat, Title};
 
 #[derive(Clone)]
 pub struct BladeSheet {
-    deck: Arc<Deck>,
-    position: Position,
+    pub deck: Arc<Deck>,
+    pub position: Position,
 }
 
 impl BladeSheet {

@@ -25,6 +25,8 @@ pub use moves::Move;
 pub use notation::VERBS;
 pub use position::Position;
 pub use sheet::CrusadersSheet;
+#[cfg(test)]
+pub use {army::Slot, effect::Effect, moves::Hidden};
 
 use super::switches::Switch;
 

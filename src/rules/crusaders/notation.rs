@@ -7,10 +7,10 @@ use super::cards::Kind;
 use super::effect::{Effect, Step};
 use super::moves::Targets;
 use super::{CardId, Cards, Move, Position};
-use crate::diagnostic::counted;
+use crate::diagnostic::{closest, counted};
 use crate::game::notation::{split_outside_quotes, unquoted};
 use crate::rules::Seat;
-use crate::rules::record::words::{after_verb, first_word, list, whole_number};
+use crate::rules::record::words::{after_verb, after_word, first_word, list, whole_number};
 use crate::rules::record::{Fault, Players, Reading};
 
 pub const VERBS: [&str; 9] = ["lineup", "starts", "plays", "places", "uses", "ends", "attacks", "passes", "concedes"];
@@ -45,8 +45,8 @@ pub struct Name<'a> {
 
 /// The verb of [`VERBS`] that `text` begins with, and what follows it.
 pub fn split_verb(text: &str) -> Option<(&'static str, &str)> {
-    let lines_up = || after_verb(text, "lines").and_then(|rest| after_verb(rest, "ups"));
-    let lineup = after_verb(text, "lineups").or_else(|| after_verb(text, "line-ups")).or_else(lines_up);
+    let lines_up = || after_verb(text, "lines").and_then(|rest| after_word(rest, "up"));
+    let lineup = after_verb(text, "lineups").or_else(|| after_word(text, "line-up")).or_else(lines_up);
     let other = || VERBS[1..].iter().find_map(|&verb| Some((verb, after_verb(text, verb)?)));
     lineup.map(|rest| ("lineup", rest)).or_else(other)
 }
@@ -68,7 +68,7 @@ pub fn read_move<'a>(text: &'a str, cards: &Cards) -> Reading<'a, Written<'a>> {
         ("ends", "") => Ok(Written::End(Claim::Nothing)),
         ("passes", "") => Ok(Written::End(Claim::Pass)),
         ("attacks", "") => Ok(Written::End(Claim::Attack(None))),
-        ("attacks", _) => match after_verb(rest, "fors").and_then(whole_number) {
+        ("attacks", _) => match after_word(rest, "for").and_then(whole_number) {
             Some(damage) => Ok(Written::End(Claim::Attack(Some(damage)))),
             None => Err(Fault::unreadable(format!("\"{rest}\" is not understood after \"attacks\""))
                 .hint("write \"attacks\" or \"attacks for 50\"")
@@ -139,8 +139,15 @@ fn find<'a>(name: &'a str, cards: &Cards) -> Reading<'a, CardId> {
         return Err(Fault::unreadable("a card's name is missing"));
     }
     cards.find(name).map_err(|fault| {
-        let unknown_card = (!cards.names.knows(name)).then(|| unquoted(name).to_owned());
-        Fault { unknown_card, ..Fault::from(fault).on(name) }
+        let (fault, typed) = (Fault::from(fault).on(name), unquoted(name));
+        if cards.names.knows(name) {
+            return fault;
+        }
+        let names = || cards.all().map(|card| &cards[card].name);
+        let near = closest(typed, names()).or_else(|| names().find(|known| closest(typed, known.split(' ')).is_some()));
+        let add = || format!("a card that the table lacks needs a line like \"Card: {name}, creature, 50/80\"");
+        let hint = near.map_or_else(add, |near| format!("did you mean \"{near}\"?"));
+        Fault { unknown_card: Some(typed.to_owned()), ..fault.hint(hint) }
     })
 }
 

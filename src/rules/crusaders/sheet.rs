@@ -17,8 +17,8 @@ use crate::rules::{Outcome, Rules, Seat};
 
 #[derive(Clone)]
 pub struct CrusadersSheet {
-    cards: Arc<Cards>,
-    position: Position,
+    pub cards: Arc<Cards>,
+    pub position: Position,
 }
 
 impl CrusadersSheet {

@@ -52,6 +52,9 @@ impl Shorthand<'_> {
             let names = if end == head.len() { names } else { &head[end + 1..] };
             let (start, names) = match self.subject(verb, &head[..end])? {
                 None => continue,
+                Some(Subject::Ability(ability)) if names.is_empty() && self.hosts(ability).is_empty() => {
+                    return Err(Fault::illegal(ability.rule(), format!("no host in that lineup has {ability}")));
+                }
                 Some(Subject::Ability(ability)) => {
                     let owner = |index| (ability != Ability::ForcedAlliance || index == 0).then_some(self.seat);
                     (format!("uses {ability}"), self.only_host(ability, self.names(names, owner)?))
@@ -85,7 +88,7 @@ impl Shorthand<'_> {
         });
         let abilities = Ability::all().filter(|ability| allowed("uses") && !ability.roles().is_empty());
         let abilities =
-            abilities.map(|ability| (Subject::Ability(ability), ability.name(), self.hosts(ability).len() > 0));
+            abilities.map(|ability| (Subject::Ability(ability), ability.name(), !self.hosts(ability).is_empty()));
         complete(typed, cards.chain(abilities))
     }
 

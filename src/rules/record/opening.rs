@@ -6,7 +6,7 @@ use super::players::leading_name;
 use super::replay::{bare, read_result};
 use super::{Fault, Players, Record, Replay};
 use crate::game::notation::without_full_stop;
-use crate::rules::sheet::ScoreSheet;
+
 use crate::rules::{Rules, Shelf, Title};
 
 /// A game and rules to try in place of a record's own.
@@ -50,8 +50,12 @@ pub fn open<'a>(record: &'a Record, shelf: &mut Shelf, variant: Option<Variant>)
         Ok(table) => table.sheet(title, rules),
         Err(fault) => return (None, Some((first, fault))),
     };
-    let players =
-        players.unwrap_or_else(|| Players::first_two(record.lines().filter_map(|line| named_in(line, &*sheet))));
+    let players = players.unwrap_or_else(|| {
+        let of_moves = record.lines().filter_map(|line| named_in(line, &|rest| sheet.is_move(rest)));
+        // A player whose only line is mistyped should hear of that, and not of their name.
+        let of_slips = record.lines().filter(|line| !line.clean.contains(':'));
+        Players::first_two(of_moves.chain(of_slips.filter_map(|line| named_in(line, &|rest| rest.contains(' ')))))
+    });
     (Some(Replay::new(title, rules, players, sheet)), fault)
 }
 
@@ -65,13 +69,13 @@ fn read_title(first: Option<Line<'_>>) -> Result<Title, Fault<'_>> {
 }
 
 /// The player that a line names.
-fn named_in<'a>(line: Line<'a>, sheet: &dyn ScoreSheet) -> Option<&'a str> {
+fn named_in<'a>(line: Line<'a>, is_move: &dyn Fn(&str) -> bool) -> Option<&'a str> {
     match Header::of(line.clean) {
         Some(header) if header.key == Key::Result => read_result(without_full_stop(header.value)).ok()?,
         Some(header) => Some(header.player),
         None => {
             let (name, rest) = leading_name(bare(line.clean));
-            sheet.is_move(rest).then_some(name)
+            is_move(rest).then_some(name)
         }
     }
 }

@@ -195,7 +195,7 @@ impl Replay {
             labels.extend((group.len() > MOST_NAMED).then(|| format!("or {} more", group.len() - MOST_NAMED)));
             match (group, &group[0].line) {
                 ([only], Some(line)) if only.warning.is_none() => line.clone(),
-                _ => format!("{} {} {}", group[0].player, group[0].verb, labels.join(", ")),
+                _ => format!("{} {}: {}", group[0].player, group[0].verb, labels.join(", ")),
             }
         });
         lines.collect()

@@ -12,13 +12,13 @@ pub fn first_word(text: &str) -> (&str, &str) {
 /// What follows the verb, if `text` begins with it in either form: `plays` or `play`, `passes` or `pass`.
 pub fn after_verb<'a>(text: &'a str, verb: &str) -> Option<&'a str> {
     let stem = verb.strip_suffix("sses").map_or(verb.len() - 1, |start| start.len() + 2);
-    let after = |length: usize| {
-        let rest = text
-            .get(length..)
-            .filter(|_| text.as_bytes()[..length].eq_ignore_ascii_case(&verb.as_bytes()[..length]))?;
-        matches!(rest.as_bytes().first(), None | Some(b' ' | b':')).then(|| rest.trim_start_matches([' ', ':']))
-    };
-    after(verb.len()).or_else(|| after(stem))
+    after_word(text, &verb[..stem]).or_else(|| after_word(text, verb))
+}
+
+/// What follows `word`, if `text` begins with it in any letter case.
+pub fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
+    let (_, rest) = text.split_at_checked(word.len()).filter(|(start, _)| start.eq_ignore_ascii_case(word))?;
+    matches!(rest.as_bytes().first(), None | Some(b' ' | b':')).then(|| rest.trim_start_matches([' ', ':']))
 }
 
 /// The items between commas, without empty ones.
