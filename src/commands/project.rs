@@ -28,6 +28,7 @@ impl Project {
         files.extend(game.tables.iter().map(|table| table.file.clone()));
         files.extend(game.decks.iter().filter_map(|deck| deck.list.clone()));
         let mut faults = std::mem::take(&mut game.notes);
+        faults.extend(crate::rules::validate(&mut game));
         let layout = lay_out(&game, low_ink, progress);
         faults.extend(layout.faults);
         files.extend(layout.files);

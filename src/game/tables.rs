@@ -98,6 +98,18 @@ impl Game {
         self.add_cards(rows, faults);
     }
 
+    /// Adds an empty column to a table, for the program to fill in, and gives its index.
+    pub fn add_column(&mut self, table: usize, heading: &str) -> usize {
+        for card in self.cards.iter_mut().filter(|card| card.table == table) {
+            card.cells = card.cells.iter().cloned().chain([String::new()]).collect();
+        }
+        let table = &mut self.tables[table];
+        table.headings.push(heading.to_owned());
+        table.heading_keys.push(heading_key(heading));
+        table.scope_headings = Arc::new(Headings::new(&table.headings));
+        table.headings.len() - 1
+    }
+
     fn add_cards(&mut self, rows: Vec<Row>, faults: &mut Diagnostics) {
         let table = self.tables.len() - 1;
         let CardTable { roles, label, .. } = &self.tables[table];

@@ -59,9 +59,15 @@ fn check_list(file: &Location, title: Title, table: &Table) -> Result<Diagnostic
 }
 
 fn describe_spoils(game: &mut Game, cards: &Cards, faults: &mut Diagnostics) {
+    let tables = 0..game.tables.len();
+    let description_column = |table: usize| {
+        let own = DESCRIPTION_HEADINGS.iter().find_map(|heading| game.tables[table].column(heading));
+        own.unwrap_or_else(|| game.add_column(table, DESCRIPTION_HEADINGS[0]))
+    };
+    let columns: Vec<usize> = tables.map(description_column).collect();
     for index in 0..game.cards.len() {
         let (row, card) = (&game.cards[index], &cards[CardId(index as u32)]);
-        let Some(column) = DESCRIPTION_HEADINGS.iter().find_map(|heading| game.column(row, heading)) else { continue };
+        let column = columns[row.table];
         if row.cells[column].trim().is_empty() {
             let war = (card.face.kind == Kind::Declaration).then(|| DECLARATION.to_owned());
             let mut cells = row.cells.to_vec();

@@ -3,6 +3,7 @@
 mod first_deck;
 mod games;
 mod pull;
+mod rules;
 mod support;
 mod table_limits;
 mod tables;
