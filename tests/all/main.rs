@@ -2,6 +2,9 @@
 
 mod first_deck;
 mod games;
+mod pdf;
+mod poppler;
+mod print;
 mod pull;
 mod rules;
 mod support;
