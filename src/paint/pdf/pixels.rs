@@ -18,7 +18,7 @@ pub const UPRIGHT: Affine = Affine::new([1.0, 0.0, 0.0, -1.0, 0.0, 1.0]);
 fn image(name: Digest, (width, height): (u32, u32), entries: &str, data: impl Into<Cow<'static, [u8]>>) -> Object {
     Object::stream(
         name,
-        format!("/Type/XObject/Subtype/Image/Width {width}/Height {height}/Interpolate true{entries}"),
+        format!("/Type/XObject/Subtype/Image/Width {width}/Height {height}{entries}"),
         data,
     )
 }
@@ -119,5 +119,7 @@ fn mask_of(name: Digest, bitmap: &Bitmap) -> Object {
         rows.push(FROM_THE_LEFT);
         rows.extend(bitmap.row(y).iter().map(|pixel| pixel[3].wrapping_sub(std::mem::replace(&mut left, pixel[3]))));
     }
-    image(Digest::of(&("mask", name)), (bitmap.width, bitmap.height), &predicted(1, bitmap.width), deflate(&rows))
+    // A shadow's mask is coarse, and must not show its pixels.
+    let entries = predicted(1, bitmap.width) + "/Interpolate true";
+    image(Digest::of(&("mask", name)), (bitmap.width, bitmap.height), &entries, deflate(&rows))
 }
