@@ -163,7 +163,10 @@ impl Desk<'_> {
     }
 
     fn undo(&mut self) -> Result<()> {
-        let Some(line) = self.sitting.referee.undo() else { return Ok(self.say("There is nothing to undo.")) };
+        let Some(line) = self.sitting.referee.undo() else {
+            self.say("There is nothing to undo.");
+            return Ok(());
+        };
         self.sitting.save()?;
         self.say(&format!("Undone: {line}"));
         self.show_position();

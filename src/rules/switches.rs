@@ -13,7 +13,14 @@ pub struct Switch {
     /// What the other value means.
     pub meaning: &'static str,
     #[serde(skip)]
-    pub bit: u8,
+    bit: u8,
+}
+
+impl Switch {
+    /// `bit` is its own among its game's switches.
+    pub const fn new(bit: u8, name: &'static str, values: [&'static str; 2], meaning: &'static str) -> Self {
+        Self { name, values, meaning, bit }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

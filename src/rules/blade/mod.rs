@@ -16,28 +16,18 @@ pub use sheet::BladeSheet;
 
 use super::switches::{Preset, Rules, Switch};
 
-const MIRROR_FIELD: Switch =
-    Switch { name: "mirror", values: ["last-card", "field"], meaning: "Mirror exchanges whole fields", bit: 0 };
-const REVIVE_AT_ONCE: Switch = Switch {
-    name: "revive",
-    values: ["any-time", "at-once"],
-    meaning: "a 1 revives only before another card lands on the field, and then it must",
-    bit: 1,
-};
-const LAST_REPLY: Switch = Switch {
-    name: "out-of-cards",
-    values: ["ends", "reply"],
-    meaning: "a player may answer the opponent's last card",
-    bit: 2,
-};
-const SHARED_DECK: Switch =
-    Switch { name: "decks", values: ["each", "shared"], meaning: "the players halve one deck", bit: 3 };
-pub const ANY_COUNTS: Switch = Switch {
-    name: "counts",
-    values: ["listed", "any"],
-    meaning: "copies are not limited, and decks never run out",
-    bit: 4,
-};
+const MIRROR_FIELD: Switch = Switch::new(0, "mirror", ["last-card", "field"], "Mirror exchanges whole fields");
+const REVIVE_AT_ONCE: Switch = Switch::new(
+    1,
+    "revive",
+    ["any-time", "at-once"],
+    "a 1 revives only before another card lands on the field, and then it must",
+);
+const LAST_REPLY: Switch =
+    Switch::new(2, "out-of-cards", ["ends", "reply"], "a player may answer the opponent's last card");
+const SHARED_DECK: Switch = Switch::new(3, "decks", ["each", "shared"], "the players halve one deck");
+pub const ANY_COUNTS: Switch =
+    Switch::new(4, "counts", ["listed", "any"], "copies are not limited, and decks never run out");
 
 pub const SWITCHES: [Switch; 5] = [MIRROR_FIELD, REVIVE_AT_ONCE, LAST_REPLY, SHARED_DECK, ANY_COUNTS];
 

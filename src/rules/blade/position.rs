@@ -90,7 +90,7 @@ impl Position {
     }
 
     /// `None` during flips and after the end.
-    pub fn to_move(&self) -> Option<Seat> {
+    pub fn to_move(self) -> Option<Seat> {
         if let Phase::Turn(seat) = self.phase { Some(seat) } else { None }
     }
 

@@ -7,7 +7,7 @@ use super::ability::Abilities;
 use super::effect::{Effect, LARGEST_NUMBER};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
 use crate::game::card_names::CardNames;
-use crate::game::notation::{name_key, quoted, split_outside_quotes, unquoted};
+use crate::game::notation::{name_key, quoted, split_outside_quotes, unquoted, without_full_stop};
 use crate::game::{self, Game};
 use crate::rules::record::words::whole_number;
 use crate::rules::record::{Fault, Reading};
@@ -159,7 +159,7 @@ impl Cells<'_> {
 }
 
 fn read_kind(text: &str) -> std::result::Result<Kind, Diagnostic> {
-    match name_key(text).trim_end_matches(" of war") {
+    match name_key(without_full_stop(text)).trim_end_matches(" of war") {
         "creature" => Ok(Kind::Creature),
         "spoil" | "spoils" => Ok(Kind::Spoil),
         "declaration" => Ok(Kind::Declaration),
@@ -168,13 +168,16 @@ fn read_kind(text: &str) -> std::result::Result<Kind, Diagnostic> {
     }
 }
 
-/// A spreadsheet may show 50 as `50.0`.
+/// A spreadsheet may show 50 as `50.0` or `5.00E+01`.
 fn read_stat(stat: &str, text: &str) -> std::result::Result<i32, Diagnostic> {
     let digits = match text.trim().split_once(['.', ',']) {
         Some((whole, "0" | "00")) => whole,
         _ => text.trim(),
     };
-    let number = whole_number(digits).and_then(|number| i32::try_from(number).ok());
+    let scientific = || text.parse::<f64>().ok().filter(|number| text.contains(['e', 'E']) && number.fract() == 0.0);
+    let number = whole_number(digits)
+        .or_else(|| whole_number(&scientific()?.to_string()))
+        .and_then(|number| i32::try_from(number).ok());
     number.filter(|&number| number <= LARGEST_NUMBER).ok_or_else(|| {
         Diagnostic::error(format!("a creature's {stat} is a number, not \"{text}\""))
             .hint("write a whole number from 0 to 1,000,000,000")

@@ -30,42 +30,16 @@ pub use {army::Slot, effect::Effect, moves::Hidden};
 
 use super::switches::Switch;
 
-const ALL_ATTACK: Switch = Switch {
-    name: "attackers",
-    values: ["front", "all"],
-    meaning: "the whole lineup's attack hits the enemy front",
-    bit: 0,
-};
-const OWN_WAR: Switch = Switch {
-    name: "war",
-    values: ["shared", "own"],
-    meaning: "a player attacks only after their own Declaration",
-    bit: 1,
-};
-const ONE_SPOIL: Switch = Switch {
-    name: "spoils-per-turn",
-    values: ["any", "1"],
-    meaning: "one spoil a turn, the Declaration included",
-    bit: 2,
-};
-const FEAR_KEEPS_DAMAGE: Switch = Switch {
-    name: "fear",
-    values: ["heals", "keeps-damage"],
-    meaning: "a creature keeps its damage and stat changes in the hand",
-    bit: 3,
-};
-const DECLARATION_APART: Switch = Switch {
-    name: "declaration-counts",
-    values: ["yes", "no"],
-    meaning: "a deck needs two spoils besides the Declaration",
-    bit: 4,
-};
-const DECLARATION_IN_HAND: Switch = Switch {
-    name: "declaration",
-    values: ["shuffled", "in-hand"],
-    meaning: "the Declaration is one of the two opening spoils",
-    bit: 5,
-};
+const ALL_ATTACK: Switch =
+    Switch::new(0, "attackers", ["front", "all"], "the whole lineup's attack hits the enemy front");
+const OWN_WAR: Switch = Switch::new(1, "war", ["shared", "own"], "a player attacks only after their own Declaration");
+const ONE_SPOIL: Switch = Switch::new(2, "spoils-per-turn", ["any", "1"], "one spoil a turn, the Declaration included");
+const FEAR_KEEPS_DAMAGE: Switch =
+    Switch::new(3, "fear", ["heals", "keeps-damage"], "a creature keeps its damage and stat changes in the hand");
+const DECLARATION_APART: Switch =
+    Switch::new(4, "declaration-counts", ["yes", "no"], "a deck needs two spoils besides the Declaration");
+const DECLARATION_IN_HAND: Switch =
+    Switch::new(5, "declaration", ["shuffled", "in-hand"], "the Declaration is one of the two opening spoils");
 
 pub const SWITCHES: [Switch; 6] =
     [ALL_ATTACK, OWN_WAR, ONE_SPOIL, FEAR_KEEPS_DAMAGE, DECLARATION_APART, DECLARATION_IN_HAND];

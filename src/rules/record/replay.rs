@@ -114,7 +114,10 @@ impl Replay {
             Some(outcome) if outcome == claimed => return Ok(()),
             Some(_) => (format!("the moves show another result ({})", self.sheet.status(&self.players)), None),
             None => match self.sheet.stop_with(claimed) {
-                Ok(()) => return Ok(self.has_begun = true),
+                Ok(()) => {
+                    self.has_begun = true;
+                    return Ok(());
+                }
                 Err(_) if !self.has_begun => ("no move has been made".to_owned(), Some("a result is the last line")),
                 Err(hint) => ("the game is not over".to_owned(), Some(hint)),
             },
