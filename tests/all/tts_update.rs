@@ -214,6 +214,7 @@ fn an_older_mod_is_adopted_by_name() {
     assert_eq!((&report["adopted"], &report["unmatched"]), (&json!(["Elf", "Orc"]), &json!(["Joker"])));
     let deck = &save["ObjectStates"][0];
     assert_eq!((&deck["ContainedObjects"][2], &deck["CustomDeck"]["1"]), (&cards[2], &sheet));
+    assert_eq!(sheet_of(&deck["ContainedObjects"][0])["BackIsHidden"], true);
     let (_, save) = update(&sandbox, &CARDS.replace("Orc,2", "Orc,3"), "");
     assert_eq!(census(&save), "Elf 1, Joker 1, Orc 2");
 }

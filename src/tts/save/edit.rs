@@ -59,8 +59,9 @@ impl<'a> Edits<'a> {
         if let Some(span) = item.field(field) {
             return self.replace(span, value);
         }
-        // Cards and decks are known by their `Name`, so they have one.
-        let Some(before) = item.field(Field::GMNotes).or(item.field(Field::Name)) else { return };
+        // Every card and deck is known by one of the last three.
+        let neighbours = [Field::GMNotes, Field::Name, Field::CardID, Field::DeckIDs];
+        let Some(before) = neighbours.into_iter().find_map(|field| item.field(field)) else { return };
         let layout = self.layout_at(before.start());
         self.splice(before.end()..before.end(), format!(",{}{}", layout.0, layout.member(field.name(), value)));
     }

@@ -150,6 +150,9 @@ fn read_item(reader: &mut Reader, bytes: &[u8], holder: Option<(usize, Field)>, 
     items[index].kind = match value(Field::Name) {
         b"\"Card\"" | b"\"CardCustom\"" => ItemKind::Card,
         b"\"Deck\"" | b"\"DeckCustom\"" => ItemKind::Deck,
+        // Tools that write saves do not all name things as the game does.
+        _ if value(Field::DeckIDs).iter().any(u8::is_ascii_digit) => ItemKind::Deck,
+        _ if json::count(value(Field::CardID)).is_some_and(|id| id >= 100) => ItemKind::Card,
         _ => ItemKind::Other,
     };
     if holder.is_some() && items[index].kind == ItemKind::Other && items.len() == index + 1 {

@@ -1,7 +1,7 @@
 //! The copies that each deck has gained or lost since the save's memos were written.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet};
 
 use super::matching::{Matches, Ours};
 use super::{Changes, Copies, Update};
@@ -132,10 +132,12 @@ impl<'a> Tally<'a> {
             piles.entry(self.pile(ours)).or_insert((0, ours)).0 += 1;
         }
         let set_size = (candidates.len() / sets) as i64;
+        let mut largest: BinaryHeap<_> = piles.iter().map(|(pile, (size, _))| (*size, Reverse(*pile))).collect();
+        // A pile that holds several sets is the home of as many.
         let next = |_| {
-            let (room, ours) = piles.values_mut().min_by_key(|(room, _)| Reverse(*room))?;
-            *room -= set_size;
-            Some(*ours)
+            let (size, Reverse(pile)) = largest.pop()?;
+            largest.push((size - set_size, Reverse(pile)));
+            Some(piles[&pile].1)
         };
         (0..sets).filter_map(next).collect()
     }

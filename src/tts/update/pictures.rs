@@ -44,11 +44,13 @@ impl<'a> Pictures<'a> {
         let catalog = self.update.catalog;
         let (derived_key, built) = &catalog.sheets[catalog.sheet_of[card]];
         let settings = old.sheet.as_deref().unwrap_or(built);
-        let keeps_backs = settings.unique_back == built.unique_back;
+        let face_url = self.address(&built.face_url, &settings.face_url);
+        // What hides a card in a hand depends on what the sheet has in its last cell.
+        let is_same_sheet = face_url == settings.face_url && settings.unique_back == built.unique_back;
         let sheet = Arc::new(Sheet {
-            face_url: self.address(&built.face_url, &settings.face_url),
+            face_url,
             back_url: self.address(&built.back_url, &settings.back_url),
-            back_is_hidden: if keeps_backs { settings.back_is_hidden } else { built.back_is_hidden },
+            back_is_hidden: if is_same_sheet { settings.back_is_hidden } else { built.back_is_hidden },
             shape: settings.shape,
             others: settings.others.clone(),
             ..*built

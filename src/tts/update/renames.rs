@@ -39,9 +39,12 @@ fn likeness(update: &Update, matches: &Matches, old: &Ours, (card, copies): (usi
     };
     let new = &update.catalog.texts[card];
     let (old_text, new_text) = (update.save.text(old.item, Field::Description), new.description.as_deref());
-    let by_name = similarity(&matches.saved[old.saved].nickname, &new.name);
+    let old_name = &*matches.saved[old.saved].nickname;
+    let by_name = similarity(old_name, &new.name);
+    // A card's text often holds its name.
+    let reworded = if old_name.is_empty() { String::new() } else { old_text.replacen(old_name, &new.name, 8) };
     match new_text.filter(|text| !text.is_empty() || !old_text.is_empty()) {
-        Some(new_text) => by_name.max(similarity(&old_text, new_text)),
+        Some(new_text) => by_name.max(similarity(&old_text, new_text)).max(similarity(&reworded, new_text)),
         None if matches.memo(old).is_some_and(|memo| memo.copies == Some(copies)) => by_name.max(ALIKE),
         None => by_name,
     }
