@@ -7,6 +7,7 @@ mod console;
 mod print;
 mod prompt;
 mod referee;
+mod simulate;
 mod tables;
 mod tts;
 
@@ -70,6 +71,8 @@ enum Command {
     Mark(balance::MarkArgs),
     /// Say what has changed since a mark, a git revision or another folder
     Diff(balance::DiffArgs),
+    /// Play many games between bots, and measure the balance
+    Simulate(simulate::SimulateArgs),
 
     // rules
     /// Check records of played games against the rules
@@ -138,6 +141,7 @@ fn dispatch(command: Command, console: &Console) -> Result<Status> {
         // balance
         Command::Mark(args) => balance::mark(&args, console),
         Command::Diff(args) => balance::diff(&args, console),
+        Command::Simulate(args) => simulate::simulate(args, console),
 
         // rules
         Command::Check(args) => Ok(check::check(&args, console)),

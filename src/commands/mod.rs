@@ -11,5 +11,6 @@ pub mod print;
 pub mod project;
 pub mod pull;
 pub mod referee;
+pub mod simulate;
 pub mod tts;
 pub mod watch;

@@ -9,6 +9,7 @@ mod links;
 pub mod notation;
 mod open;
 mod print_settings;
+mod recall;
 mod scope;
 mod settings;
 mod tables;

@@ -67,7 +67,7 @@ impl Game {
         Ok(game)
     }
 
-    fn without_cards(
+    pub(super) fn without_cards(
         location: &Location,
         file: Option<Location>,
         settings: &GameSettings,

@@ -25,6 +25,7 @@ pub enum Part {
     Tts,
     Print,
     Diff,
+    Simulate,
 }
 
 impl Part {
@@ -32,7 +33,7 @@ impl Part {
     pub const BUILT: [Self; 3] = [Self::Cards, Self::Tts, Self::Print];
 
     fn holds(self, path: &str) -> bool {
-        path.starts_with(["cards/", "tts/", "print/", "diff/"][self as usize])
+        path.starts_with(["cards/", "tts/", "print/", "diff/", "simulate/"][self as usize])
     }
 }
 
@@ -62,7 +63,7 @@ impl Output {
     }
 
     fn with_manifests(folder: &Path, reuses: bool, manifests: Vec<String>) -> Result<Self> {
-        for inner in ["", ".cache/turn", "cards/backs", SHEETS, "print", "diff/backs"] {
+        for inner in ["", ".cache/turn", "cards/backs", SHEETS, "print", "diff/backs", "simulate"] {
             refuse_links(folder, inner)?;
         }
         create_folder(&folder.join(".cache"))?;

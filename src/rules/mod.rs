@@ -11,6 +11,7 @@ mod referee;
 mod seat;
 mod sheet;
 mod shelf;
+pub mod simulate;
 mod switches;
 #[cfg(test)]
 mod tests;

@@ -9,8 +9,8 @@ use super::deck::{DECK_SIZE, MOST_OF_A_NAME, OPENING_CREATURES, OPENING_SPOILS};
 use super::effect::Pile;
 use super::{CardId, Cards, Deck};
 
-const FEROCITY_WOUND: i64 = 40;
-const FEROCITY_BONUS: i64 = 60;
+pub const FEROCITY_WOUND: i64 = 40;
+pub const FEROCITY_BONUS: i64 = 60;
 
 /// One physical card of an army: an index into [`Army::pieces`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -18,19 +18,22 @@ mod shorthand;
 mod spoils;
 mod writing;
 
+pub use ability::Ability;
+pub use army::{Army, FEROCITY_BONUS, FEROCITY_WOUND, Slot};
 pub use cards::{CardId, Cards, Kind};
 pub use deal::Deal;
-pub use deck::{Deck, declaration_chance};
+pub use deck::{DECK_SIZE, Deck, declaration_chance};
+pub use effect::{Pile, Step};
 pub use moves::Move;
 pub use notation::VERBS;
-pub use position::Position;
+pub use position::{Event, Position};
 pub use sheet::CrusadersSheet;
 #[cfg(test)]
-pub use {army::Slot, effect::Effect, moves::Hidden};
+pub use {effect::Effect, moves::Hidden};
 
 use super::switches::Switch;
 
-const ALL_ATTACK: Switch =
+pub const ALL_ATTACK: Switch =
     Switch::new(0, "attackers", ["front", "all"], "the whole lineup's attack hits the enemy front");
 const OWN_WAR: Switch = Switch::new(1, "war", ["shared", "own"], "a player attacks only after their own Declaration");
 const ONE_SPOIL: Switch = Switch::new(2, "spoils-per-turn", ["any", "1"], "one spoil a turn, the Declaration included");

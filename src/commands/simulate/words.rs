@@ -1,0 +1,73 @@
+//! The words and numbers that the table and the chart share.
+
+use crate::rules::Title;
+use crate::rules::simulate::{CardEffect, Figure, Report, Subject};
+
+const LONGEST_NAME: usize = 32;
+
+pub fn headline(report: &Report) -> String {
+    let rules = if report.rules.is_empty() { "as published" } else { &report.rules };
+    let games = report.counts.games;
+    let noun = if games == 1 { "game" } else { "games" };
+    format!("{}: {} {noun}, seed {}, rules {rules}", report.title, with_commas(games), report.seed)
+}
+
+pub fn players(report: &Report) -> String {
+    let described = report.players.each_ref().map(|player| match report.title {
+        Title::Crusaders => format!("{} ({}, {})", tidy(&player.name), player.bot.name(), tidy(&player.deck)),
+        Title::Blade | Title::BladeII => player.name.clone(),
+    });
+    described.join(" against ")
+}
+
+pub fn figure_label(report: &Report, figure: &Figure) -> String {
+    let label = match figure.subject {
+        Subject::Wins => return format!("{} wins", tidy(figure.player.as_deref().unwrap_or_default())),
+        Subject::FirstMoverWins => "First mover's share of wins",
+        Subject::Drawn => "Drawn",
+        Subject::NeverStarted => "Stalled: war never starts",
+        Subject::NeverEnded if report.title == Title::Crusaders => "Stalled: war never ends",
+        Subject::NeverEnded => "Stalled: ties never end",
+        Subject::Turns if report.title == Title::Crusaders => "Turns in a game",
+        Subject::Turns => "Cards played in a game",
+    };
+    label.to_owned()
+}
+
+/// The cards of each deck, under a heading.
+pub fn card_groups(report: &Report) -> impl Iterator<Item = (String, &[CardEffect])> {
+    report.cards.chunk_by(|one, other| one.player == other.player).map(|cards| match &cards[0].player {
+        Some(player) => (format!("In {}'s opening hand", tidy(player)), cards),
+        None => ("In the opening hand".to_owned(), cards),
+    })
+}
+
+/// With its id, if another card of `group` has the same name.
+pub fn card_label(card: &CardEffect, group: &[CardEffect]) -> String {
+    let has_namesake = group.iter().any(|other| other.name == card.name && other.id != card.id);
+    tidy(&if has_namesake || card.name.is_empty() { format!("{} ({})", card.name, card.id) } else { card.name.clone() })
+}
+
+/// A user's text on one short line, with nothing that could steer a terminal or that XML forbids.
+pub fn tidy(text: &str) -> String {
+    let is_unfit = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+    let shown = text.chars().take(LONGEST_NAME).map(|c| if is_unfit(c) { ' ' } else { c });
+    shown.chain(text.chars().nth(LONGEST_NAME).map(|_| '…')).collect()
+}
+
+pub fn percent(share: f64) -> String {
+    format!("{:.1}%", share * 100.0)
+}
+
+/// A difference of shares, in percentage points.
+pub fn points(share: f64) -> String {
+    signed(share * 100.0)
+}
+
+pub fn signed(number: f64) -> String {
+    if number.abs() < 0.05 { "0.0".to_owned() } else { format!("{number:+.1}") }
+}
+
+fn with_commas(number: u64) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", with_commas(number / 1000), number % 1000) }
+}

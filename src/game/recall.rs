@@ -1,0 +1,45 @@
+//! Puts a game together again from what a mark remembers: enough for its rules, and not for drawing it.
+
+use super::settings::{GameSettings, TableSettings};
+use super::tables::Format;
+use super::{Card, Deck, Game};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::files::Location;
+use crate::table::Table;
+
+impl Game {
+    /// A game in the same folder, with no tables, cards or decks.
+    pub fn emptied(&self) -> Self {
+        Self::without_cards(&self.folder, self.file.clone(), &GameSettings::default(), &mut Diagnostics::default())
+    }
+
+    /// Adds a card from its (id, name, copies) and its (heading, text) cells. `source` names it in messages.
+    pub fn recall_card(&mut self, source: &str, (id, name, copies): (&str, &str, u32), cells: Vec<(String, String)>) {
+        let (headings, cells): (Vec<_>, Vec<_>) = cells.into_iter().unzip();
+        if self.tables.last().is_none_or(|table| table.headings != headings) {
+            let (rows, roles, chosen, warnings) = Default::default();
+            let table =
+                Table { headings, rows, roles, chosen, summary: Diagnostic::note(""), is_plain: true, warnings };
+            let faults = &mut Diagnostics::default();
+            let format = Format::of_game(&GameSettings::default(), faults);
+            self.add_table(Location::disk(source), table, &TableSettings::default(), format, faults);
+        }
+        let (table, row) = (self.tables.len() - 1, self.cards.len() + 1);
+        self.cards.push(Card { id: id.to_owned(), name: name.to_owned(), copies, table, row, cells: cells.into() });
+    }
+
+    /// Puts copies of the card that was added last into the deck with this id.
+    pub fn recall_copies(&mut self, id: &str, copies: u32) {
+        let listed = (self.cards.len().saturating_sub(1), copies);
+        match self.decks.iter_mut().find(|deck| deck.id == id) {
+            Some(deck) => deck.cards.push(listed),
+            None => self.decks.push(Deck {
+                id: id.to_owned(),
+                name: id.to_owned(),
+                cards: vec![listed],
+                count: 1,
+                list: None,
+            }),
+        }
+    }
+}

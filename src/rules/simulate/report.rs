@@ -1,0 +1,203 @@
+//! What a run of games shows, alone or beside an older version's.
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::estimate::{Estimate, FEWEST_GAMES, Measure, Shift};
+use super::matchup::{Bot, Holding};
+use super::series::Series;
+use super::tally::Tally;
+use crate::rules::{Seat, Title};
+
+/// What `simulate --json` prints.
+#[derive(Debug, Serialize)]
+pub struct Report {
+    #[serde(flatten)]
+    pub counts: Counts,
+    #[serde(serialize_with = "title_name")]
+    pub title: Title,
+    /// As a `Rules:` header has them. Empty for Crusaders as published.
+    pub rules: String,
+    pub seed: u64,
+    pub players: [Player; 2],
+    pub figures: Vec<Figure>,
+    /// How many finished games took 0 turns, 1 turn, and so on.
+    pub lengths: Vec<u64>,
+    /// For each deck, the most helpful first.
+    pub cards: Vec<CardEffect>,
+    /// The old version's.
+    pub since: Option<Counts>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Counts {
+    pub games: u64,
+    wins: Map<String, Value>,
+    first_mover_wins: u64,
+    drawn: u64,
+    stalled: u64,
+    never_started: u64,
+    never_ended: u64,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Player {
+    pub name: String,
+    pub bot: Bot,
+    pub deck: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Subject {
+    Wins,
+    /// A share of the games that somebody won.
+    FirstMoverWins,
+    Drawn,
+    NeverStarted,
+    NeverEnded,
+    /// The mean of finished games. The others are shares.
+    Turns,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Figure {
+    #[serde(rename = "figure")]
+    pub subject: Subject,
+    pub player: Option<String>,
+    #[serde(flatten)]
+    pub measure: Measure,
+    pub since: Option<Shift>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct CardEffect {
+    pub id: String,
+    pub name: String,
+    /// `None` if both players have the same deck.
+    pub player: Option<String>,
+    /// The share of opening hands that hold it.
+    pub held: f64,
+    /// The chance of winning with it in the opening hand, less that without. `None` if either is too rare to say.
+    pub effect: Option<Measure>,
+    pub since: Option<Shift>,
+}
+
+/// An older version played on the same seeds, and what each of its cards' ids is today.
+type Old<'a> = (&'a Series, &'a dyn Fn(&str) -> String);
+
+impl Report {
+    pub fn new(series: &Series, old: Option<Old>) -> Self {
+        let matchup = &series.matchup;
+        let player = |seat| Player {
+            name: matchup.players[seat].clone(),
+            bot: matchup.bots[seat],
+            deck: matchup.deck_names[seat].clone(),
+        };
+        let longest = series.batches.iter().map(|tally| tally.lengths.len()).max().unwrap_or(0);
+        let games_of = |turns| series.total(|tally| tally.lengths.get(turns).copied().unwrap_or(0));
+        Self {
+            counts: Counts::of(series),
+            title: matchup.title,
+            rules: matchup.rules.written(matchup.title),
+            seed: series.seed,
+            players: Seat::BOTH.map(player),
+            figures: figures(series, old.map(|(old, _)| old)),
+            lengths: (0..longest).map(games_of).collect(),
+            cards: card_effects(series, old),
+            since: old.map(|(old, _)| Counts::of(old)),
+        }
+    }
+}
+
+impl Counts {
+    fn of(series: &Series) -> Self {
+        let wins = |seat| (series.matchup.players[seat].clone(), series.total(|tally| tally.wins[seat]).into());
+        Self {
+            games: series.total(|tally| tally.games),
+            wins: Seat::BOTH.into_iter().map(wins).collect(),
+            first_mover_wins: series.total(|tally| tally.first_mover_wins),
+            drawn: series.total(|tally| tally.drawn),
+            stalled: series.total(|tally| tally.never_started + tally.never_ended),
+            never_started: series.total(|tally| tally.never_started),
+            never_ended: series.total(|tally| tally.never_ended),
+        }
+    }
+}
+
+type Ratio = fn(&Tally) -> (u64, u64);
+
+const FIGURES: [(Subject, Option<Seat>, Ratio); 7] = [
+    (Subject::Wins, Some(Seat::First), |tally| (tally.wins[0], tally.games)),
+    (Subject::Wins, Some(Seat::Second), |tally| (tally.wins[1], tally.games)),
+    (Subject::Drawn, None, |tally| (tally.drawn, tally.games)),
+    (Subject::NeverStarted, None, |tally| (tally.never_started, tally.games)),
+    (Subject::NeverEnded, None, |tally| (tally.never_ended, tally.games)),
+    (Subject::FirstMoverWins, None, |tally| (tally.first_mover_wins, tally.decided())),
+    (Subject::Turns, None, |tally| (tally.turns(), tally.decided() + tally.drawn)),
+];
+
+fn figures(series: &Series, old: Option<&Series>) -> Vec<Figure> {
+    let figure = |&(subject, player, ratio): &(Subject, Option<Seat>, Ratio)| {
+        let estimate = |series: &Series| Estimate::ratio(series.batches.iter().map(ratio));
+        let (now, before) = (estimate(series)?, old.and_then(estimate));
+        let is_stall = matches!(subject, Subject::NeverStarted | Subject::NeverEnded);
+        let never_seen = now.value == 0.0 && before.as_ref().is_none_or(|before| before.value == 0.0);
+        (!is_stall || !never_seen || series.matchup.title == Title::Crusaders).then(|| Figure {
+            subject,
+            player: player.map(|seat| series.matchup.players[seat].clone()),
+            measure: if subject == Subject::Turns { now.measure() } else { now.as_share() },
+            since: before.map(|before| now.since(&before, FIGURES.len())),
+        })
+    };
+    FIGURES.iter().filter_map(figure).collect()
+}
+
+fn card_effects(series: &Series, old: Option<Old>) -> Vec<CardEffect> {
+    let matchup = &series.matchup;
+    let is_shared = matchup.has_one_deck() && old.is_none_or(|(old, _)| old.matchup.has_one_deck());
+    let owners: &[&[Seat]] = if is_shared { &[&Seat::BOTH] } else { &[&[Seat::First], &[Seat::Second]] };
+    let compared = owners.iter().map(|players| matchup.holdings(players[0]).len()).sum();
+    let effects_for = |players: &&[Seat]| {
+        let effect_of = |card: Holding| {
+            let now = effect(series, players, card.bit);
+            let before = old.and_then(|(old, id_today)| {
+                let same = old.matchup.holdings(players[0]).into_iter().find(|was| id_today(was.id) == card.id)?;
+                effect(old, players, same.bit)
+            });
+            let held = series.total(|tally| players.iter().map(|&player| tally.held[player][card.bit].0).sum());
+            CardEffect {
+                id: card.id.to_owned(),
+                name: card.name.to_owned(),
+                player: (!is_shared).then(|| matchup.players[players[0]].clone()),
+                held: held as f64 / series.total(|tally| tally.games * players.len() as u64).max(1) as f64,
+                effect: now.as_ref().map(Estimate::measure),
+                since: now.zip(before).map(|(now, before)| now.since(&before, compared)),
+            }
+        };
+        let mut effects: Vec<_> = matchup.holdings(players[0]).into_iter().map(effect_of).collect();
+        let rank = |card: &CardEffect| card.effect.map_or(f64::NEG_INFINITY, |effect| effect.value);
+        effects.sort_by(|one, other| rank(other).total_cmp(&rank(one)));
+        effects
+    };
+    owners.iter().flat_map(effects_for).collect()
+}
+
+/// The opening hand is dealt at random, so this is what the card causes. A card that is drawn later would also
+/// take the credit for whatever made the game last.
+fn effect(series: &Series, players: &[Seat], bit: usize) -> Option<Estimate> {
+    let win_rate = |is_held: bool| {
+        let counts = |tally: &Tally, player: Seat| match tally.held[player][bit] {
+            (games, wins) if is_held => (wins, games),
+            (games, wins) => (tally.wins[player] - wins, tally.games - games),
+        };
+        Estimate::ratio(series.batches.iter().map(|tally| {
+            players.iter().map(|&player| counts(tally, player)).fold((0, 0), |sum, own| (sum.0 + own.0, sum.1 + own.1))
+        }))
+    };
+    Some(win_rate(true)?.minus(&win_rate(false)?)).filter(|effect| effect.games >= FEWEST_GAMES)
+}
+
+fn title_name<S: serde::Serializer>(title: &Title, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(title.name())
+}

@@ -1,0 +1,62 @@
+//! Plays a run of games on every core.
+
+use rayon::prelude::*;
+
+use super::matchup::{Matchup, Sources};
+use super::tally::Tally;
+use crate::diagnostic::Diagnostic;
+use crate::progress::Progress;
+
+/// Games are tallied in this many batches, whose spread tells how large the noise is.
+const BATCHES: u64 = 200;
+/// Each batch takes at most this many games at a time, which bounds the records in memory.
+const LONGEST_STINT: u64 = 50;
+
+/// Takes the records, in the games' order.
+pub struct Recorder<'a> {
+    pub sources: Sources,
+    pub write: &'a mut dyn FnMut(&str) -> Result<(), Diagnostic>,
+}
+
+pub struct Series {
+    pub(super) matchup: Matchup,
+    pub(super) seed: u64,
+    pub(super) batches: Vec<Tally>,
+}
+
+impl Series {
+    pub fn play(
+        matchup: Matchup,
+        games: u64,
+        seed: u64,
+        mut recorder: Option<Recorder>,
+        progress: &dyn Progress,
+    ) -> Result<Self, Diagnostic> {
+        let stint = games.div_ceil(BATCHES).clamp(1, LONGEST_STINT);
+        let stints = games.div_ceil(stint);
+        let mut batches = vec![Tally::default(); stints.min(BATCHES) as usize];
+        progress.expect(stints as usize);
+        for round in (0..stints).step_by(BATCHES as usize) {
+            let sources = recorder.as_ref().map(|recorder| &recorder.sources);
+            let due = batches.par_iter_mut().enumerate().take((stints - round) as usize);
+            let played = due.map(|(batch, tally)| {
+                let (first, mut records) = ((round + batch as u64) * stint, String::new());
+                for number in first..games.min(first + stint) {
+                    records.extend((sources.is_some() && number > 0).then_some('\n'));
+                    tally.add(&matchup.play(seed, number, sources.map(|sources| (sources, &mut records)))?);
+                }
+                progress.step();
+                Ok(records)
+            });
+            let records: Vec<String> = played.collect::<Result<_, Diagnostic>>()?;
+            if let Some(recorder) = &mut recorder {
+                records.iter().try_for_each(|text| (recorder.write)(text))?;
+            }
+        }
+        Ok(Self { matchup, seed, batches })
+    }
+
+    pub(super) fn total(&self, count: impl Fn(&Tally) -> u64) -> u64 {
+        self.batches.iter().map(count).sum()
+    }
+}
