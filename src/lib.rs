@@ -19,6 +19,7 @@ mod print;
 mod progress;
 mod rules;
 mod scene;
+mod serve;
 mod table;
 mod template;
 mod tts;

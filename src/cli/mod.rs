@@ -7,6 +7,7 @@ mod console;
 mod print;
 mod prompt;
 mod referee;
+mod serve;
 mod simulate;
 mod tables;
 mod tts;
@@ -17,6 +18,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::commands::threads::in_pool;
 use crate::diagnostic::Result;
 use console::Console;
 
@@ -87,6 +89,8 @@ enum Command {
     Tts(tts::TtsCommand),
 
     // serve
+    /// Show the cards in a browser as they are edited, and referee games on a phone
+    Serve(serve::ServeArgs),
 }
 
 /// How a command ended. A later one is worse.
@@ -106,23 +110,12 @@ pub fn run(args: Vec<OsString>) -> ExitCode {
         }
     };
     let console = Console::new(cli.common.out, cli.common.json, cli.common.quiet);
-    let status = in_thread_pool(cli.common.jobs, || dispatch(cli.command, &console)).unwrap_or_else(|faults| {
+    // A pool of its own, so that `--jobs` holds each time that a program calls `run`.
+    let status = in_pool(cli.common.jobs.map_or(0, usize::from), || dispatch(cli.command, &console)).unwrap_or_else(|faults| {
         console.report(&faults);
         Status::Unusable
     });
     ExitCode::from(status as u8)
-}
-
-/// A pool of its own, so that `--jobs` holds each time that a program calls [`run`].
-fn in_thread_pool(jobs: Option<u16>, work: impl FnOnce() -> Result<Status> + Send) -> Result<Status> {
-    const STACK_BYTES: usize = 16 << 20;
-    match rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(0, usize::from)).stack_size(STACK_BYTES).build() {
-        Ok(pool) => pool.install(work),
-        Err(error) => {
-            let fault = crate::diagnostic::Diagnostic::error(format!("cannot start threads: {error}"));
-            Err(fault.hint("try a smaller --jobs").into())
-        }
-    }
 }
 
 fn dispatch(command: Command, console: &Console) -> Result<Status> {
@@ -151,5 +144,6 @@ fn dispatch(command: Command, console: &Console) -> Result<Status> {
         Command::Tts(command) => tts::run(command, console),
 
         // serve
+        Command::Serve(args) => serve::serve(&args, console),
     }
 }

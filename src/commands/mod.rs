@@ -3,7 +3,9 @@
 pub mod build;
 pub mod check;
 pub mod check_deck;
+pub mod desk;
 pub mod diff;
+pub mod live;
 pub mod mark;
 pub mod new;
 pub mod old;
@@ -13,4 +15,5 @@ pub mod pull;
 pub mod referee;
 pub mod simulate;
 pub mod tts;
+pub mod threads;
 pub mod watch;

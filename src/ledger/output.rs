@@ -32,7 +32,13 @@ impl Part {
     /// What `build` makes.
     pub const BUILT: [Self; 3] = [Self::Cards, Self::Tts, Self::Print];
 
-    fn holds(self, path: &str) -> bool {
+    /// Its files that the manifest in a game's output folder lists.
+    pub fn files_in(self, folder: &Path) -> Vec<String> {
+        let listed = Manifest::read(&folder.join(MANIFEST)).unwrap_or_default().files.into_keys();
+        listed.filter(|path| self.holds(path)).collect()
+    }
+
+    pub fn holds(self, path: &str) -> bool {
         path.starts_with(["cards/", "tts/", "print/", "diff/", "simulate/"][self as usize])
     }
 }

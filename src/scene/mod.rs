@@ -6,6 +6,7 @@
 mod fingerprint;
 mod glyphs;
 mod paint;
+mod text;
 
 use std::sync::Arc;
 

@@ -1,0 +1,67 @@
+//! Pictures of cards for a screen.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::diagnostic::Diagnostic;
+use crate::digest::Digest;
+use crate::paint::{Painter, View, jpeg};
+use crate::scene::{Rect, Scene};
+use crate::units::BLEED;
+
+/// At about 60 kB each.
+const MOST_KEPT: usize = 2000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Framing {
+    /// Trimmed.
+    Small,
+    /// With its bleed.
+    Large,
+}
+
+impl Framing {
+    fn view(self, scene: &Scene) -> View {
+        let (margin, longest_side) = if self == Self::Small { (0.0, 560.0) } else { (BLEED, 1500.0) };
+        let area = Rect::new(0.0, 0.0, scene.size.width, scene.size.height).inflate(margin, margin);
+        let pixels = |side: f64| (side * longest_side / area.size().max_side()).round().max(1.0) as u32;
+        View { area, width: pixels(area.width()), height: pixels(area.height()) }
+    }
+}
+
+#[derive(Default)]
+pub struct Gallery {
+    painter: Painter,
+    small: Mutex<HashMap<Digest, Vec<u8>>>,
+}
+
+impl Gallery {
+    pub fn picture(&self, scene: &Scene, framing: Framing) -> Result<Vec<u8>, Diagnostic> {
+        let is_small = framing == Framing::Small;
+        if is_small && let Some(kept) = self.kept().get(&scene.hash) {
+            return Ok(kept.clone());
+        }
+        let picture = jpeg::encode(&self.painter.paint(scene, framing.view(scene))?)?;
+        if is_small && self.kept().len() < MOST_KEPT {
+            self.kept().insert(scene.hash, picture.clone());
+        }
+        Ok(picture)
+    }
+
+    /// Paints the small picture, if there is room to keep it.
+    pub fn prepare(&self, scene: &Scene) {
+        let is_wanted = |kept: &HashMap<_, _>| kept.len() < MOST_KEPT && !kept.contains_key(&scene.hash);
+        if is_wanted(&self.kept()) {
+            // A fault is told to whoever asks for the picture.
+            let _ = self.picture(scene, Framing::Small);
+        }
+    }
+
+    pub fn keep_only(&self, hashes: &HashSet<Digest>) {
+        self.kept().retain(|hash, _| hashes.contains(hash));
+    }
+
+    fn kept(&self) -> MutexGuard<'_, HashMap<Digest, Vec<u8>>> {
+        self.small.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

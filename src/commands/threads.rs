@@ -1,0 +1,18 @@
+//! The threads that parallel work runs on.
+
+use crate::diagnostic::{Diagnostic, Result};
+
+/// Enough for the deepest template or save that the limits allow.
+pub const STACK_BYTES: usize = 16 << 20;
+
+/// Runs `work` in a pool of its own, of `jobs` threads; 0 is one for each core.
+pub fn in_pool<T: Send>(jobs: usize, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    match rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(STACK_BYTES).build() {
+        Ok(pool) => pool.install(work),
+        Err(error) => Err(cannot_start(&error).into()),
+    }
+}
+
+pub fn cannot_start(error: &dyn std::error::Error) -> Diagnostic {
+    Diagnostic::error(format!("cannot start threads: {error}")).hint("try a smaller --jobs")
+}

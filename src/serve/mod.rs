@@ -1,0 +1,86 @@
+//! The web front end: the designer's page and the referee's page, and the JSON that they are drawn from.
+//!
+//! That JSON is between the server and its own pages, and is no promise.
+
+mod balance;
+mod cards;
+mod exchange;
+mod guard;
+mod listener;
+mod output;
+mod pages;
+mod referee;
+mod routes;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use axum::extract::Request;
+use axum::http::StatusCode;
+use axum::response::Response;
+use axum::serve::ListenerExt;
+
+use crate::commands::desk::{Desk, LARGEST_RECORD};
+use crate::commands::live::Live;
+use crate::commands::threads::STACK_BYTES;
+use crate::diagnostic::{Diagnostic, Result};
+use exchange::{Answer, Ask, Failure};
+use guard::Guard;
+pub use listener::Listener;
+
+/// For a request's body to arrive in.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+struct Site {
+    live: Arc<Live>,
+    desk: Desk,
+    guard: Guard,
+    phone_link: Option<String>,
+}
+
+/// Answers requests until the program is stopped.
+pub fn run(listener: Listener, live: Arc<Live>) -> Result<()> {
+    let (phone_link, desk) = (listener.phone_links().into_iter().next(), Desk::new(Arc::clone(&live)));
+    let site = Arc::new(Site { live, desk, phone_link, guard: Guard::new(listener.token, listener.port) });
+    let app = Router::new().fallback(move |request| respond(Arc::clone(&site), request));
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK_BYTES).build();
+    let served = runtime.and_then(|runtime| {
+        runtime.block_on(async {
+            listener.socket.set_nonblocking(true)?;
+            let socket = tokio::net::TcpListener::from_std(listener.socket)?;
+            axum::serve(socket.tap_io(|stream| drop(stream.set_nodelay(true))), app).await
+        })
+    });
+    Ok(served.map_err(|error| Diagnostic::error(format!("cannot serve: {error}")))?)
+}
+
+async fn respond(site: Arc<Site>, request: Request) -> Response {
+    let (head, body) = request.into_parts();
+    let ask = Ask::new(head);
+    let mut response = match site.guard.admit(&ask) {
+        Ok(cookie) => {
+            let mut response = answer(site, ask, body).await.unwrap_or_else(Failure::into_json);
+            response.headers_mut().extend(cookie);
+            response
+        }
+        Err(failure) if ask.segments().first() == Some(&"api") => failure.into_json(),
+        Err(failure) => failure.into_text(),
+    };
+    guard::fence(response.headers_mut());
+    response
+}
+
+async fn answer(site: Arc<Site>, mut ask: Ask, body: axum::body::Body) -> Answer {
+    let too_large = || Failure::new(StatusCode::PAYLOAD_TOO_LARGE, "the request is over the limit of 1 MB");
+    if axum::body::HttpBody::size_hint(&body).lower() > LARGEST_RECORD {
+        // A sender that is cut off in mid-sentence never hears why.
+        let _ = tokio::time::timeout(Duration::from_secs(1), exchange::discard(body)).await;
+        return Err(too_large());
+    }
+    let read = tokio::time::timeout(PATIENCE, axum::body::to_bytes(body, LARGEST_RECORD as usize)).await;
+    let read = read.map_err(|_| Failure::new(StatusCode::REQUEST_TIMEOUT, "the request took too long to arrive"))?;
+    ask.body = read.map_err(|_| too_large())?;
+    let answered = tokio::task::spawn_blocking(move || routes::answer(&site, &ask)).await;
+    answered.map_err(|error| Failure::new(StatusCode::INTERNAL_SERVER_ERROR, error.to_string()))?
+}

@@ -1,0 +1,34 @@
+//! The pages' own files, which are inside the binary.
+
+use super::exchange::{self, Answer, Failure};
+use crate::files::Location;
+
+macro_rules! files {
+    ($($path:literal)*) => { &[$(($path, include_str!(concat!("pages/", $path)))),*] };
+}
+
+const FILES: &[(&str, &str)] = files! {
+    "icon.svg" "base.css" "api.js" "dom.js"
+    "designer/index.html" "designer/page.css" "designer/closeup.css" "designer/main.js" "designer/grid.js"
+    "designer/filter.js" "designer/closeup.js" "designer/faults.js" "designer/changes.js" "designer/balance.js"
+    "designer/files.js" "designer/phone.js"
+    "referee/index.html" "referee/page.css" "referee/table.css" "referee/main.js" "referee/lobby.js"
+    "referee/match.js" "referee/board.js" "referee/pad.js" "referee/dialogs.js" "referee/checker.js"
+    "referee/menu.js" "referee/spare.js"
+};
+
+pub fn file(path: &str) -> Answer {
+    let (_, content) = FILES.iter().find(|(known, _)| *known == path).ok_or(Failure::not_found("page"))?;
+    Ok(exchange::file(path, *content))
+}
+
+/// One of the fonts that cards are set in.
+pub fn heading_font() -> Answer {
+    let is_wanted = |font: &[u8]| {
+        let face = ttf_parser::Face::parse(font, 0);
+        face.is_ok_and(|face| face.weight() == ttf_parser::Weight::SemiBold && !face.is_italic())
+    };
+    let mut fonts = Location::embedded("fonts").list().into_iter().filter_map(|font| font.read(u64::MAX).ok());
+    let font = fonts.find(|font| is_wanted(font)).ok_or(Failure::not_found("font"))?;
+    Ok(exchange::lasting(exchange::file("heading.otf", font)))
+}

@@ -1,0 +1,73 @@
+// The cards that have changed, before and after.
+
+import { ask, load } from "../api.js";
+import { counted, find, html, offer, part, picture } from "../dom.js";
+
+/** @typedef {{face: string, back: string} | null} Sides */
+/**
+ * @typedef {object} Change
+ * @property {string} id
+ * @property {string} name
+ * @property {string} kind
+ * @property {string | null} renamed_from
+ * @property {[string, string | null, string | null][]} fields
+ * @property {[string, number, number][]} decks
+ * @property {boolean} face_changed
+ * @property {boolean} back_changed
+ * @property {Sides} before
+ * @property {Sides} after
+ */
+
+const MOST_SHOWN = 1000;
+const since = find("since", HTMLSelectElement);
+
+/** @param {import("./main.js").Game} game */
+export function showChanges(game) {
+  since.onchange = () => showChanges(game);
+  load(part("changes"), async () => {
+    /** @type {{baselines: string[], changes: Change[]}} */
+    const { baselines, changes } = await ask(`games/${game.key}/changes?since=${encodeURIComponent(since.value)}`);
+    offer(since, baselines.map((name) => [name, name]));
+    const more = changes.length - MOST_SHOWN;
+    return [
+      ...changes.slice(0, MOST_SHOWN).map(changeView),
+      more > 0 && html("p", { class: "empty" }, `And ${counted(more, "more card")}.`),
+      changes.length === 0 && html("p", { class: "empty" }, "No card has changed. Save one, and it will show here."),
+    ];
+  });
+}
+
+/** @param {Change} change */
+function changeView(change) {
+  const { kind, renamed_from: former } = change;
+  return html("article", { class: "panel stack change" },
+    html("div", { class: "row" },
+      html("h2", { dir: "auto" }, change.name || change.id),
+      html("span", { class: `badge ${kind}` }, kind)),
+    (change.face_changed || !change.back_changed) && pair(change, "face"),
+    kind === "changed" && change.back_changed && pair(change, "back"),
+    html("dl", {},
+      former !== null && difference("id", former, change.id),
+      change.fields.flatMap(([heading, old, now]) => difference(heading, old, now)),
+      change.decks.flatMap(([deck, old, now]) => difference(`copies in ${deck}`, String(old), String(now)))));
+}
+
+/** @param {Change} change @param {"face" | "back"} side */
+function pair({ name, id, before, after }, side) {
+  /** @param {string} when @param {Sides} sides */
+  const figure = (when, sides) => sides && html("figure", {},
+    html("figcaption", { class: "eyebrow" }, when),
+    picture({ picture: sides[side], text: `The ${side} of ${name || id}, ${when}` }));
+  return html("div", { class: "pair" }, figure("before", before), figure("after", after));
+}
+
+/** @param {string} heading @param {string | null} old @param {string | null} now */
+function difference(heading, old, now) {
+  return [
+    html("dt", {}, heading),
+    html("dd", {},
+      old !== null && html("del", {}, old || "(empty)"),
+      old !== null && now !== null && " → ",
+      now !== null && html("ins", {}, now || "(empty)")),
+  ];
+}

@@ -1,0 +1,124 @@
+// The designer's page: follows a game on the server, and tells each view when it has changed.
+
+import { Failure, ask, hideToken } from "../api.js";
+import { find, offer, part } from "../dom.js";
+import { showBalance } from "./balance.js";
+import { showChanges } from "./changes.js";
+import { showFaults } from "./faults.js";
+import { showFiles } from "./files.js";
+import { showCards } from "./grid.js";
+import { offerPhone } from "./phone.js";
+
+/** @typedef {import("../dom.js").Fault} Fault */
+/**
+ * @typedef {object} Card
+ * @property {string} id
+ * @property {string} name
+ * @property {number} copies
+ * @property {number} table
+ * @property {number} row
+ * @property {string[]} cells
+ * @property {string} picture
+ * @property {number} shape
+ * @property {string} text
+ * @property {string} back
+ * @property {string | null} change
+ * @property {Fault[]} warnings
+ */
+/**
+ * @typedef {object} Game
+ * @property {string} key Its name in addresses.
+ * @property {number} version
+ * @property {string} name
+ * @property {boolean} has_rules
+ * @property {string[][]} tables The headings of each.
+ * @property {{name: string, cards: number[]}[]} decks
+ * @property {Card[]} cards
+ * @property {number} changes
+ * @property {Fault[]} errors
+ * @property {Fault[]} warnings
+ */
+
+const RETRY_MS = 1000;
+const VIEWS = { cards: showCards, changes: showChanges, balance: showBalance, files: showFiles };
+const chooser = find("game", HTMLSelectElement);
+
+/** @type {Game | undefined} */
+let game;
+let question = new AbortController();
+
+function showView() {
+  const views = Object.entries(VIEWS);
+  const shown = views.some(([name]) => `#${name}` === location.hash) ? location.hash : "#cards";
+  for (const tab of part("tabs").querySelectorAll("a")) tab.ariaCurrent = tab.hash === shown ? "page" : null;
+  for (const [name, show] of views) {
+    part(`${name}-view`).hidden = `#${name}` !== shown;
+    if (game && `#${name}` === shown) show(game);
+  }
+}
+
+/** @param {Game} next */
+function showGame(next) {
+  game = next;
+  document.title = `${game.name} · Cardwright`;
+  part("name").textContent = game.name;
+  part("balance-tab").hidden = !game.has_rules;
+  part("change-count").hidden = game.changes === 0;
+  part("change-count").textContent = String(game.changes);
+  showPulse(game.errors.length > 0 ? "error" : "legal", game.errors.length > 0 ? "Broken" : "Live");
+  showFaults(game);
+  showView();
+}
+
+/** @param {string} tone @param {string} text */
+function showPulse(tone, text) {
+  part("pulse").className = tone;
+  if (part("pulse").textContent !== text) part("pulse").textContent = text;
+}
+
+/** Asks which games there are, and gives the key of the one to show. */
+async function greet() {
+  /** @type {{games: string[], phone: import("./phone.js").Phone | null}} */
+  const { games, phone } = await ask("site");
+  const asked = new URLSearchParams(location.search).get("game") ?? "";
+  offer(chooser, games.map((name) => [name, name]));
+  chooser.value = games.includes(asked) ? asked : games[0];
+  chooser.hidden = games.length < 2;
+  part("name").classList.toggle("unseen", !chooser.hidden);
+  offerPhone(phone);
+  return encodeURIComponent(chooser.value);
+}
+
+/** The server holds each question open until something is saved. */
+async function follow() {
+  const key = await greet();
+  for (let version = ""; ;) {
+    question = new AbortController();
+    /** @type {Game | null} */
+    const next = await ask(`games/${key}?after=${version}`, { signal: question.signal });
+    if (next) showGame({ ...next, key });
+    version = String(game?.version);
+    if (document.hidden) return;
+  }
+}
+
+// A browser has only six connections to a server, so a tab that cannot be seen gives its own up.
+async function keepFollowing() {
+  for (;;) {
+    await follow().catch((error) => {
+      const { status } = Failure.of(error);
+      if (!question.signal.aborted) showPulse("warning", status === 403 ? "Open the new link" : "Reconnecting");
+    });
+    await new Promise((resume) => {
+      if (document.hidden) document.addEventListener("visibilitychange", resume, { once: true });
+      else setTimeout(resume, RETRY_MS);
+    });
+  }
+}
+
+document.addEventListener("visibilitychange", () => document.hidden && question.abort());
+chooser.addEventListener("change", () => (location.search = `game=${encodeURIComponent(chooser.value)}`));
+addEventListener("hashchange", showView);
+hideToken();
+showView();
+keepFollowing();

@@ -1,0 +1,130 @@
+// Makes elements. A string is only ever text here, so nothing that a user wrote can become markup.
+
+/** @typedef {Node | string | number | false | null | undefined} Child */
+/** @typedef {Record<string, string | number | boolean | null | undefined | (() => unknown)>} Attributes */
+/** @typedef {{picture: string, shape?: number, text: string}} Face */
+/**
+ * @typedef {object} Fault
+ * @property {string} severity
+ * @property {string} message
+ * @property {{name: string, excerpt: string | null}[]} places
+ * @property {string | null} hint
+ * @property {string | null} card
+ * @property {number} cards
+ */
+
+/**
+ * Replaces an element's children.
+ * @param {Element} element
+ * @param {(Child | Child[])[]} children
+ */
+export function fill(element, ...children) {
+  const fragment = document.createDocumentFragment();
+  for (const child of children.flat()) {
+    if (child || child === 0) fragment.append(child instanceof Node ? child : String(child));
+  }
+  element.replaceChildren(fragment);
+}
+
+/**
+ * @template {Element} T
+ * @param {T} element
+ * @param {Attributes} attributes A function listens for the event of that name.
+ * @param {(Child | Child[])[]} children
+ */
+function dress(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name, () => value());
+    else if (value === true) element.setAttribute(name, "");
+    else if (value !== false && value !== null && value !== undefined) element.setAttribute(name, String(value));
+  }
+  fill(element, ...children);
+  return element;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} attributes
+ * @param {(Child | Child[])[]} children
+ */
+export function html(tag, attributes = {}, ...children) {
+  return dress(document.createElement(tag), attributes, children);
+}
+
+/**
+ * @param {keyof SVGElementTagNameMap} tag
+ * @param {Attributes} attributes
+ * @param {(Child | Child[])[]} children
+ */
+export function svg(tag, attributes, ...children) {
+  return dress(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+/**
+ * An element that the page's HTML has.
+ * @template {Element} T
+ * @param {string} id
+ * @param {new () => T} type
+ */
+export function find(id, type) {
+  const element = document.getElementById(id);
+  if (element instanceof type) return element;
+  throw new Error(`the page has no ${type.name} #${id}`);
+}
+
+/** @param {string} id */
+export const part = (id) => find(id, HTMLElement);
+
+/** @param {number} count @param {string} noun */
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {string} text */
+export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @param {string} hash */
+export const smallPicture = (hash) => `/pictures/${hash}/small.jpg`;
+
+/** @param {Face} face */
+export function picture({ picture: hash, shape, text }) {
+  const image = html("img", { class: "picture", loading: "lazy", src: smallPicture(hash), alt: text });
+  if (shape) image.style.setProperty("--shape", String(shape));
+  return image;
+}
+
+/** @param {Fault} fault */
+export function faultView({ severity, message, places, hint, card, cards }) {
+  const others = cards > 1 ? ` and ${counted(cards - 1, "more card")}` : "";
+  return html("div", { class: `fault ${severity}` },
+    html("strong", {}, html("span", { class: "unseen" }, `${severity}: `), message),
+    places.flatMap(({ name, excerpt }, index) => [
+      html("code", {}, index > 0 && "via ", name, index === 0 && card && ` (card ${card}${others})`),
+      excerpt && html("pre", {}, excerpt),
+    ]),
+    hint && html("p", { class: "hint" }, hint));
+}
+
+/**
+ * Gives a list its options, and keeps the choice if it is still there.
+ * @param {HTMLSelectElement} select
+ * @param {[string, string][]} options Values and labels.
+ */
+export function offer(select, options) {
+  const key = JSON.stringify(options);
+  if (select.dataset.options === key) return;
+  const chosen = select.value;
+  select.dataset.options = key;
+  fill(select, options.map(([value, label]) => html("option", { value, selected: value === chosen }, label)));
+}
+
+/**
+ * Opens a dialog that a click outside it also closes.
+ * @param {HTMLDialogElement} dialog
+ */
+export function openDialog(dialog) {
+  dialog.onclick = ({ target, clientX: x, clientY: y }) => {
+    const { left, right, top, bottom } = dialog.getBoundingClientRect();
+    if (target === dialog && (x < left || x > right || y < top || y > bottom)) dialog.close();
+  };
+  if (!dialog.open) dialog.showModal();
+}
