@@ -74,12 +74,8 @@ function tile(card) {
 
 /** @param {Card} card */
 function newTile(card) {
-  const button = html("button", {
-    class: "tile",
-    "data-id": card.id,
-    click: () => openCloseup(card.id),
-    animationend: () => button.classList.remove("redrawn"),
-  });
+  const button = html("button", { class: "tile", "data-id": card.id, click: () => openCloseup(card.id) });
+  button.addEventListener("animationend", () => button.classList.remove("redrawn"));
   /** @type {Tile} */
   const made = { item: html("li", {}, button), button, image: picture(card), drawn: "" };
   tiles.set(card.id, made);
