@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::Status;
 use super::console::Console;
-use crate::commands::simulate::{self, Settings, USUAL_GAMES, USUAL_SEED};
+use crate::commands::simulate::{self, STANDARD_OUTPUT, Settings, USUAL_GAMES, USUAL_SEED};
 use crate::diagnostic::{Diagnostic, Result};
 
 #[derive(clap::Args)]
@@ -35,7 +35,7 @@ pub struct SimulateArgs {
     /// Also play a mark, another game folder or a git revision on the same seeds, and compare
     #[arg(long, value_name = "OLD")]
     since: Option<String>,
-    /// Write the games to this file, in the notation that `check` reads
+    /// Write the games to this file, in the notation that `check` reads; - prints them in place of the report
     #[arg(long, value_name = "FILE")]
     records: Option<PathBuf>,
 }
@@ -47,10 +47,10 @@ pub fn simulate(args: SimulateArgs, console: &Console) -> Result<Status> {
     console.report(&game.notes);
     let simulation = simulate::run(&game, &settings, &console.progress_bar("playing"))?;
     console.report(&simulation.warnings);
-    if console.json {
-        console.json_line(&simulation.report);
-    } else {
-        console.line(simulation.table.trim_end());
+    match settings.records {
+        Some(path) if path == *STANDARD_OUTPUT => {}
+        _ if console.json => console.json_line(&simulation.report),
+        _ => console.line(simulation.table.trim_end()),
     }
     let folder = simulation.save(&game, &console.out)?;
     console.report(&Diagnostic::note(format!("the table and the chart are in {}", folder.display())).into());

@@ -18,6 +18,8 @@ use crate::rules::Title;
 use crate::rules::simulate::{Report, Series};
 use terms::Terms;
 
+pub use records::STANDARD_OUTPUT;
+
 pub const USUAL_GAMES: u64 = 10_000;
 pub const USUAL_SEED: u64 = 1;
 

@@ -1,7 +1,7 @@
 //! Writes the games to a file that `check` reads.
 
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use super::decks::is_same_file;
@@ -11,6 +11,8 @@ use crate::diagnostic::Diagnostic;
 use crate::files::{Location, create_folder, write_error};
 use crate::game::Game;
 use crate::rules::simulate::{Recorder, Series, Sources};
+
+pub const STANDARD_OUTPUT: &str = "-";
 
 /// Streams what `play` records. An earlier file is replaced only when the new one is whole.
 pub fn write(
@@ -25,6 +27,13 @@ pub fn write(
     let cards = named(if game.file.is_some() { &game.folder } else { &game.tables[0].file });
     let sources = Sources { cards, decks: lists.map(|list| named(list?)) };
     let failed = |error| write_error(path, &error);
+    if path == STANDARD_OUTPUT {
+        let write = &mut |text: &str| match std::io::stdout().write_all(text.as_bytes()) {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(failed(error)),
+            _ => Ok(()),
+        };
+        return play(Recorder { sources, write });
+    }
     let stream = |target: &Path| {
         let mut file = File::create(target).map_err(failed)?;
         play(Recorder { sources, write: &mut |text| file.write_all(text.as_bytes()).map_err(failed) })

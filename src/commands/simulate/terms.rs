@@ -13,7 +13,8 @@ use crate::rules::{Rules, Title, blade};
 const LONGEST_DECK_NAME: usize = 40;
 
 pub struct Terms {
-    title: Title,
+    /// `None` for Blade with whatever cards its table has.
+    title: Option<Title>,
     rules: Rules,
     bots: [Bot; 2],
     /// Blade is played with the table's own counts.
@@ -22,14 +23,14 @@ pub struct Terms {
 
 impl Terms {
     pub fn new(game: &Game, settings: &Settings, warnings: &mut Diagnostics) -> Result<Self> {
-        let (mut title, mut faults) = (title_of(game)?, Diagnostics::default());
+        let (title, mut faults) = (title_of(game)?, Diagnostics::default());
         let rules = faults.keep(Rules::default().with(title, &settings.rules)).unwrap_or_default();
         let bots = faults.keep(pair("--bots", &settings.bots)).flatten();
         let bots = bots.map_or([None; 2], |names| names.map(|name| faults.keep(Bot::parse(name))));
         let named = faults.keep(pair("--decks", &settings.decks)).flatten();
-        let mut decks = None;
-        if title != Title::Crusaders {
-            title = faults.keep(blade_title(game, named)).unwrap_or(title);
+        let (mut title, mut decks) = (Some(title), None);
+        if title != Some(Title::Crusaders) {
+            title = named.and_then(|names| faults.keep(blade_title(names)));
         } else if let Some(cards) = faults.keep(Cards::read(game)) {
             decks = faults.keep(decks::choose(game, named));
             decks.iter().for_each(|decks| warn_of_gaps(game, &cards, decks, rules, warnings));
@@ -61,25 +62,23 @@ impl Terms {
         chosen: Option<&[Choice; 2]>,
         id_today: &dyn Fn(&str) -> String,
     ) -> Result<Matchup> {
-        let decks = match chosen {
-            None => Decks::Blade(blade::Deck::read(game)?.into()),
+        let (title, decks) = match chosen {
+            None => {
+                let deck = blade::Deck::read(game)?;
+                let has_more = deck.copies(Title::Blade) != deck.copies(Title::BladeII);
+                (self.title.unwrap_or(if has_more { Title::BladeII } else { Title::Blade }), Decks::Blade(deck.into()))
+            }
             Some(chosen) => {
                 let (cards, mut faults) = (Cards::read(game)?, Diagnostics::default());
                 let decks = chosen.each_ref().map(|choice| faults.keep(legal_deck(choice, &cards, self.rules)));
                 faults.0.dedup();
                 let [Some(first), Some(second)] = decks else { return Err(faults) };
-                Decks::Crusaders(cards.into(), [first, second].map(|deck| in_order(deck, game, id_today)))
+                let decks = [first, second].map(|deck| in_order(deck, game, id_today));
+                (Title::Crusaders, Decks::Crusaders(cards.into(), decks))
             }
         };
-        let deck_names = [0, 1].map(|side| chosen.map_or(self.title.name(), |decks| &decks[side].name).to_owned());
-        Ok(Matchup {
-            title: self.title,
-            rules: self.rules,
-            players: self.players(),
-            bots: self.bots,
-            decks,
-            deck_names,
-        })
+        let deck_names = [0, 1].map(|side| chosen.map_or(title.name(), |decks| &decks[side].name).to_owned());
+        Ok(Matchup { title, rules: self.rules, players: self.players(), bots: self.bots, decks, deck_names })
     }
 
     /// Named by what tells them apart: `sun` and `moon`, `greedy` and `random`, or `greedy-1` and `greedy-2`.
@@ -124,14 +123,11 @@ fn pair<'a>(flag: &str, values: &'a [String]) -> Result<Option<[&'a str; 2]>> {
     }
 }
 
-/// Every card of the table is played, unless the deck "Blade" is asked for.
-fn blade_title(game: &Game, named: Option<[&str; 2]>) -> Result<Title> {
-    let deck = blade::Deck::read(game)?;
-    match named.map(|names| names.map(|name| Title::parse(name).ok())) {
-        None if deck.copies(Title::Blade) == deck.copies(Title::BladeII) => Ok(Title::Blade),
-        None => Ok(Title::BladeII),
-        Some([Some(first), Some(second)]) if first == second && first != Title::Crusaders => Ok(first),
-        Some(_) => Err(Diagnostic::error("in Blade both players have the same deck, which the card table lists")
+/// Blade's decks are named after its two titles.
+fn blade_title(names: [&str; 2]) -> Result<Title> {
+    match names.map(|name| Title::parse(name).ok()) {
+        [Some(first), Some(second)] if first == second && first != Title::Crusaders => Ok(first),
+        _ => Err(Diagnostic::error("in Blade both players have the same deck, which the card table lists")
             .hint("use --decks blade or --decks blade-ii; to try other counts, change the table's copies")
             .into()),
     }

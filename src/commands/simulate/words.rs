@@ -6,10 +6,10 @@ use crate::rules::simulate::{CardEffect, Figure, Report, Subject};
 const LONGEST_NAME: usize = 32;
 
 pub fn headline(report: &Report) -> String {
-    let rules = if report.rules.is_empty() { "as published" } else { &report.rules };
+    let rules = if report.rules.is_empty() { "default rules".to_owned() } else { format!("rules {}", report.rules) };
     let games = report.counts.games;
     let noun = if games == 1 { "game" } else { "games" };
-    format!("{}: {} {noun}, seed {}, rules {rules}", report.title, with_commas(games), report.seed)
+    format!("{}: {} {noun}, seed {}, {rules}", report.title, with_commas(games), report.seed)
 }
 
 pub fn players(report: &Report) -> String {

@@ -10,7 +10,7 @@ use super::{Cards, FEAR_KEEPS_DAMAGE, Move, Position};
 use crate::rules::Seat;
 
 const MAKER_DRAWS: u32 = 2;
-const CONTROL_REACH: usize = 2;
+pub const CONTROL_REACH: usize = 2;
 
 impl Army {
     pub(super) fn check_ability(&self, candidate: &Move, cards: &Cards) -> Result<(), Breach> {

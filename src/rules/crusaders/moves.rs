@@ -2,10 +2,11 @@
 
 use arrayvec::ArrayVec;
 
+use super::abilities::CONTROL_REACH;
 use super::ability::Ability;
-use super::army::Slot;
+use super::army::{Piece, Slot};
 use super::cards::Kind;
-use super::deck::OPENING_CREATURES;
+use super::deck::{DECK_SIZE, OPENING_CREATURES};
 use super::effect::{Effect, MOST_TARGETS};
 use super::{CardId, Cards, Position};
 use crate::rules::Seat;
@@ -88,8 +89,8 @@ impl Position {
                 _ => self.aim(seat, card, None, cards, &mut offer),
             }
         }
-        for unit in &army.lineup {
-            self.offer_abilities(seat, unit[0], hidden.creature_pile, &mut offer);
+        for unit in 0..army.lineup.len() {
+            self.offer_abilities(seat, unit, hidden.creature_pile, &mut offer);
         }
         offer(Move::End);
     }
@@ -97,36 +98,48 @@ impl Position {
     /// Offers the spoil with each choice of targets.
     fn aim(&self, seat: Seat, spoil: CardId, stated: Option<&Effect>, cards: &Cards, offer: &mut impl FnMut(Move)) {
         let chosen = stated.or(cards[spoil].effect.as_ref()).into_iter().flat_map(Effect::chosen);
-        let lineups: ArrayVec<_, MOST_TARGETS> = chosen.map(|whose| &self.armies[whose.seat(seat)]).collect();
-        let aims = lineups.iter().fold(1, |aims, army| MOST_AIMS.min(aims * army.standing().count()));
+        let lineups: ArrayVec<ArrayVec<Slot, DECK_SIZE>, MOST_TARGETS> =
+            chosen.map(|whose| self.armies[whose.seat(seat)].standing().collect()).collect();
+        let aims = lineups.iter().fold(1, |aims, lineup| MOST_AIMS.min(aims * lineup.len()));
         for mut aim in 0..aims {
-            let targets = lineups.iter().filter_map(|army| {
-                let size = army.standing().count();
-                let target = army.standing().nth(aim % size);
-                aim /= size;
+            let targets = lineups.iter().map(|lineup| {
+                let target = lineup[aim % lineup.len()];
+                aim /= lineup.len();
                 target
             });
             offer(Move::Play { spoil, stated: stated.cloned(), targets: targets.collect() });
         }
     }
 
-    fn offer_abilities(&self, seat: Seat, host: Slot, creature_pile: &[CardId], offer: &mut impl FnMut(Move)) {
+    fn offer_abilities(&self, seat: Seat, unit: usize, creature_pile: &[CardId], offer: &mut impl FnMut(Move)) {
         let army = &self.armies[seat];
-        let has = |ability| army[host].face.abilities.has(ability) && !army[host].used.has(ability);
-        for simple in [Move::Diving(host), Move::Fear(host), Move::Maker(host)] {
-            if simple.ability().is_some_and(|(ability, _)| has(ability)) {
-                offer(simple);
-            }
+        let host = army.lineup[unit][0];
+        let Piece { face, used, .. } = army[host];
+        let has = |ability| face.abilities.has(ability) && !used.has(ability);
+        if has(Ability::Diving) {
+            offer(Move::Diving(host));
+        }
+        if has(Ability::Fear) {
+            offer(Move::Fear(host));
+        }
+        if has(Ability::Maker) {
+            offer(Move::Maker(host));
         }
         if has(Ability::ForcedAlliance) {
             creature_pile.iter().for_each(|&drawn| offer(Move::ForcedAlliance(host, drawn)));
         }
         if has(Ability::Association) {
-            army.lineup.iter().for_each(|other| offer(Move::Association(host, other[0])));
+            let hosts = army.lineup.iter().map(|other| other[0]);
+            let partners = hosts.filter(|&other| other != host && army[other].face.abilities.has(Ability::Association));
+            partners.for_each(|other| offer(Move::Association(host, other)));
         }
         if has(Ability::Control) {
-            for first in army.standing() {
-                army.standing().for_each(|second| offer(Move::Control(host, first, second)));
+            let ahead = &army.lineup[unit.saturating_sub(CONTROL_REACH)..unit];
+            let behind = &army.lineup[unit + 1..army.lineup.len().min(unit + 1 + CONTROL_REACH)];
+            for (firsts, seconds) in [(ahead, behind), (behind, ahead)] {
+                for &first in firsts.iter().flatten() {
+                    seconds.iter().flatten().for_each(|&second| offer(Move::Control(host, first, second)));
+                }
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Index;
 
-use super::words::list;
+use super::words::{first_word, list};
 use super::{Fault, Reading};
 use crate::game::notation::{clean, name_key, quoted, unquoted, without_full_stop};
 use crate::rules::Seat;
@@ -68,7 +68,9 @@ impl Players {
     /// As a line begins with it.
     pub fn written(&self, seat: Seat) -> Cow<'_, str> {
         let name = &self[seat];
-        let could_be_misread = name.ends_with('.') || name.starts_with(|c: char| c.is_ascii_digit());
+        // `Deck uses Maker: Smith` would be a header.
+        let begins_header = ["Deck", "Hand"].iter().any(|header| header.eq_ignore_ascii_case(first_word(name).0));
+        let could_be_misread = begins_header || name.ends_with('.') || name.starts_with(|c: char| c.is_ascii_digit());
         if could_be_misread { format!("\"{name}\"").into() } else { quoted(name) }
     }
 

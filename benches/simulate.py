@@ -1,0 +1,42 @@
+"""Times `simulate` on one core, for each game and bot.
+
+Usage: python3 benches/simulate.py [BINARY]
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+# The game, the bot, how many games, and whether they are written down.
+WORKLOADS = [
+    ("blade", "random", 2_000_000, False),
+    ("blade", "greedy", 200_000, False),
+    ("blade", "random", 500_000, True),
+    ("crusaders", "random", 100_000, False),
+    ("crusaders", "greedy", 20_000, False),
+    ("crusaders", "random", 20_000, True),
+]
+
+
+def main() -> None:
+    binary = Path(sys.argv[1] if len(sys.argv) > 1 else "target/release/cardwright").resolve()
+    print(f"{'workload':<28}{'games':>10}{'CPU s':>8}{'games/s':>10}{'peak MB':>9}")
+    for game, bot, games, recorded in WORKLOADS:
+        flags = ["--bots", bot, "--games", str(games), *(["--records", "games.txt"] if recorded else [])]
+        command = [str(binary), "simulate", game, "--jobs", "1", "--json", "--quiet", *flags]
+        with tempfile.TemporaryDirectory() as folder:
+            child = subprocess.Popen(command, stdout=subprocess.PIPE, cwd=folder)
+            assert child.stdout is not None
+            report = json.load(child.stdout)
+            _, _, usage = os.wait4(child.pid, 0)
+        if sum(report["wins"].values()) + report["drawn"] + report["stalled"] != games:
+            sys.exit(f"{game}: not every game was played")
+        name, seconds = f"{game}, {bot}{', records' * recorded}", usage.ru_utime + usage.ru_stime
+        print(f"{name:<28}{games:>10,}{seconds:>8.2f}{games / seconds:>10,.0f}{usage.ru_maxrss / 1000:>9.1f}")
+
+
+if __name__ == "__main__":
+    main()
