@@ -4,7 +4,11 @@ use std::borrow::Cow;
 use std::io::Cursor;
 
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, RgbaImage};
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::zune_core::bytestream::ZCursor;
+use zune_jpeg::zune_core::colorspace::ColorSpace;
+use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::picture::unreadable;
 use crate::diagnostic::Diagnostic;
@@ -20,6 +24,7 @@ pub struct Raster {
     pub width: u32,
     pub height: u32,
     pub orientation: Orientation,
+    pub has_alpha: bool,
     location: Location,
 }
 
@@ -33,9 +38,9 @@ impl Raster {
         let format = image::guess_format(&bytes).map_err(|_| unreadable(location, "it is not a picture"))?;
         let header = || {
             let mut decoder = decoder(&bytes, format)?;
-            ImageResult::Ok((decoder.dimensions(), decoder.orientation().unwrap_or(Orientation::NoTransforms)))
+            ImageResult::Ok((decoder.dimensions(), decoder.color_type().has_alpha(), decoder.orientation().unwrap_or(Orientation::NoTransforms)))
         };
-        let ((width, height), orientation) = header().map_err(|error| unreadable(location, error))?;
+        let ((width, height), has_alpha, orientation) = header().map_err(|error| unreadable(location, error))?;
         if u64::from(width) * u64::from(height) > MOST_MEGAPIXELS * 1_000_000 {
             let cause = format!("{width} × {height} is over the limit of {MOST_MEGAPIXELS} megapixels");
             return Err(unreadable(location, cause).hint("scale it down: a poker card at 600 dpi is 1500 × 2100"));
@@ -43,7 +48,7 @@ impl Raster {
         if width == 0 || height == 0 || format == ImageFormat::Jpeg && is_cut_short(&bytes) {
             return Err(unreadable(location, "the file is cut short"));
         }
-        Ok(Self { bytes, format, width, height, orientation, location: location.clone() })
+        Ok(Self { bytes, format, width, height, orientation, has_alpha, location: location.clone() })
     }
 
     pub fn upright_size(&self) -> (u32, u32) {
@@ -58,6 +63,20 @@ impl Raster {
         let mut pixels = decoded.map_err(|error| unreadable(&self.location, error))?;
         pixels.apply_orientation(self.orientation);
         Ok(pixels)
+    }
+
+    /// The same, for a caller that wants four channels: a colour JPEG is decoded straight to them, which saves a pass.
+    pub fn decode_for_rgba(&self) -> Result<DynamicImage, Diagnostic> {
+        let Some(mut pixels) = self.jpeg_as_rgba().map(DynamicImage::ImageRgba8) else { return self.decode() };
+        pixels.apply_orientation(self.orientation);
+        Ok(pixels)
+    }
+
+    fn jpeg_as_rgba(&self) -> Option<RgbaImage> {
+        let options = DecoderOptions::default().jpeg_set_out_colorspace(ColorSpace::RGBA).set_strict_mode(false);
+        let mut decoder = JpegDecoder::new_with_options(ZCursor::new(&self.bytes[..]), options);
+        decoder.decode_headers().ok().filter(|()| decoder.input_colorspace() == Some(ColorSpace::YCbCr))?;
+        RgbaImage::from_raw(self.width, self.height, decoder.decode().ok()?)
     }
 }
 

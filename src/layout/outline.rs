@@ -2,13 +2,11 @@
 
 use super::element::{Content, Element};
 use super::page::Page;
-use crate::scene::kurbo::{Ellipse, RoundedRect, Shape as _};
-use crate::scene::{Affine, BezPath, Item, Rect, Shape, Stroke};
+use crate::scene::kurbo::{PathEl, Shape as _, Vec2};
+use crate::scene::{Affine, BezPath, Item, Point, Rect, Shape, Stroke};
 use crate::template::Clip;
 use crate::units::MM;
 
-/// Curves stray no more than this from the true shape, in points.
-const TOLERANCE: f64 = 0.005;
 /// Finer dashes would be invisible, and could be countless.
 const MOST_DASHES: f64 = 10_000.0;
 
@@ -32,7 +30,7 @@ impl Element<'_> {
     pub fn clip(&self, page: &Page, frame: Rect) -> Option<BezPath> {
         match &self.effects.clip {
             Clip::None => None,
-            Clip::Box => Some(self.rounded(frame).unwrap_or_else(|| page.run_on(frame).to_path(TOLERANCE))),
+            Clip::Box => Some(self.rounded(frame).unwrap_or_else(|| page.run_on(frame).to_path(0.0))),
             Clip::Ellipse => Some(ellipse(frame)),
             Clip::Path(path) => Some(self.stretched(path, frame)),
         }
@@ -43,16 +41,15 @@ impl Element<'_> {
         match (&self.content, &self.effects.clip) {
             (Content::Ellipse, _) | (Content::Image(_), Clip::Ellipse) => ellipse(frame),
             (Content::Path(path), _) | (Content::Image(_), Clip::Path(path)) => self.stretched(path, frame),
-            _ => self.rounded(frame).unwrap_or_else(|| square.to_path(TOLERANCE)),
+            _ => self.rounded(frame).unwrap_or_else(|| square.to_path(0.0)),
         }
     }
 
     /// `None` if the corners are square.
     pub fn rounded(&self, frame: Rect) -> Option<BezPath> {
         let radii = self.panel.radius.0.map(|radius| radius.of(frame.size().min_side()).max(0.0));
-        let [top_left, top_right, bottom_right, bottom_left] = radii;
-        let shape = RoundedRect::from_rect(frame, (top_left, top_right, bottom_right, bottom_left));
-        (radii != [0.0; 4]).then(|| shape.to_path(TOLERANCE))
+        let radii = radii.map(|radius| radius.min(frame.size().min_side() / 2.0));
+        (radii != [0.0; 4]).then(|| with_corners(frame, radii.map(|radius| Vec2::new(radius, radius))))
     }
 
     fn stretched(&self, path: &BezPath, frame: Rect) -> BezPath {
@@ -65,7 +62,25 @@ impl Element<'_> {
 }
 
 fn ellipse(frame: Rect) -> BezPath {
-    let mut path = Ellipse::from_rect(frame).to_path(TOLERANCE);
+    with_corners(frame, [frame.size().to_vec2() / 2.0; 4])
+}
+
+/// A rectangle with a quarter of an ellipse at each corner, clockwise from the top left.
+fn with_corners(frame: Rect, [a, b, c, d]: [Vec2; 4]) -> BezPath {
+    /// How far towards the corner a quarter circle's control points lie.
+    const KAPPA: f64 = 0.551_915;
+    let Rect { x0, y0, x1, y1 } = frame;
+    let corners = [
+        [(x0, y0 + a.y), (x0, y0), (x0 + a.x, y0)],
+        [(x1 - b.x, y0), (x1, y0), (x1, y0 + b.y)],
+        [(x1, y1 - c.y), (x1, y1), (x1 - c.x, y1)],
+        [(x0 + d.x, y1), (x0, y1), (x0, y1 - d.y)],
+    ];
+    let mut path = BezPath::with_capacity(9);
+    for [from, corner, to] in corners.map(|points| points.map(Point::from)) {
+        path.push(if path.elements().is_empty() { PathEl::MoveTo(from) } else { PathEl::LineTo(from) });
+        path.curve_to(from.lerp(corner, KAPPA), to.lerp(corner, KAPPA), to);
+    }
     path.close_path();
     path
 }

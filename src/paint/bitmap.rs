@@ -14,19 +14,18 @@ pub struct Bitmap {
 
 impl Bitmap {
     pub fn clear(width: u32, height: u32) -> Self {
-        Self::of_one_byte(width, height, 0)
+        Self { width, height, bytes: vec![0; width as usize * height as usize * 4] }
     }
 
     pub fn white(width: u32, height: u32) -> Self {
-        Self::of_one_byte(width, height, 255)
+        Self::filled(width, height, [255; 4])
     }
 
-    fn of_one_byte(width: u32, height: u32, byte: u8) -> Self {
-        Self { width, height, bytes: vec![byte; width as usize * height as usize * 4] }
+    pub fn filled(width: u32, height: u32, pixel: Pixel) -> Self {
+        Self { width, height, bytes: vec![pixel; width as usize * height as usize].into_flattened() }
     }
 
-    pub fn from_image(image: DynamicImage) -> Self {
-        let has_alpha = image.color().has_alpha();
+    pub fn from_image(image: DynamicImage, has_alpha: bool) -> Self {
         let image: RgbaImage = image.into_rgba8();
         let mut bitmap = Self { width: image.width(), height: image.height(), bytes: image.into_raw() };
         if has_alpha {
@@ -70,9 +69,16 @@ pub fn scaled(value: u8, share: u8) -> u8 {
     ((product + (product >> 8)) >> 8) as u8
 }
 
+/// Each channel [`scaled`], two to a multiplication.
 #[inline]
 pub fn faded(pixel: Pixel, share: u8) -> Pixel {
-    [scaled(pixel[0], share), scaled(pixel[1], share), scaled(pixel[2], share), scaled(pixel[3], share)]
+    const EVERY_OTHER: u32 = 0x00ff_00ff;
+    let pair = |channels: u32| {
+        let products = (channels & EVERY_OTHER) * u32::from(share) + 0x0080_0080;
+        (products + (products >> 8 & EVERY_OTHER)) >> 8 & EVERY_OTHER
+    };
+    let word = u32::from_le_bytes(pixel);
+    (pair(word) | pair(word >> 8) << 8).to_le_bytes()
 }
 
 #[inline]
@@ -82,6 +88,6 @@ pub fn premultiplied([red, green, blue, alpha]: Pixel) -> Pixel {
 
 #[inline]
 pub fn over(above: Pixel, below: Pixel) -> Pixel {
-    let rest = faded(below, 255 - above[3]);
-    std::array::from_fn(|channel| above[channel].saturating_add(rest[channel]))
+    // No channel of a premultiplied pixel is above its alpha, so none carries into the next.
+    u32::from_le_bytes(above).wrapping_add(u32::from_le_bytes(faded(below, 255 - above[3]))).to_le_bytes()
 }

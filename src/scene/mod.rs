@@ -85,6 +85,21 @@ impl Scene {
         let (hash, hash_without_stamps) = fingerprint::hashes(size, &items);
         Self { size, items, boxes, hash, hash_without_stamps }
     }
+
+    /// Scenes that are painted in the order of this key find their art still in the painter's cache.
+    pub fn art_key(&self) -> Option<Digest> {
+        largest_picture(&self.items).map(|(_, hash)| hash)
+    }
+}
+
+/// Its number of pixels, and its hash.
+fn largest_picture(items: &[Item]) -> Option<(u64, Digest)> {
+    let pictures = items.iter().filter_map(|item| match item {
+        Item::Image(Image { picture, .. }) => Some(((picture.width * picture.height) as u64, picture.hash)),
+        Item::Group(group) => largest_picture(&group.items),
+        _ => None,
+    });
+    pictures.max()
 }
 
 impl Item {
@@ -106,7 +121,7 @@ impl Shape {
 
     pub fn bounds(&self) -> Rect {
         let reach = self.stroke.as_ref().map_or(0.0, |stroke| stroke.width * MITER_LIMIT / 2.0);
-        self.path.bounding_box().inflate(reach, reach)
+        self.path.control_box().inflate(reach, reach)
     }
 }
 

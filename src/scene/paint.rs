@@ -11,6 +11,7 @@ pub struct Color(pub [u8; 4]);
 
 impl Color {
     pub const BLACK: Self = Self([0, 0, 0, 255]);
+    pub const WHITE: Self = Self([255; 4]);
     pub const NONE: Self = Self([0; 4]);
 
     pub fn is_visible(self) -> bool {

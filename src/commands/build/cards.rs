@@ -35,10 +35,11 @@ impl Build<'_> {
             .map(|(card, sides)| (format!("cards/{}.png", card.id), &*sides.face));
         let backs: BTreeMap<String, &Scene> =
             back_files.iter().cloned().zip(sides.iter().map(|sides| &*sides.back)).collect();
-        let pictures: Vec<(String, &Scene)> = faces.chain(backs).collect();
+        let mut pictures: Vec<(String, &Scene)> = faces.chain(backs).collect();
+        pictures.sort_by_cached_key(|(_, scene)| scene.art_key());
         self.progress.expect(pictures.len());
         let effort = self.options.png_effort;
-        let made = pictures.par_iter().with_max_len(4).map(|(path, scene)| {
+        let made = pictures.par_iter().map(|(path, scene)| {
             let make = || png::encode(&self.painter.card(scene)?, effort);
             let made = self.output.ensure(path, source(("card", scene.hash, effort as u8)), make);
             self.progress.step();

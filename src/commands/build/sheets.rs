@@ -140,17 +140,11 @@ impl Build<'_> {
         joined.ok_or_else(|| Diagnostic::error("cannot make a JPEG sheet").hint("use --sheet-format png"))
     }
 
-    /// Only one row of cards is in memory at a time.
     fn png_sheet(&self, sheet: &Sheet) -> Made<Vec<u8>> {
-        let ((width, height), columns) = (sheet.size(), sheet.grid.columns as usize);
-        png::encode_rows(width, height, self.options.png_effort, |rows| {
-            for first in (0..sheet.scenes.len()).step_by(columns) {
-                let painted = (first..first + columns).into_par_iter().map(|slot| self.paint_cell(sheet, slot));
-                let cells: Vec<Bitmap> = painted.collect::<Made<_>>()?;
-                (0..sheet.cell.1).try_for_each(|y| cells.iter().try_for_each(|cell| rows.write(cell.row(y))))?;
-                cells.iter().for_each(|_| self.progress.step());
-            }
-            Ok(())
+        let columns = sheet.grid.columns as usize;
+        png::encode_grid(sheet.size(), sheet.grid.rows as usize, self.options.png_effort, |row| {
+            let slots = (row * columns..(row + 1) * columns).inspect(|_| self.progress.step());
+            slots.map(|slot| self.paint_cell(sheet, slot)).collect()
         })
     }
 
@@ -163,7 +157,7 @@ impl Build<'_> {
                 Ok(self.painter.paint(scene, View::trim(scene.size, (height, width)))?.turned_clockwise())
             }
             Some(scene) => self.painter.paint(scene, View::trim(scene.size, (width, height))),
-            None => Ok(Bitmap { width, height, bytes: DARK.repeat(width as usize * height as usize) }),
+            None => Ok(Bitmap::filled(width, height, DARK)),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A bitmap that knows where it lies, and what is laid over it.
 
-use crate::paint::bitmap::{Bitmap, Pixel, over};
+use crate::paint::bitmap::{Bitmap, Pixel, over, scaled};
 use crate::scene::kurbo::Vec2;
 use crate::scene::{Affine, Rect};
 
@@ -64,10 +64,11 @@ impl Canvas {
         for stretch in &sprite.stretches {
             let above = &sprite.bitmap.row(stretch.row.into())[stretch.start.into()..stretch.end.into()];
             let below = &mut self.bitmap.row_mut(top + u32::from(stretch.row))[left + usize::from(stretch.start)..];
-            if stretch.is_opaque {
-                below[..above.len()].copy_from_slice(above);
-            } else {
-                blend(above, below);
+            let below = &mut below[..above.len()];
+            match stretch.kind {
+                Kind::Opaque => below.copy_from_slice(above),
+                Kind::Even(pixel) => blend_one(pixel, below),
+                Kind::Mixed => blend(above, below),
             }
         }
     }
@@ -77,6 +78,18 @@ pub fn blend(above: &[Pixel], below: &mut [Pixel]) {
     for (above, below) in above.iter().zip(below) {
         *below = over(*above, *below);
     }
+}
+
+/// The same byte by byte, which compiles to vector instructions.
+fn blend_one(above: Pixel, below: &mut [Pixel]) {
+    let (pattern, rest) = ([above; 4], 255 - above[3]);
+    let (fours, last) = below.as_chunks_mut::<4>();
+    for four in fours {
+        for (below, above) in four.as_flattened_mut().iter_mut().zip(pattern.as_flattened()) {
+            *below = above.wrapping_add(scaled(*below, rest));
+        }
+    }
+    blend(&pattern, last);
 }
 
 /// A painted item, ready to be laid on any number of cards.
@@ -90,7 +103,15 @@ struct Stretch {
     row: u16,
     start: u16,
     end: u16,
-    is_opaque: bool,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Opaque,
+    /// All of one translucent colour.
+    Even(Pixel),
+    Mixed,
 }
 
 impl Sprite {
@@ -102,11 +123,15 @@ impl Sprite {
                 let words = pixels.iter().map(|pixel| u32::from_le_bytes(*pixel));
                 let (any, all) = words.fold((0, u32::MAX), |(any, all), word| (any | word, all & word));
                 let (start, end) = ((index * GRAIN) as u16, (index * GRAIN + pixels.len()) as u16);
-                let is_opaque = all >> 24 == 255;
+                let kind = match all >> 24 {
+                    255 => Kind::Opaque,
+                    _ if any == all => Kind::Even(pixels[0]),
+                    _ => Kind::Mixed,
+                };
                 match stretches.last_mut() {
                     _ if any == 0 => {}
-                    Some(last) if (last.row, last.end, last.is_opaque) == (row, start, is_opaque) => last.end = end,
-                    _ => stretches.push(Stretch { row, start, end, is_opaque }),
+                    Some(last) if (last.row, last.end, last.kind) == (row, start, kind) => last.end = end,
+                    _ => stretches.push(Stretch { row, start, end, kind }),
                 }
             }
         }

@@ -15,6 +15,7 @@ use super::bitmap::faded;
 use crate::diagnostic::Diagnostic;
 use crate::digest::{Digest, Feed};
 use crate::files::MB;
+use crate::scene::kurbo::Shape as _;
 use crate::scene::{Affine, Color, GlyphRun, Group, Image, Item, Paint, Rect, Scene, Shadow, Shape};
 use crate::units::Size;
 use cache::{Bounded, Weighed};
@@ -61,15 +62,22 @@ impl Weighed for Sprite {
 
 impl Default for Painter {
     fn default() -> Self {
-        Self { sprites: Bounded::new(96 * MB, 1), masks: Bounded::new(16 * MB, 16) }
+        // Once glibc has freed a block this large, it keeps smaller ones for reuse. Until then it hands each card's
+        // pixels back to the kernel and faults them in again, which takes a sixth of a build's time.
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(30 << 20)));
+        Self { sprites: Bounded::new(48 * MB, 1), masks: Bounded::new(16 * MB, 16) }
     }
 }
 
 impl Painter {
     /// On white, so every pixel is opaque.
     pub fn paint(&self, scene: &Scene, view: View) -> Painted<Bitmap> {
-        let mut canvas = Canvas { area: view.pixels(), bitmap: Bitmap::white(view.width, view.height) };
-        self.items(&mut canvas, &scene.items, view.to_pixels())?;
+        let (ground, rest) = match scene.items.split_first() {
+            Some((first, rest)) if let Some(color) = ground_color(first, view.area) => (color, rest),
+            _ => (Color::WHITE, &scene.items[..]),
+        };
+        let mut canvas = Canvas { area: view.pixels(), bitmap: Bitmap::filled(view.width, view.height, ground.0) };
+        self.items(&mut canvas, rest, view.to_pixels())?;
         Ok(canvas.bitmap)
     }
 
@@ -203,6 +211,15 @@ impl Painter {
         }
         Ok(canvas.bitmap)
     }
+}
+
+/// The colour of an item that is nothing but an opaque rectangle over all of `area`, as most cards' first is.
+fn ground_color(item: &Item, area: Rect) -> Option<Color> {
+    let Item::Shape(Shape { path, fill: Some(Paint::Solid(color @ Color([.., 255]))), stroke: None }) = item else {
+        return None;
+    };
+    let bounds = path.control_box();
+    (bounds.contains_rect(area) && *path == bounds.to_path(0.0)).then_some(*color)
 }
 
 fn is_upright(to_pixels: Affine) -> bool {

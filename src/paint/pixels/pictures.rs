@@ -59,7 +59,14 @@ impl<'a> Cut<'a> {
     pub fn paint(&self) -> Result<Bitmap, Diagnostic> {
         let mut bitmap = match self.picture.source()? {
             Source::Vector(tree) => self.drawn(&tree),
-            Source::Raster(raster) => self.resized(&Bitmap::from_image(raster.decode()?))?,
+            Source::Raster(raster) => {
+                let mut bitmap = self.resized(&Bitmap::from_image(raster.decode_for_rgba()?, raster.has_alpha))?;
+                if raster.has_alpha {
+                    // A sharp filter overshoots, and no channel may be above its alpha.
+                    bitmap.pixels_mut().iter_mut().for_each(|pixel| *pixel = pixel.map(|channel| channel.min(pixel[3])));
+                }
+                bitmap
+            }
         };
         if let Some(tint) = self.tint {
             let tint = premultiplied(tint.0);
@@ -91,7 +98,9 @@ impl<'a> Cut<'a> {
         };
         let (left, across) = span(self.whole.x0, self.whole.width(), width, source.width);
         let (top, down) = span(self.whole.y0, self.whole.height(), height, source.height);
-        let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::CatmullRom)).use_alpha(false);
+        // Hamming's filter reduces as sharply as a cubic one in half the time, but enlarges poorly.
+        let filter = if across > 1.25 * f64::from(width) { FilterType::Hamming } else { FilterType::CatmullRom };
+        let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(filter)).use_alpha(false);
         let from = ImageRef::new(source.width, source.height, &source.bytes, PixelType::U8x4)
             .map_err(|error| failed(&error))?;
         let mut to = Resized::new(width, height, PixelType::U8x4);
