@@ -87,7 +87,6 @@ enum Command {
     /// Install a game in Tabletop Simulator; update, inspect or import a save
     #[command(subcommand)]
     Tts(tts::TtsCommand),
-
     // serve
     /// Show the cards in a browser as they are edited, and referee games on a phone
     Serve(serve::ServeArgs),
@@ -142,7 +141,6 @@ fn dispatch(command: Command, console: &Console) -> Result<Status> {
         Command::Referee(args) => referee::referee(args, console),
         // tts
         Command::Tts(command) => tts::run(command, console),
-
         // serve
         Command::Serve(args) => serve::serve(&args, console),
     }

@@ -11,8 +11,8 @@ use super::old;
 use super::project::Project;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::digest::Digest;
-use crate::files::{Location, safe_name, write_error};
-use crate::game::Game;
+use crate::files::{Location, write_error};
+use crate::game::{Game, id_from};
 use crate::layout::{Sides, lay_out};
 use crate::ledger::{Output, Part};
 use crate::paint::Painter;
@@ -107,7 +107,7 @@ impl Request {
     fn name(&self, game: &Game, settings: &Settings) -> String {
         let parts = [
             Some(self.shop.map_or(game.id.clone(), |shop| shop.key.to_owned())),
-            Some(safe_name(&self.selection.decks.join("-")).to_lowercase()).filter(|decks| !decks.is_empty()),
+            (!self.selection.decks.is_empty()).then(|| id_from(&self.selection.decks.join("-")).to_lowercase()),
             (!self.selection.cards.is_empty() || self.selection.copies.is_some()).then(|| "chosen".to_owned()),
             self.since.is_some().then(|| "reprint".to_owned()),
             settings.proof.then(|| "proof".to_owned()),

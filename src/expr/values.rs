@@ -101,7 +101,7 @@ impl Operand<'_> {
     }
 }
 
-/// A number, or text that is one: `3`, `+1`, `-0.5`, `007`.
+/// A number, or text that is one: `3`, `+1`, `-0.5`, `007`, `1,5`. `1,500` could be two numbers, and is neither.
 pub fn number(value: &Value) -> Option<f64> {
     match value.as_str() {
         Some(text) => parse_number(text),
@@ -115,6 +115,10 @@ pub fn parse_number(text: &str) -> Option<f64> {
         Some(digits) => (-1.0, digits),
         None => (1.0, text.strip_prefix('+').unwrap_or(text)),
     };
+    if let Some((whole, 1..=2)) = digits.split_once(',').map(|(whole, decimals)| (whole, decimals.len())) {
+        let is_digits = !whole.is_empty() && digits.len() <= 18 && digits.matches(',').count() == 1;
+        return is_digits.then(|| parse_number(&text.replace(',', "."))).flatten();
+    }
     let is_plain = digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
     is_plain.then(|| digits.parse::<f64>().ok()).flatten().filter(|size| *size < LARGEST).map(|size| sign * size)
 }

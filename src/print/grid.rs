@@ -13,7 +13,7 @@ const GUTTER: f64 = 3.0 * MM;
 pub struct Grid {
     /// Turned whichever way holds more cards.
     pub page: Size,
-    card: Size,
+    pub card: Size,
     columns: usize,
     rows: usize,
     /// All the fronts, with their bleed.

@@ -44,39 +44,55 @@ pub fn proof_lines(trim: Rect, safe: Rect) -> Vec<Item> {
     [line(trim, [230, 0, 0, 255], &[]), line(safe, [0, 110, 255, 255], &[3.0, 2.0])].concat()
 }
 
-/// A ruler and a line of text, beneath `area` or, where there is more room, beside it. Nothing if there is no room.
-pub fn footer(page: Size, area: Rect, lettering: &Lettering, caption: &str) -> Option<Item> {
-    const RULER_MM: u32 = 50;
+/// A line of small print beneath the cards or, where there is more room, beside them.
+pub struct Footer {
+    /// From its baseline to the page.
+    transform: Affine,
+    length: f64,
+}
+
+impl Footer {
     const HEIGHT: f64 = 2.4 * MM;
-    let (below, beside) = (page.height - area.y1, area.x0);
-    let is_below = below >= beside.min(12.0 * MM);
-    let (room, length) = if is_below { (below, page.width) } else { (beside, page.height) };
-    let from_edge = (room - MARK[1] - HEIGHT - 1.0 * MM).clamp(1.5 * MM, 8.0 * MM);
-    if from_edge + HEIGHT > room {
-        return None;
+    const INDENT: f64 = 12.0 * MM;
+    const RULER_MM: u32 = 50;
+    const TEXT_SIZE: f64 = 6.0;
+
+    /// `None` if there is no room round `area`.
+    pub fn new(page: Size, area: Rect) -> Option<Self> {
+        let (below, beside) = (page.height - area.y1, area.x0);
+        let is_below = below >= beside.min(12.0 * MM);
+        let room = if is_below { below } else { beside };
+        let from_edge = (room - MARK[1] - Self::HEIGHT - 1.0 * MM).clamp(1.5 * MM, 8.0 * MM);
+        (from_edge + Self::HEIGHT <= room).then(|| match is_below {
+            true => Self { transform: Affine::translate((0.0, page.height - from_edge)), length: page.width },
+            false => Self { transform: Affine::new([0.0, 1.0, -1.0, 0.0, from_edge, 0.0]), length: page.height },
+        })
     }
-    let (start, end) = (12.0 * MM, 12.0 * MM + f64::from(RULER_MM) * MM);
-    let tick = |index: u32| {
-        let (x, share) = (
-            start + f64::from(index) * MM,
-            if index.is_multiple_of(10) {
-                1.0
-            } else if index.is_multiple_of(5) {
-                0.6
-            } else {
-                0.35
-            },
-        );
-        [(x, 0.0), (x, -HEIGHT * share)]
-    };
-    let ruler = hairlines((0..=RULER_MM).map(tick).chain([[(start, 0.0), (end, 0.0)]]));
-    let advice = format!("Print at 100% (actual size): this ruler is {RULER_MM} mm.");
-    let advice = lettering.write(&advice, 6.0, Point::new(end + 2.0 * MM, 0.0), 0.0)?;
-    let caption = lettering.write(caption, 6.0, Point::new(length - start, 0.0), 1.0);
-    let caption = caption.filter(|caption| caption.bounds().x0 > advice.bounds().x1 + 2.0 * MM);
-    let transform = match is_below {
-        true => Affine::translate((0.0, page.height - from_edge)),
-        false => Affine::new([0.0, 1.0, -1.0, 0.0, from_edge, 0.0]),
-    };
-    Some(Item::Group(Group { transform, ..Group::of([ruler, advice].into_iter().chain(caption).collect()) }))
+
+    pub fn ruler(&self, lettering: &Lettering) -> Item {
+        let along = |millimetres: u32| Self::INDENT + f64::from(millimetres) * MM;
+        let tick = |millimetres: u32| {
+            let share = match millimetres % 10 {
+                0 => 1.0,
+                5 => 0.6,
+                _ => 0.35,
+            };
+            [(along(millimetres), 0.0), (along(millimetres), -Self::HEIGHT * share)]
+        };
+        let ruler = hairlines((0..=Self::RULER_MM).map(tick).chain([[(along(0), 0.0), (along(Self::RULER_MM), 0.0)]]));
+        let advice = format!("Print at 100% (actual size): this ruler is {} mm.", Self::RULER_MM);
+        let advice = lettering.write(&advice, Self::TEXT_SIZE, Point::new(along(Self::RULER_MM + 2), 0.0), 0.0);
+        self.placed([ruler].into_iter().chain(advice).collect())
+    }
+
+    /// At the far end, if there is room after the ruler and its words.
+    pub fn caption(&self, lettering: &Lettering, text: &str) -> Option<Item> {
+        const RULER_END: f64 = 118.0 * MM;
+        let caption = lettering.write(text, Self::TEXT_SIZE, Point::new(self.length - Self::INDENT, 0.0), 1.0)?;
+        matches!(&caption, Item::Glyphs(run) if run.origin.x > RULER_END).then(|| self.placed(vec![caption]))
+    }
+
+    fn placed(&self, items: Vec<Item>) -> Item {
+        Item::Group(Group { transform: self.transform, ..Group::of(items) })
+    }
 }

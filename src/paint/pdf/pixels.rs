@@ -16,11 +16,7 @@ use crate::scene::Affine;
 pub const UPRIGHT: Affine = Affine::new([1.0, 0.0, 0.0, -1.0, 0.0, 1.0]);
 
 fn image(name: Digest, (width, height): (u32, u32), entries: &str, data: impl Into<Cow<'static, [u8]>>) -> Object {
-    Object::stream(
-        name,
-        format!("/Type/XObject/Subtype/Image/Width {width}/Height {height}{entries}"),
-        data,
-    )
+    Object::stream(name, format!("/Type/XObject/Subtype/Image/Width {width}/Height {height}{entries}"), data)
 }
 
 fn colors(channels: u8) -> String {
