@@ -110,10 +110,11 @@ pub fn run(args: Vec<OsString>) -> ExitCode {
     };
     let console = Console::new(cli.common.out, cli.common.json, cli.common.quiet);
     // A pool of its own, so that `--jobs` holds each time that a program calls `run`.
-    let status = in_pool(cli.common.jobs.map_or(0, usize::from), || dispatch(cli.command, &console)).unwrap_or_else(|faults| {
-        console.report(&faults);
-        Status::Unusable
-    });
+    let status =
+        in_pool(cli.common.jobs.map_or(0, usize::from), || dispatch(cli.command, &console)).unwrap_or_else(|faults| {
+            console.report(&faults);
+            Status::Unusable
+        });
     ExitCode::from(status as u8)
 }
 

@@ -14,6 +14,6 @@ pub mod project;
 pub mod pull;
 pub mod referee;
 pub mod simulate;
-pub mod tts;
 pub mod threads;
+pub mod tts;
 pub mod watch;

@@ -52,6 +52,7 @@ fn cells_that_hold_numbers_are_numbers() {
         ("cost / 2", "1.5"),
         ("mana_cost / 2", "5"),
         ("0.1 + 0.2", "0.3"),
+        ("['３', '−2', '1.5E+01', '1E5', 'e', '-'] | select('number') | sum", "16"),
         ("'1,5' | float", "1.5"),
         ("'1,500' is number", "false"),
         ("cost in [1, 3]", "true"),

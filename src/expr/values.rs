@@ -110,17 +110,22 @@ pub fn number(value: &Value) -> Option<f64> {
 }
 
 pub fn parse_number(text: &str) -> Option<f64> {
-    let text = text.trim();
-    let (sign, digits) = match text.strip_prefix(['-', '−', '–']) {
-        Some(digits) => (-1.0, digits),
-        None => (1.0, text.strip_prefix('+').unwrap_or(text)),
+    const LONGEST: usize = 80;
+    let plain = |c: char| match c {
+        '0'..='9' | '.' | '+' | '-' | 'e' | 'E' => Some(c),
+        ',' | '．' => Some('.'),
+        '−' | '–' | '－' => Some('-'),
+        '＋' => Some('+'),
+        '０'..='９' => char::from_digit(u32::from(c) - u32::from('０'), 10),
+        _ => None,
     };
-    if let Some((whole, 1..=2)) = digits.split_once(',').map(|(whole, decimals)| (whole, decimals.len())) {
-        let is_digits = !whole.is_empty() && digits.len() <= 18 && digits.matches(',').count() == 1;
-        return is_digits.then(|| parse_number(&text.replace(',', "."))).flatten();
-    }
-    let is_plain = digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
-    is_plain.then(|| digits.parse::<f64>().ok()).flatten().filter(|size| *size < LARGEST).map(|size| sign * size)
+    let text = Some(text.trim()).filter(|text| text.len() <= LONGEST)?;
+    let is_unclear_comma =
+        text.split_once(',').is_some_and(|(whole, rest)| whole.is_empty() || !(1..=2).contains(&rest.len()));
+    // A spreadsheet gives an exponent a sign; 1E5 is more likely a code.
+    let is_code = text.split_once(['e', 'E']).is_some_and(|(_, exponent)| !exponent.starts_with(['+', '-']));
+    let number: f64 = text.chars().map(plain).collect::<Option<String>>()?.parse().ok()?;
+    (!is_unclear_comma && !is_code && number.abs() < LARGEST).then_some(number)
 }
 
 /// Drops binary noise, so that 0.1 + 0.2 is 0.3 as in a spreadsheet.

@@ -89,9 +89,7 @@ fn listing<'a>(live: &'a LiveGame, state: &'a State) -> Listing<'a> {
     });
     let changed: HashMap<String, ChangeKind> = changed.unwrap_or_default();
     let general = now.project.warnings.0.iter().filter(|fault| fault.card.is_none()).cloned();
-    let deck = |deck: &crate::game::Deck| {
-        json!({ "name": deck.name, "cards": deck.cards.iter().map(|(card, _)| card).collect::<Vec<_>>() })
-    };
+    let deck = |deck: &crate::game::Deck| json!({ "name": deck.name, "cards": deck.cards.iter().map(|(card, _)| card).collect::<Vec<_>>() });
     Listing {
         version,
         name: &game.name,
