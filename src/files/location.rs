@@ -178,7 +178,7 @@ impl Location {
         }
     }
 
-    fn size(&self) -> io::Result<u64> {
+    pub fn size(&self) -> io::Result<u64> {
         let known = match &self.origin {
             Origin::Embedded => embedded::read(&self.key()).map(|bytes| bytes.len() as u64),
             Origin::Git(revision) => revision.size(&self.key()),

@@ -3,6 +3,7 @@
 mod cards;
 mod edit;
 pub mod json;
+mod survey;
 
 use std::borrow::Cow;
 
@@ -13,6 +14,8 @@ pub use edit::Edits;
 use json::{Fault, Parsed, Part, Reader, Span};
 
 const LARGEST_SAVE: u64 = 500 * MB;
+/// A larger save is surveyed before it is read, so that refusing it takes no memory.
+const LARGEST_READ_AT_ONCE: u64 = 100 * MB;
 const MOST_OBJECTS: usize = 1_000_000;
 
 pub struct Save {
@@ -68,6 +71,10 @@ impl Item {
 
 impl Save {
     pub fn open(file: &Location) -> Result<Self, Diagnostic> {
+        let is_large = file.size().is_ok_and(|size| (LARGEST_READ_AT_ONCE..=LARGEST_SAVE).contains(&size));
+        if is_large && let Some((fault, line)) = survey::survey(file.stream()?) {
+            return Err(explain(fault, file, line));
+        }
         Self::parse(file, file.read(LARGEST_SAVE)?.into_owned())
     }
 
@@ -87,7 +94,8 @@ impl Save {
             Ok(_) => Err(Fault::Expected("the end of the file")),
             Err(_) => Ok(()),
         });
-        read.map_err(|fault| explain(fault, file, &bytes[..reader.at]))?;
+        let line = || bytes[..reader.at].iter().filter(|byte| **byte == b'\n').count() + 1;
+        read.map_err(|fault| explain(fault, file, line()))?;
         let is_object = items[0].field(Field::Name).and(items[0].field(Field::Transform)).is_some();
         if items[0].field(Field::ObjectStates).is_none() && items[0].kind == ItemKind::Other && !is_object {
             return Err(not_a_save(file, "it has no ObjectStates"));
@@ -167,8 +175,7 @@ fn not_a_save(file: &Location, why: &str) -> Diagnostic {
         .hint("give a .json file from the game's Saves, Saves/Saved Objects or Mods/Workshop folder")
 }
 
-/// `read` is all that came before the fault.
-fn explain(fault: Fault, file: &Location, read: &[u8]) -> Diagnostic {
+fn explain(fault: Fault, file: &Location, line: usize) -> Diagnostic {
     const RESAVE: &str = "save it again from the game, or use a backup or an autosave";
     let (message, hint) = match fault {
         Fault::Truncated => ("the save is truncated: it ends in the middle of its JSON".to_owned(), RESAVE),
@@ -181,7 +188,6 @@ fn explain(fault: Fault, file: &Location, read: &[u8]) -> Diagnostic {
             ("the save is over the limit of 1,000,000 cards and decks".to_owned(), "save its decks as separate objects")
         }
     };
-    let line = read.iter().filter(|byte| **byte == b'\n').count() + 1;
     Diagnostic::error(message).at(Place::line(file, line)).hint(hint)
 }
 
