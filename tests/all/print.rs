@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::poppler::{Extent, Pdf, assert_near};
-use crate::support::Sandbox;
+use crate::support::{Sandbox, project};
 
 /// A flat colour, with a square of another in its top left corner.
 fn flat(blue: u8) -> String {
@@ -275,4 +275,16 @@ fn a_reprint_has_only_what_the_box_lacks() {
     sandbox.write("g/back.toml", flat(7));
     assert_eq!([&since("v2")["copies"], &since("v2 --layout fronts")["copies"]], [9, 0]);
     assert!(!sandbox.path("output/g/print/g-reprint.pdf").exists(), "the last reprint is out of date");
+}
+
+#[test]
+fn format_1_settings_still_reach_the_built_pdf() {
+    let sandbox = game(1, "");
+    sandbox.copy(&project("tests/data/format-1/print"), "g").run("build g --only print").ok();
+    let pdf = Pdf::open(sandbox.path(PDF));
+    let [across, down] = mirrored(pdf.extents(1)[&[0, 50, FACE]], 0, 279.4);
+    assert_near(&sides([across, down]), &[65.5, 90.9]);
+    let shifted = [across[0] + 1.0, across[1] + 1.0, down[0] - 2.0, down[1] - 2.0];
+    assert_near(pdf.extents(2)[&[0, 50, BACK]].as_flattened(), &shifted);
+    assert!(!pdf.text().contains("100%"));
 }
