@@ -8,6 +8,7 @@ mod evaluate;
 mod filters;
 mod lists;
 mod operators;
+mod program;
 mod render;
 mod scope;
 #[cfg(test)]

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::program::ProgramValues;
 use super::{Outcome, Stop, Value};
 
 /// Names that never mean a column.
@@ -75,6 +76,7 @@ struct Row {
     headings: Arc<Headings>,
     cells: Arc<[String]>,
     steps: AtomicUsize,
+    was_read: Arc<AtomicBool>,
 }
 
 #[derive(Debug)]
@@ -107,7 +109,7 @@ pub struct Scope {
 impl Scope {
     /// Every cell as `card['Heading']` and bare in snake_case.
     pub fn new(headings: Arc<Headings>, cells: Arc<[String]>) -> Self {
-        Self { row: Arc::new(Row { headings, cells, steps: AtomicUsize::new(0) }), innermost: None }
+        Self { row: Arc::new(Row { headings, cells, steps: AtomicUsize::new(0), was_read: Arc::default() }), innermost: None }
     }
 
     /// This scope with one more name, which hides any column of that name. `columns` are those that made `value`.
@@ -118,11 +120,23 @@ impl Scope {
     }
 
     /// This scope with more of the program's own values under `cw`.
-    pub fn with_program_values<const COUNT: usize>(&self, values: [(&str, Value); COUNT]) -> Self {
-        let known = self.binding("cw").map(|binding| binding.value.clone()).unwrap_or_default();
-        let pairs =
-            known.try_iter().into_iter().flatten().map(|key| (key.clone(), known.get_item(&key).unwrap_or_default()));
-        self.with("cw", Value::from_pairs(pairs.chain(values.map(|(key, value)| (key.into(), value)))), &[])
+    pub fn with_program_values(&self, values: Vec<(&'static str, Value)>) -> Self {
+        self.under_cw(values, None)
+    }
+
+    /// The same, for values that differ from card to card of a table.
+    pub fn with_card_values(&self, values: Vec<(&'static str, Value)>) -> Self {
+        self.under_cw(values, Some(self.row.was_read.clone()))
+    }
+
+    fn under_cw(&self, values: Vec<(&'static str, Value)>, was_read: Option<Arc<AtomicBool>>) -> Self {
+        let outer = self.binding("cw").and_then(|binding| binding.value.downcast_object());
+        self.with("cw", Value::from_object(ProgramValues { values, was_read, outer }), &[])
+    }
+
+    /// Whether any expression has yet read something that another card of the table could have otherwise.
+    pub fn has_read_the_card(&self) -> bool {
+        self.row.was_read.load(Ordering::Relaxed)
     }
 
     fn bindings(&self) -> impl Iterator<Item = &Binding> {
@@ -150,6 +164,7 @@ impl Scope {
     }
 
     pub(super) fn cell(&self, column: usize) -> &str {
+        self.row.was_read.store(true, Ordering::Relaxed);
         self.row.cells.get(column).map_or("", String::as_str)
     }
 

@@ -22,20 +22,22 @@ impl Game {
         let table = &self.tables[card.table];
         let (number, total) = self.shared.numbers[index];
         let millimetres = |points: f64| Value::from((points / MM * 100.0).round() / 100.0);
-        let own = Value::from_pairs([
+        let of_card = vec![
             ("index", Value::from(number)),
             ("total", Value::from(total)),
             ("id", Value::from(card.id.as_str())),
             ("name", Value::from(card.name.as_str())),
             ("copies", Value::from(card.copies)),
+        ];
+        let of_table = vec![
             ("game", self.shared.name.clone()),
             ("roles", table.role_headings.clone()),
             ("width", millimetres(table.size.width)),
             ("height", millimetres(table.size.height)),
             ("low_ink", Value::from(low_ink)),
-        ]);
+        ];
         let cells = Scope::new(table.scope_headings.clone(), card.cells.clone());
-        cells.with("glossary", self.shared.glossary.clone(), &[]).with("cw", own, &[])
+        cells.with("glossary", self.shared.glossary.clone(), &[]).with_program_values(of_table).with_card_values(of_card)
     }
 
     /// Makes [`scope`](Self::scope) ready, with each card numbered in its table.

@@ -5,12 +5,11 @@ use std::sync::Arc;
 use super::job::{Job, Origin};
 use super::lookup::Lookup;
 use super::page::Page;
-use super::text::label;
+use super::placeholder::placeholder;
 use crate::assets::{Picture, is_picture_name};
 use crate::diagnostic::{Diagnostic, closest};
 use crate::files::Location;
-use crate::scene::kurbo::Shape as _;
-use crate::scene::{Color, Image, Item, Paint, Rect, Shape};
+use crate::scene::{Color, Image, Item, Rect};
 use crate::template::Fit;
 use crate::units::{INCH, Length};
 
@@ -145,12 +144,4 @@ fn how_to_mend(path: &str, expected: &Location) -> String {
     }
     let near = closest(&expected.name(), expected.parent().list().iter().take(200).map(Location::name));
     format!("put it at {expected}{}", near.map(|name| format!("; or did you mean \"{name}\"?")).unwrap_or_default())
-}
-
-fn placeholder(job: &Job, page: &Page, name: &str, frame: Rect, items: &mut Vec<Item>) {
-    const GROUND: Color = Color([216, 219, 224, 255]);
-    items.push(Item::Shape(Shape::filled(page.run_on(frame).to_path(0.0), Paint::Solid(GROUND))));
-    let is_roomy = frame.size().min_side() > INCH / 3.0;
-    let text = if is_roomy { format!("Missing art\n{name}") } else { name.to_owned() };
-    label(job, &text, frame.inset(-frame.size().min_side() * 0.1), items);
 }

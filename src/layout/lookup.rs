@@ -97,7 +97,7 @@ pub fn for_each_instance(job: &Job, keys: &Keys, scope: &Scope, mut make: impl F
     let name = keys.item_name.as_ref().map_or("item", |name| &name.value);
     let count = items.value.len();
     for (index, item) in items.value.into_iter().enumerate().take_while(|_| job.step(&repeat.span)) {
-        let counted = scope.with_program_values([("item", Value::from(index)), ("items", Value::from(count))]);
+        let counted = scope.with_program_values(vec![("item", Value::from(index)), ("items", Value::from(count))]);
         make_if_wanted(counted.with(name, item, &items.columns));
     }
 }

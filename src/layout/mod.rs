@@ -9,12 +9,13 @@ mod job;
 mod lookup;
 mod outline;
 mod page;
+mod placeholder;
 mod side;
 mod text;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -23,7 +24,6 @@ use crate::files::Location;
 use crate::game::Game;
 use crate::progress::Progress;
 use crate::scene::Scene;
-use design::Designs;
 use side::{Side, Studio};
 
 /// Both sides of a card. Sides that look the same are one Scene.
@@ -42,18 +42,13 @@ pub struct Layout {
 }
 
 pub fn lay_out(game: &Game, low_ink: bool, progress: &dyn Progress) -> Layout {
-    let studio = Studio { game, designs: Designs::new(game), pictures: Default::default(), low_ink };
-    let scenes = Mutex::new(HashMap::new());
+    let studio = Studio::new(game, low_ink);
     // Running into a limit is slow, and the other cards would most likely do the same.
     let is_past_a_limit = AtomicBool::new(false);
     progress.expect(game.cards.len());
     let lay_out_card = |index| {
         let mut faults = Diagnostics::default();
-        let [face, back] = [Side::Face, Side::Back].map(|side| {
-            let scene = studio.lay_out(index, side, &mut faults);
-            let mut scenes = scenes.lock().unwrap_or_else(PoisonError::into_inner);
-            Arc::clone(scenes.entry((scene.hash, scene.hash_without_stamps)).or_insert_with(|| Arc::new(scene)))
-        });
+        let [face, back] = [Side::Face, Side::Back].map(|side| studio.scene(index, side, &mut faults));
         is_past_a_limit.fetch_or(faults.0.iter().any(Diagnostic::is_past_a_limit), Ordering::Relaxed);
         progress.step();
         (Sides { face, back }, faults)

@@ -1,5 +1,8 @@
 //! Lays out one side of one card, from a template or from a finished picture.
 
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
 use super::design::Designs;
 use super::draw::{Drawing, freely_placed};
 use super::element::elements;
@@ -8,6 +11,7 @@ use super::job::{Job, Origin};
 use super::page::Page;
 use crate::assets::{Pictures, is_picture_name};
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::digest::Digest;
 use crate::expr::{Fault, Scope};
 use crate::game::Game;
 use crate::scene::{Affine, Group, Item, Scene};
@@ -21,22 +25,45 @@ pub enum Side {
 
 /// What all the cards of a game are laid out with.
 pub struct Studio<'a> {
-    pub game: &'a Game,
+    game: &'a Game,
+    low_ink: bool,
     pub designs: Designs<'a>,
     pub pictures: Pictures,
-    pub low_ink: bool,
+    /// By their hashes, so that sides that look the same are one Scene.
+    scenes: Mutex<HashMap<(Digest, Digest), Arc<Scene>>>,
+    /// For each table, its face and its back if they take nothing from a card, as most backs do not.
+    unvarying: Vec<[OnceLock<Arc<Scene>>; 2]>,
 }
 
-impl Studio<'_> {
-    /// A side with errors is blank.
-    pub fn lay_out(&self, index: usize, side: Side, faults: &mut Diagnostics) -> Scene {
+impl<'a> Studio<'a> {
+    pub fn new(game: &'a Game, low_ink: bool) -> Self {
+        let unvarying = game.tables.iter().map(|_| Default::default()).collect();
+        Self { game, low_ink, designs: Designs::new(game), pictures: Pictures::default(), scenes: Mutex::default(), unvarying }
+    }
+
+    pub fn scene(&self, index: usize, side: Side, faults: &mut Diagnostics) -> Arc<Scene> {
+        let unvarying = &self.unvarying[self.game.cards[index].table][side as usize];
+        if let Some(scene) = unvarying.get() {
+            return scene.clone();
+        }
+        let (scope, known_faults) = (self.game.scope(index, self.low_ink), faults.0.len());
+        let scene = self.lay_out(index, side, scope.clone(), faults);
+        let mut scenes = self.scenes.lock().unwrap_or_else(PoisonError::into_inner);
+        let scene = scenes.entry((scene.hash, scene.hash_without_stamps)).or_insert_with(|| Arc::new(scene));
+        if !scope.has_read_the_card() && faults.0.len() == known_faults {
+            unvarying.get_or_init(|| scene.clone());
+        }
+        scene.clone()
+    }
+
+    /// A side with errors may be blank.
+    fn lay_out(&self, index: usize, side: Side, scope: Scope, faults: &mut Diagnostics) -> Scene {
         let card = &self.game.cards[index];
         let table = &self.game.tables[card.table];
         let (setting, generic) = match side {
             Side::Face => (&table.template, "generic"),
             Side::Back => (&table.back, "generic/back"),
         };
-        let scope = self.game.scope(index, self.low_ink);
         let span = setting.as_ref().and_then(|setting| setting.span.as_ref());
         let blank = || Scene::new(table.size, Vec::new(), Vec::new());
         let mut explain = |fault: Fault| faults.push(self.game.explain(card, fault, span));
@@ -77,6 +104,7 @@ fn templated<'a>(job: &'a Job<'a>, scope: Scope, size: Size) -> Scene {
     let (mut drawing, mut items) = (Drawing { job, boxes: Vec::new() }, Vec::new());
     drawing.draw_all(&freely_placed(&elements, &page, page.trim), &page, &mut items);
     items.shrink_to_fit();
+    drawing.boxes.shrink_to_fit();
     if page.scale != 1.0 {
         items = vec![Item::Group(Group { transform: Affine::scale(page.scale), ..Group::of(items) })];
     }

@@ -121,12 +121,12 @@ impl<'a> TextBlock<'a> {
 
 /// The program's own words, centred in `frame` and shrunk as far as it takes.
 pub fn label(job: &Job, text: &str, frame: Rect, items: &mut Vec<Item>) {
-    const GREY: Color = Color([84, 90, 102, 255]);
+    const INK: Color = Color([74, 66, 58, 255]);
     let line = |text: &str| {
         [Inline::Text { text: text.chars().take(200).collect(), bold: false, italic: false }, Inline::Break]
     };
     let inlines: Vec<Inline> = text.lines().take(3).flat_map(line).collect();
-    let style = Style::plain(DEFAULT_SIZE, GREY, Align::Center);
+    let style = Style::plain(DEFAULT_SIZE, INK, Align::Center);
     let paragraphs = Paragraph::new(job, &inlines, style, Origin { span: None, column: None }).into_iter().collect();
     let block = TextBlock { paragraphs, valign: VerticalAlign::Middle, sizes: [DEFAULT_SIZE, DEFAULT_SIZE / 3.0] };
     place::place(&block.fitted(frame).0, frame, block.valign, items);
