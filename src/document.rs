@@ -98,7 +98,7 @@ fn syntax_errors(source: &Source, errors: &[toml::de::Error]) -> Diagnostics {
         let place = Place::span(&source.file, &source.text, error.span().unwrap_or(0..0));
         let line = place.excerpt.as_ref().map_or("", |excerpt| &excerpt.text);
         let hint = if error.message().contains("recurs") {
-            Some("the limit of nesting is 64")
+            Some("values nest past the limit of 64")
         } else if line.contains(['“', '”', '‘', '’']) {
             Some("put straight quotes (\") round a value, not curly ones")
         } else if line.contains(['\u{a0}', '\u{202f}', '\u{200b}', '\u{3000}']) {

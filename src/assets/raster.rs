@@ -38,7 +38,11 @@ impl Raster {
         let format = image::guess_format(&bytes).map_err(|_| unreadable(location, "it is not a picture"))?;
         let header = || {
             let mut decoder = decoder(&bytes, format)?;
-            ImageResult::Ok((decoder.dimensions(), decoder.color_type().has_alpha(), decoder.orientation().unwrap_or(Orientation::NoTransforms)))
+            ImageResult::Ok((
+                decoder.dimensions(),
+                decoder.color_type().has_alpha(),
+                decoder.orientation().unwrap_or(Orientation::NoTransforms),
+            ))
         };
         let ((width, height), has_alpha, orientation) = header().map_err(|error| unreadable(location, error))?;
         if u64::from(width) * u64::from(height) > MOST_MEGAPIXELS * 1_000_000 {

@@ -16,7 +16,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::threads::in_pool;
 use crate::diagnostic::Result;
@@ -25,6 +25,12 @@ use console::Console;
 /// From a spreadsheet of cards to a Tabletop Simulator deck, to paper, to a checked game.
 #[derive(Parser)]
 #[command(name = "cardwright", version, max_term_width = 110)]
+#[command(after_help = "Examples:
+  cardwright build                          build the two games that come with it
+  cardwright new mygame --from cards.xlsx   start a game from a spreadsheet
+  cardwright serve mygame                   see its cards as you edit them
+
+Exit status: 0 if all is well, 1 if a check failed, 2 if the input or the call could not be used.")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -51,11 +57,8 @@ struct Common {
 
 #[derive(Subcommand)]
 enum Command {
-    // build
     /// Draw the cards, and write the Tabletop Simulator deck and the PDF
     Build(build::BuildArgs),
-
-    // tables
     /// Show the cards of a game or a table as they were read
     List(tables::ListArgs),
     /// Start a game from a card table, or from a built-in game
@@ -64,32 +67,30 @@ enum Command {
     Pull(tables::PullArgs),
     /// Print the JSON Schema of game.toml or of templates, for editors
     Schema(tables::SchemaArgs),
-    // print
     /// Make a PDF to print at home, or a folder to upload to a print shop
     Print(Box<print::PrintArgs>),
-
-    // balance
     /// Remember today's cards under a name, to compare with later
     Mark(balance::MarkArgs),
     /// Say what has changed since a mark, a git revision or another folder
     Diff(balance::DiffArgs),
     /// Play many games between bots, and measure the balance
     Simulate(simulate::SimulateArgs),
-
-    // rules
     /// Check records of played games against the rules
     Check(check::CheckArgs),
     /// Check deck lists, or the decks of a Tabletop Simulator object, against the rules
     CheckDeck(check::CheckDeckArgs),
     /// Check a game as it is played, a move at a time
     Referee(referee::RefereeArgs),
-    // tts
     /// Install a game in Tabletop Simulator; update, inspect or import a save
     #[command(subcommand)]
     Tts(tts::TtsCommand),
-    // serve
     /// Show the cards in a browser as they are edited, and referee games on a phone
     Serve(serve::ServeArgs),
+    /// Print a script that lets your shell complete commands and flags
+    #[command(after_help = "Examples:
+  cardwright completions bash > ~/.local/share/bash-completion/completions/cardwright
+  cardwright completions powershell >> $PROFILE")]
+    Completions { shell: clap_complete::Shell },
 }
 
 /// How a command ended. A later one is worse.
@@ -120,29 +121,25 @@ pub fn run(args: Vec<OsString>) -> ExitCode {
 
 fn dispatch(command: Command, console: &Console) -> Result<Status> {
     match command {
-        // build
         Command::Build(args) => build::build(&args, console),
-
-        // tables
         Command::List(args) => tables::list(args, console),
         Command::New(args) => tables::new(args, console),
         Command::Pull(args) => tables::pull(args, console),
         Command::Schema(args) => tables::schema(args, console),
-        // print
         Command::Print(args) => print::print(*args, console),
-
-        // balance
         Command::Mark(args) => balance::mark(&args, console),
         Command::Diff(args) => balance::diff(&args, console),
         Command::Simulate(args) => simulate::simulate(args, console),
-
-        // rules
         Command::Check(args) => Ok(check::check(&args, console)),
         Command::CheckDeck(args) => check::check_deck(&args, console),
         Command::Referee(args) => referee::referee(args, console),
-        // tts
         Command::Tts(command) => tts::run(command, console),
-        // serve
         Command::Serve(args) => serve::serve(&args, console),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "cardwright", &mut script);
+            console.line(String::from_utf8_lossy(&script).trim_end());
+            Ok(Status::Fine)
+        }
     }
 }

@@ -32,7 +32,8 @@ impl Object for ProgramValues {
     }
 
     fn enumerate(self: &Arc<Self>) -> Enumerator {
-        let names: std::collections::BTreeSet<_> = self.layers().flat_map(|layer| &layer.values).map(|(name, _)| *name).collect();
+        let names: std::collections::BTreeSet<_> =
+            self.layers().flat_map(|layer| &layer.values).map(|(name, _)| *name).collect();
         Enumerator::Values(names.into_iter().map(Value::from).collect())
     }
 }

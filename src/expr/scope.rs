@@ -109,7 +109,10 @@ pub struct Scope {
 impl Scope {
     /// Every cell as `card['Heading']` and bare in snake_case.
     pub fn new(headings: Arc<Headings>, cells: Arc<[String]>) -> Self {
-        Self { row: Arc::new(Row { headings, cells, steps: AtomicUsize::new(0), was_read: Arc::default() }), innermost: None }
+        Self {
+            row: Arc::new(Row { headings, cells, steps: AtomicUsize::new(0), was_read: Arc::default() }),
+            innermost: None,
+        }
     }
 
     /// This scope with one more name, which hides any column of that name. `columns` are those that made `value`.

@@ -37,7 +37,10 @@ impl Game {
             ("low_ink", Value::from(low_ink)),
         ];
         let cells = Scope::new(table.scope_headings.clone(), card.cells.clone());
-        cells.with("glossary", self.shared.glossary.clone(), &[]).with_program_values(of_table).with_card_values(of_card)
+        cells
+            .with("glossary", self.shared.glossary.clone(), &[])
+            .with_program_values(of_table)
+            .with_card_values(of_card)
     }
 
     /// Makes [`scope`](Self::scope) ready, with each card numbered in its table.

@@ -38,7 +38,14 @@ pub struct Studio<'a> {
 impl<'a> Studio<'a> {
     pub fn new(game: &'a Game, low_ink: bool) -> Self {
         let unvarying = game.tables.iter().map(|_| Default::default()).collect();
-        Self { game, low_ink, designs: Designs::new(game), pictures: Pictures::default(), scenes: Mutex::default(), unvarying }
+        Self {
+            game,
+            low_ink,
+            designs: Designs::new(game),
+            pictures: Pictures::default(),
+            scenes: Mutex::default(),
+            unvarying,
+        }
     }
 
     pub fn scene(&self, index: usize, side: Side, faults: &mut Diagnostics) -> Arc<Scene> {

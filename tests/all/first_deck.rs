@@ -5,10 +5,6 @@ use crate::support::{Sandbox, project};
 const ART: &str =
     r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 5 7"><path d="M0 0H5V7H0Z" fill="lime"/></svg>"#;
 
-fn picture(sandbox: &Sandbox, path: &str) -> image::RgbImage {
-    image::open(sandbox.path(path)).unwrap().into_rgb8()
-}
-
 #[test]
 fn the_tutorial_works_as_written() {
     let sandbox = Sandbox::new();
@@ -43,7 +39,7 @@ fn the_fitted_template_draws_what_the_generic_one_does() {
         let sandbox = Sandbox::new();
         sandbox.write("t.csv", table).write("a.svg", ART).run("new g --from t.csv").ok();
         sandbox.run("build t.csv g --only cards --strict").ok();
-        let faces = |game: &str| ["A", "B"].map(|id| picture(&sandbox, &format!("output/{game}/cards/{id}.png")));
+        let faces = |game: &str| ["A", "B"].map(|id| sandbox.picture(&format!("output/{game}/cards/{id}.png")));
         let generic = faces("t");
         assert!(generic == faces("g") && generic[0] != generic[1], "{table}");
     }
@@ -57,7 +53,7 @@ fn the_generic_template_suits_any_size() {
         let settings =
             format!("format = 1\nsize = '{size}'\norientation = '{orientation}'\n[[cards]]\nfile = 'cards.csv'");
         sandbox.write("g/game.toml", settings).run("build g --only cards --strict").ok();
-        let face = picture(&sandbox, "output/g/cards/Spark-of-the-Long-Night.png");
+        let face = sandbox.picture("output/g/cards/Spark-of-the-Long-Night.png");
         assert_eq!(face.width() > face.height(), orientation == "landscape");
     }
 }
@@ -69,9 +65,7 @@ fn finished_pictures_need_no_template() {
     sandbox.run("new g --from in/t.csv").ok();
     sandbox.run("build in/t.csv g --only cards --strict").ok();
     for game in ["t", "g"] {
-        assert!(
-            picture(&sandbox, &format!("output/{game}/cards/Elf.png")).pixels().all(|pixel| pixel.0 == [0, 255, 0])
-        );
+        assert!(sandbox.picture(&format!("output/{game}/cards/Elf.png")).pixels().all(|pixel| pixel.0 == [0, 255, 0]));
     }
 }
 

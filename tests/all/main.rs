@@ -1,14 +1,21 @@
 //! Every end-to-end test, in one binary so that it links once.
 
+mod diff;
 mod first_deck;
 mod games;
+mod help;
+mod incremental;
+mod layers;
 mod pdf;
 mod poppler;
 mod print;
+mod proofreading;
 mod pull;
 mod rules;
+mod sheets;
 mod support;
 mod table_limits;
 mod tables;
+mod template_limits;
 mod tts;
 mod tts_update;

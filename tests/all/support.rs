@@ -107,3 +107,53 @@ impl Run {
         self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 }
+
+impl Sandbox {
+    pub fn picture(&self, path: &str) -> image::RgbImage {
+        image::open(self.path(path)).unwrap().into_rgb8()
+    }
+
+    /// A game in `game/` of small cards, with this table and these layers.
+    pub fn small_game(&self, table: &str, layers: &str) -> &Self {
+        let game = "format = 1\nid = 'small'\nname = 'Small'\nsize = '12mm x 16mm'\n\
+                    [[cards]]\nfile = 'cards.csv'\ntemplate = 'face'\nback = 'back'\n";
+        self.write("game/game.toml", game).write("game/cards.csv", table);
+        self.write("game/back.toml", "format = 1\n[[layer]]\ntype = 'rect'\nfill = 'navy'\n");
+        self.write("game/face.toml", format!("format = 1\n{layers}"))
+    }
+
+    pub fn edit(&self, path: &str, from: &str, to: &str) -> &Self {
+        assert!(self.read(path).contains(from), "{from:?} is not in {path}");
+        self.write(path, self.read(path).replace(from, to))
+    }
+
+    /// Every file under a folder by its path from there, but for those in `.cache`.
+    pub fn files(&self, folder: &str) -> std::collections::BTreeMap<String, Vec<u8>> {
+        let mut files = std::collections::BTreeMap::new();
+        for entry in fs::read_dir(self.path(folder)).unwrap().map(Result::unwrap) {
+            let name = entry.file_name().into_string().unwrap();
+            if entry.path().is_file() {
+                files.insert(name, fs::read(entry.path()).unwrap());
+            } else if name != ".cache" {
+                let inner = self.files(&format!("{folder}/{name}"));
+                files.extend(inner.into_iter().map(|(path, bytes)| (format!("{name}/{path}"), bytes)));
+            }
+        }
+        files
+    }
+}
+
+impl Run {
+    /// A list of texts in the first JSON line.
+    pub fn texts(&self, key: &str) -> Vec<String> {
+        self.json_lines()[0][key].as_array().unwrap().iter().map(|text| text.as_str().unwrap().to_owned()).collect()
+    }
+}
+
+/// A table of cards `c0`, `c1`… whose `colour` cells all differ clearly.
+pub fn coloured_cards(count: usize) -> String {
+    let row = |n: usize| format!("c{n},#{:02x}{:02x}{:02x}\n", n % 8 * 36, n / 8 % 8 * 36, n / 64 * 36);
+    format!("name,colour\n{}", (0..count).map(row).collect::<String>())
+}
+
+pub const COLOUR_LAYER: &str = "[[layer]]\ntype = 'rect'\nfill = '{{ colour }}'\n";

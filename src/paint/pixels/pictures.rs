@@ -63,7 +63,10 @@ impl<'a> Cut<'a> {
                 let mut bitmap = self.resized(&Bitmap::from_image(raster.decode_for_rgba()?, raster.has_alpha))?;
                 if raster.has_alpha {
                     // A sharp filter overshoots, and no channel may be above its alpha.
-                    bitmap.pixels_mut().iter_mut().for_each(|pixel| *pixel = pixel.map(|channel| channel.min(pixel[3])));
+                    bitmap
+                        .pixels_mut()
+                        .iter_mut()
+                        .for_each(|pixel| *pixel = pixel.map(|channel| channel.min(pixel[3])));
                 }
                 bitmap
             }

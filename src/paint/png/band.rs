@@ -142,7 +142,9 @@ impl<'a> Filtered<'a> {
 
 /// Written without branches or wider numbers, so that it compiles to vector instructions.
 fn subtract_prediction(filtered: &mut [u8], bytes: &[u8], [left, above, corner]: [&[u8]; 3]) {
-    for ((((filtered, byte), &left), &above), &corner) in filtered.iter_mut().zip(bytes).zip(left).zip(above).zip(corner) {
+    for ((((filtered, byte), &left), &above), &corner) in
+        filtered.iter_mut().zip(bytes).zip(left).zip(above).zip(corner)
+    {
         let (low, high) = (left.min(above), left.max(above));
         // With the corner between the two, the nearest of the three is whichever third of the gap it lies in.
         let (from_low, from_high) = (corner.saturating_sub(low), high.saturating_sub(corner));

@@ -111,14 +111,19 @@ pub fn for_each_symbol_of_zeros(count: usize, mut emit: impl FnMut(usize, u64, u
         match length {
             1 => emit(0, 0, 0),
             LONGEST_MATCH => emit(SYMBOLS - 1, 0, 0),
-            _ => emit(257 + 4 * extra_count as usize + (over >> extra_count), over as u64 % (1 << extra_count), extra_count),
+            _ => emit(
+                257 + 4 * extra_count as usize + (over >> extra_count),
+                over as u64 % (1 << extra_count),
+                extra_count,
+            ),
         }
         left -= length;
     }
 }
 
 fn code_lengths(counts: &[u32; SYMBOLS], floor: u32) -> [u8; SYMBOLS] {
-    let weighed = counts.iter().zip(0..).map(|(count, node): (_, u64)| Reverse(u64::from(*count.max(&floor)) << 16 | node));
+    let weighed =
+        counts.iter().zip(0..).map(|(count, node): (_, u64)| Reverse(u64::from(*count.max(&floor)) << 16 | node));
     let mut heap: BinaryHeap<_> = weighed.collect();
     let (mut parents, mut depths) = ([0; 2 * SYMBOLS - 1], [0; 2 * SYMBOLS - 1]);
     let mut parent = SYMBOLS;

@@ -106,7 +106,9 @@ mod tests {
             if random.u32(..patch) == 0 {
                 roughness = [0, 0, 2, 255][random.usize(..4)];
             }
-            colour[..3].iter_mut().for_each(|channel: &mut u8| *channel = channel.wrapping_add(random.u8(..=roughness)));
+            colour[..3]
+                .iter_mut()
+                .for_each(|channel: &mut u8| *channel = channel.wrapping_add(random.u8(..=roughness)));
             *pixel = colour;
         }
         bitmap
