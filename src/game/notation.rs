@@ -13,7 +13,7 @@ pub const REMARKS: [&str; 5] = ["Date", "Event", "Place", "Round", "Note"];
 /// The line without its comment, with single spaces, straight quotes and plain dashes.
 pub fn clean(line: &str) -> Cow<'_, str> {
     let line = line.trim_ascii();
-    if line.bytes().all(|byte| (b' '..=b'~').contains(&byte) && byte != b'#') && !line.contains("  ") {
+    if is_plain(line) {
         return Cow::Borrowed(line);
     }
     let mut plain = simplify(line);
@@ -31,7 +31,19 @@ pub fn clean(line: &str) -> Cow<'_, str> {
 
 /// What two spellings of one name have in common.
 pub fn name_key(name: &str) -> String {
-    if name.is_ascii() { simplify(name).to_ascii_lowercase() } else { simplify(name).to_lowercase().nfc().collect() }
+    match name.trim_ascii() {
+        plain if is_plain(plain) => plain.to_ascii_lowercase(),
+        _ => simplify(name).to_lowercase().nfc().collect(),
+    }
+}
+
+/// Printable ASCII with single spaces and no `#`, as nearly every line is.
+fn is_plain(text: &str) -> bool {
+    let mut previous = 0;
+    text.bytes().all(|byte| {
+        let is_second_space = std::mem::replace(&mut previous, byte) == b' ' && byte == b' ';
+        (b' '..=b'~').contains(&byte) && byte != b'#' && !is_second_space
+    })
 }
 
 fn simplify(text: &str) -> String {

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::record::{Fault, Players, Reading};
+use super::switches::Switch;
 use super::view::SideView;
 use super::{Outcome, Seat};
 use crate::game::deck_list::DeckList;
@@ -35,6 +36,12 @@ pub trait ScoreSheet: Send + Sync {
 
     /// Ends an unfinished game as a `Result:` line claims, or says why it cannot end so.
     fn stop_with(&mut self, claimed: Outcome) -> Result<(), &'static str>;
+
+    /// False only if the other value of this switch would change neither the game so far nor a next line's fault
+    /// under `rule`. It saves replaying a record to find that out.
+    fn may_hinge_on(&self, _: Switch, _rule: &str) -> bool {
+        true
+    }
 
     fn to_move(&self) -> Option<Seat>;
 

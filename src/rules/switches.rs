@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Title;
 use crate::diagnostic::Diagnostic;
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Switch {
     pub name: &'static str,
     /// The usual value, then the other.

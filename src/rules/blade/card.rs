@@ -22,12 +22,15 @@ impl Card {
     pub const BLAST: Self = Self(14);
     pub const FORCE: Self = Self(15);
 
-    pub fn all() -> impl Iterator<Item = Self> + Clone {
+    pub fn all() -> impl DoubleEndedIterator<Item = Self> + Clone {
         (0..NAMES.len() as u8).map(Self)
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::all().find(|card| card.name().eq_ignore_ascii_case(name))
+        match *name.as_bytes() {
+            [digit @ b'1'..=b'9'] => Some(Self(digit - b'1')),
+            _ => Self::all().rev().find(|card| card.name().eq_ignore_ascii_case(name)),
+        }
     }
 
     pub fn name(self) -> &'static str {

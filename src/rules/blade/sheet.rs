@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use super::breach::Breach;
+use super::card::Counts;
 use super::notation::{VERBS, read_hand, read_move};
-use super::position::{Ending, Event, Phase};
-use super::{ANY_COUNTS, Card, Deck, Move, Position, deal};
+use super::position::{Ending, Event, HAND_SIZE, Phase};
+use super::{ANY_COUNTS, Card, Deck, LAST_REPLY, MIRROR_FIELD, Move, Position, REVIVE_AT_ONCE, deal};
 use crate::rules::record::words::{after_verb, first_word};
 use crate::rules::record::{Fault, Players, Reading};
 use crate::rules::sheet::{Choice, Narration, Pick, ScoreSheet, choices_after};
+use crate::rules::switches::Switch;
 use crate::rules::view::{CardView, FieldView, SideView};
 use crate::rules::{Outcome, Rules, Seat, Title};
 
@@ -16,11 +18,14 @@ use crate::rules::{Outcome, Rules, Seat, Title};
 pub struct BladeSheet {
     pub deck: Arc<Deck>,
     pub position: Position,
+    /// Which cards have been played from a hand.
+    played: Counts<bool>,
+    flips: [u32; 2],
 }
 
 impl BladeSheet {
     pub fn new(title: Title, rules: Rules, deck: Arc<Deck>) -> Self {
-        Self { position: Position::new(title, rules, &deck), deck }
+        Self { position: Position::new(title, rules, &deck), deck, played: Counts::default(), flips: [0; 2] }
     }
 
     fn explain(&self, breach: Breach, seat: Seat, players: &Players) -> Fault<'static> {
@@ -38,7 +43,7 @@ impl BladeSheet {
             (Move::Play(Card::BOLT), Some(card)) => Some(format!("Bolt removes {opponent}'s {card}")),
             (_, Some(card)) => Some(format!("the 1 brings back the {card}")),
             _ => match played.card() {
-                Card::MIRROR if self.position.rules.has(super::MIRROR_FIELD) => Some("the fields change sides".into()),
+                Card::MIRROR if self.position.rules.has(MIRROR_FIELD) => Some("the fields change sides".into()),
                 Card::MIRROR => Some("the newest cards change sides".into()),
                 Card::BLAST if sides[seat.other()].hand_size == 0 => Some(format!("{player} plays again")),
                 Card::BLAST => Some(format!("{opponent} loses a card, and {player} plays again")),
@@ -133,6 +138,10 @@ impl ScoreSheet for BladeSheet {
         if let Some(narration) = narration {
             *narration = self.narrate(seat, written.played, event, players);
         }
+        match written.played {
+            Move::Flip(_) => self.flips[seat] += 1,
+            played => self.played[played.card()] = true,
+        }
         self.position = next;
         Ok(())
     }
@@ -147,6 +156,19 @@ impl ScoreSheet for BladeSheet {
             (Outcome::Won(winner), Some(behind)) if winner != behind => self.position.concede(behind).or(Ok(())),
             (Outcome::Won(_), _) => Err("before the end, only the leader can be named, while the other is to move"),
             (Outcome::Drawn, _) => Err("Blade is drawn only by equal totals when the cards run out"),
+        }
+    }
+
+    fn may_hinge_on(&self, switch: Switch, rule: &str) -> bool {
+        let Self { played, position, flips, .. } = self;
+        match switch {
+            MIRROR_FIELD => played[Card::MIRROR] || rule == "B4",
+            REVIVE_AT_ONCE => played[Card::BOLT] && (played[Card::ONE] || matches!(rule, "B4" | "B6")),
+            LAST_REPLY => position.sides.iter().any(|side| side.hand_size == 0),
+            _ => {
+                let half_a_deck = self.deck.copies(position.title).total() / 2;
+                rule == "B1" || flips.iter().any(|flips| flips + HAND_SIZE as u32 >= half_a_deck)
+            }
         }
     }
 

@@ -41,7 +41,8 @@ pub struct Header<'a> {
 impl<'a> Header<'a> {
     /// `None` for a cleaned line that is no known header.
     pub fn of(line: &'a str) -> Option<Self> {
-        if !line.as_bytes().contains(&b':') {
+        // Most lines are short moves, which a scan without branches dismisses soonest.
+        if !line.bytes().fold(false, |found, byte| found | (byte == b':')) {
             return None;
         }
         let (name, value) = split_outside_quotes(without_move_number(line), b':')?;

@@ -9,9 +9,10 @@ use super::replay::bare;
 use super::{Fault, Record, Replay, Splitter};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::game::notation::{clean, place, range_in};
+use crate::rules::blade::ANY_COUNTS;
 use crate::rules::sheet::Narration;
 use crate::rules::view::{SideView, Told, UnitView, View};
-use crate::rules::{Seat, Shelf, Title};
+use crate::rules::{Rules, Seat, Shelf, Title};
 
 /// A later one is worse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -91,7 +92,7 @@ pub fn judge<'a>(file: &'a str, record: &Record, shelf: &mut Shelf, explain: boo
         record.cut_at.map(|line| Finding::new(fault, Some(Place::line(file, line))))
     });
     let legal_under = match (&replay, &finding) {
-        (Some(replay), Some(Finding { rule: Some(_), .. })) => remedies(record, shelf, replay),
+        (Some(replay), Some(Finding { rule: Some(rule), .. })) => remedies(record, shelf, replay, rule),
         _ => Vec::new(),
     };
     Verdict { file, record: record.number, finding, replay, legal_under, on_trust, story }
@@ -111,8 +112,9 @@ fn replay<'a>(
 ) -> (Option<Replay>, Stopped<'a>) {
     let (mut replay, fault) = open(record, shelf, variant);
     let Some(game) = replay.as_mut().filter(|_| fault.is_none()) else { return (replay, fault) };
+    let has_spoils = game.title == Title::Crusaders;
     for line in record.lines().skip(1) {
-        let mut narration = (listener.every_move || line.clean.as_bytes().contains(&b'[')).then(Narration::default);
+        let mut narration = (listener.every_move || has_spoils && line.clean.contains('[')).then(Narration::default);
         match (game.read(line.clean, shelf, narration.as_mut()), narration) {
             (Err(fault), _) => return (replay, Some((Some(line), fault))),
             (Ok(Some(seat)), Some(narration)) => (listener.tell)(game, line, seat, narration),
@@ -123,13 +125,19 @@ fn replay<'a>(
 }
 
 /// What the table was arguing about: each other preset or single switch under which the record is legal.
-fn remedies(record: &Record, shelf: &mut Shelf, &Replay { title, rules, .. }: &Replay) -> Vec<String> {
+fn remedies(record: &Record, shelf: &mut Shelf, stopped: &Replay, rule: &str) -> Vec<String> {
+    let Replay { title, rules, .. } = *stopped;
+    let may_help = |other: Rules| {
+        let mut changed = title.switches().iter().filter(|&&switch| other.has(switch) != rules.has(switch));
+        changed.any(|&switch| stopped.sheet.may_hinge_on(switch, rule))
+    };
     let mut is_legal = |variant: Variant| {
         let listener = Listener { every_move: false, tell: &mut |_, _, _, _| {} };
-        variant != (title, rules) && replay(record, shelf, Some(variant), listener).1.is_none()
+        (variant.0 != title || may_help(variant.1)) && replay(record, shelf, Some(variant), listener).1.is_none()
     };
     let mut remedies = Vec::new();
-    if title == Title::Blade && is_legal((Title::BladeII, rules)) {
+    // Blade II differs from Blade only in its counts.
+    if title == Title::Blade && stopped.sheet.may_hinge_on(ANY_COUNTS, rule) && is_legal((Title::BladeII, rules)) {
         remedies.push(format!("Game: {}", Title::BladeII));
     }
     for preset in title.presets().iter().filter(|preset| is_legal((title, preset.rules))) {

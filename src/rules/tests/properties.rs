@@ -45,7 +45,9 @@ fn play_blade(seed: u64, state_hands: bool, mut visit: impl FnMut(&blade::Deal))
             format!("{} = {}-{}", if is_named { played } else { chosen }, event.totals[0], event.totals[1]),
         );
     }
-    (writer.finish(deal.position.outcome()), BladeSheet { deck, position: deal.position })
+    let mut sheet = BladeSheet::new(title, deal.position.rules, deck);
+    sheet.position = deal.position;
+    (writer.finish(deal.position.outcome()), sheet)
 }
 
 #[test]
@@ -54,6 +56,23 @@ fn a_random_game_of_blade_reads_back_with_hands_stated_or_hidden() {
         let (record, sheet) = play_blade(seed / 2, seed % 2 == 0, |_| {});
         assert_reaches(&record, &sheet);
     }
+}
+
+#[test]
+fn a_game_checked_under_one_wrong_switch_is_told_the_right_one() {
+    let mut told = 0;
+    for seed in 0..300 {
+        let (record, sheet) = play_blade(seed, seed % 2 == 0, |_| {});
+        let rules = sheet.position.rules;
+        for switch in blade::SWITCHES {
+            let wrong = format!("\nRules: {}\nNorth flips", rules.toggled(switch).setting(switch));
+            let verdict = super::verdict(&record.replacen("\nNorth flips", &wrong, 1));
+            let right = format!("Rules: {}", rules.setting(switch));
+            assert!(verdict.finding.is_none() || verdict.legal_under.contains(&right), "{right}\n{record}");
+            told += verdict.legal_under.len().min(1);
+        }
+    }
+    assert!(told > 300, "only {told} records hinged on a switch");
 }
 
 #[test]
