@@ -3,11 +3,10 @@
 Usage: python3 benches/printing.py [BINARY]
 """
 
-import sys
 import tempfile
 from pathlib import Path
 
-from tables import measure
+from runner import binary, measure
 
 EXPRESSIONS = [
     "{{ name }}",
@@ -37,7 +36,6 @@ def game(folder: Path, values: list[str], cards: int = 500, copies: int = 1) -> 
 
 
 def main() -> None:
-    binary = sys.argv[1] if len(sys.argv) > 1 else "target/release/cardwright"
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         jobs = {
@@ -50,11 +48,10 @@ def main() -> None:
         }
         jobs |= {f"refuse {kind}": [game(folder / kind, [source])] for kind, source in RUNAWAYS.items()}
         for label, arguments in jobs.items():
-            runs = (measure([binary, "print", *arguments, "--out", str(folder / f"out{run}")]) for run in range(5))
-            cpu, memory, status = min(runs)
-            if status != (2 if label.startswith("refuse") else 0):
-                sys.exit(f"{label}: exit status {status}")
-            print(f"{label:28} {cpu:8.1f} ms CPU {memory:6.0f} MB")
+            status = 2 if label.startswith("refuse") else 0
+            commands = ([binary(), "print", *arguments, "--out", str(folder / f"out{run}")] for run in range(5))
+            cost = min(measure(command, status=status) for command in commands)
+            print(f"{label:28} {cost.cpu * 1000:8.1f} ms CPU {cost.megabytes:6.0f} MB")
 
 
 if __name__ == "__main__":

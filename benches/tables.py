@@ -5,13 +5,12 @@ Usage: python3 benches/tables.py [BINARY]
 
 import json
 import multiprocessing
-import os
-import subprocess
-import sys
 import tempfile
 import zipfile
 from collections.abc import Iterable
 from pathlib import Path
+
+from runner import binary, measure
 
 HEADINGS = ["Name", "Copies", "Type", "Cost", "Text"]
 
@@ -54,15 +53,7 @@ def write_tables(folder: Path) -> None:
     write_xlsx(folder / "refuse-cells.xlsx", ["<row>" + "<c><v>1</v></c>" * 1000 + "</row>"] * 6000)
 
 
-def measure(command: list[str]) -> tuple[float, float, int]:
-    """CPU milliseconds, peak megabytes and exit status."""
-    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    return (usage.ru_utime + usage.ru_stime) * 1000, usage.ru_maxrss / 1000, os.waitstatus_to_exitcode(status)
-
-
 def main() -> None:
-    binary = sys.argv[1] if len(sys.argv) > 1 else "target/release/cardwright"
     with tempfile.TemporaryDirectory() as folder:
         # A child's peak memory starts at its parent's, so the large texts are made in another process.
         writer = multiprocessing.Process(target=write_tables, args=(Path(folder),))
@@ -70,10 +61,9 @@ def main() -> None:
         writer.join()
         for table in sorted(Path(folder).iterdir()):
             runs = 20 if table.stat().st_size < 100_000 and table.name.startswith("read") else 1
-            cpu, memory, status = min(measure([binary, "list", str(table)]) for _ in range(runs))
-            if status != (0 if table.name.startswith("read") else 2):
-                sys.exit(f"{table.name}: exit status {status}")
-            print(f"{table.name:22} {cpu:8.1f} ms CPU {memory:6.0f} MB")
+            status = 0 if table.name.startswith("read") else 2
+            cost = min(measure([binary(), "list", str(table)], status=status) for _ in range(runs))
+            print(f"{table.name:22} {cost.cpu * 1000:8.1f} ms CPU {cost.megabytes:6.0f} MB")
 
 
 if __name__ == "__main__":

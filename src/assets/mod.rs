@@ -4,6 +4,7 @@ mod font;
 mod picture;
 mod pictures;
 mod raster;
+mod reservation;
 mod shelf;
 mod svg;
 mod system_fonts;

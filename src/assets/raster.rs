@@ -11,6 +11,7 @@ use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::picture::unreadable;
+use super::reservation::Reservation;
 use crate::diagnostic::Diagnostic;
 use crate::files::Location;
 
@@ -59,6 +60,11 @@ impl Raster {
         use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
         let is_turned = matches!(self.orientation, Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH);
         if is_turned { (self.height, self.width) } else { (self.width, self.height) }
+    }
+
+    /// Waits until there is room for its pixels beside those that other threads hold. Keep the result while they are.
+    pub fn reserve(&self) -> Reservation {
+        Reservation::new(u64::from(self.width) * u64::from(self.height))
     }
 
     /// The pixels, upright.

@@ -60,6 +60,7 @@ impl<'a> Cut<'a> {
         let mut bitmap = match self.picture.source()? {
             Source::Vector(tree) => self.drawn(&tree),
             Source::Raster(raster) => {
+                let _room = raster.reserve();
                 let mut bitmap = self.resized(&Bitmap::from_image(raster.decode_for_rgba()?, raster.has_alpha))?;
                 if raster.has_alpha {
                     // A sharp filter overshoots, and no channel may be above its alpha.
