@@ -13,6 +13,7 @@ mod proofreading;
 mod pull;
 mod rules;
 mod sheets;
+mod serve;
 mod support;
 mod table_limits;
 mod tables;

@@ -70,9 +70,9 @@ const rect = ([x, y, width, height]) => svg("rect", { x, y, width, height });
 function overlay({ width, height, bleed, safe, boxes }, across, down) {
   const margin = `M${-bleed} ${-bleed}h${across}v${down}h${-across}z M0 0h${width}v${height}H0z`;
   return svg("svg", { viewBox: `${-bleed} ${-bleed} ${across} ${down}`, "aria-hidden": "true" },
+    svg("g", { class: "layers" }, layerBoxes(boxes, Math.max(across, down) / 60, -bleed)),
     svg("g", { class: "trim" }, svg("path", { d: margin }), rect([0, 0, width, height])),
-    svg("g", { class: "safe" }, rect([safe, safe, width - 2 * safe, height - 2 * safe])),
-    svg("g", { class: "layers" }, layerBoxes(boxes, Math.max(across, down) / 60, -bleed)));
+    svg("g", { class: "safe" }, rect([safe, safe, width - 2 * safe, height - 2 * safe])));
 }
 
 /**

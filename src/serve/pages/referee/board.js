@@ -66,12 +66,12 @@ function fieldView({ field, remembered, total }, faces) {
 /** @param {Army} side @param {Faces} faces */
 function lineupView({ lineup }, faces) {
   return html("ol", { class: "lineup", "aria-label": "Lineup, front first", tabindex: 0 },
-    lineup.map((unit) => unitView(unit, faces)),
+    lineup.map((unit, index) => unitView(unit, index, faces)),
     lineup.length === 0 && html("li", { class: "vacant" }, "No creatures"));
 }
 
-/** @param {Unit} unit @param {Faces} faces */
-function unitView({ cards, attack, defense, damage }, faces) {
+/** @param {Unit} unit @param {number} index @param {Faces} faces */
+function unitView({ cards, attack, defense, damage }, index, faces) {
   /** @param {string} name @param {string} path @param {number} value */
   const stat = (name, path, value) => html("span", {},
     svg("svg", { viewBox: "0 0 12 12", role: "img", "aria-label": name }, svg("path", { d: path })), value);
@@ -79,6 +79,7 @@ function unitView({ cards, attack, defense, damage }, faces) {
   health.style.setProperty("--left", `${100 - (100 * damage) / Math.max(defense, 1)}%`);
   return html("li", { class: "unit" },
     html("div", { class: "cards" }, cards.map((card) => cardPicture(faces, card))),
+    index === 0 && html("span", { class: "badge front" }, "front"),
     html("div", { class: "stats" },
       stat("attack", SWORD, attack),
       stat("defense", SHIELD, defense),

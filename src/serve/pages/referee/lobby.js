@@ -15,6 +15,7 @@ import { keepSpare, spare } from "./spare.js";
  */
 /** @typedef {{id: string, seconds: number, view: import("./board.js").View | null}} Saved */
 
+const MOST_ON_TOP = 2;
 const names = [find("first", HTMLInputElement), find("second", HTMLInputElement)];
 const cardSet = find("card-set", HTMLSelectElement);
 const begin = find("begin", HTMLButtonElement);
@@ -23,14 +24,16 @@ const begin = find("begin", HTMLButtonElement);
 let chosen;
 
 export async function showLobby() {
+  part("lobby").ariaBusy = "true";
   /** @type {{titles: Title[], recent: Saved[]} | void} */
   const lobby = await ask("referee").catch(showFailure);
+  part("lobby").ariaBusy = "false";
   if (!lobby) return;
   const [{ titles, recent }, own] = [lobby, spare()];
   if (own && !recent.some(({ id }) => id === own.id)) recent.unshift(own);
-  const isOpen = (/** @type {Saved} */ { view }) => view?.result === "unfinished";
-  list("unfinished", "Carry on", recent.filter(isOpen).slice(0, 2));
-  list("finished", "Earlier games", recent.filter((game) => !recent.filter(isOpen).slice(0, 2).includes(game)));
+  const open = recent.filter(({ view }) => view?.result === "unfinished").slice(0, MOST_ON_TOP);
+  list("unfinished", "Carry on", open);
+  list("finished", "Earlier games", recent.filter((game) => !open.includes(game)));
   const first = titles.find(({ name }) => name === (chosen?.name ?? own?.view.game)) ?? titles[0];
   fill(part("titles"), titles.map((title) => html("label", {},
     html("input", {

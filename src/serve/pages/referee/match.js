@@ -66,7 +66,7 @@ async function fetchPosition(query) {
 }
 
 /**
- * Asks one thing at a time, so that a double tap is one move.
+ * Asks one thing at a time.
  * @param {() => Promise<Position | null>} question
  * @param {Tap[]} nextTaps
  */
@@ -172,6 +172,8 @@ function endView({ view, card_set: cards, story }) {
   ];
 }
 
+// The second half of a double tap would land on the next player's cards.
+pad.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true });
 part("undo").addEventListener("click", () => act("undo"));
 part("menu").addEventListener("click", () => position && showMenu(position, (line) => act({ play: line })));
 document.addEventListener("visibilitychange", lookForMoves);

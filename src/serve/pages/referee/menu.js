@@ -20,12 +20,20 @@ export function showMenu({ id, view, story, rules, concessions, can_draw: canDra
   const isOpen = view.result === "unfinished";
   showDialog(view.game,
     story.length > 0 && page("The moves so far", () => storyView(story)),
-    page("The rules in brief", () => html("p", { class: "prose" }, rules.replace(/(?<=\S)\n(?=[a-z])/g, " "))),
+    page("The rules in brief", () => rulesView(rules)),
     downloadLink(id),
     isOpen && page("Type a line", () => lineForm(play)),
     canDraw && dialogButton("Agree a draw", () => play("Result: draw")),
     ...(isOpen ? concessions : []).map((line, seat) =>
       dialogButton(`${view.players[seat].name} concedes`, () => play(line), "danger")));
+}
+
+/** @param {string} rules */
+function rulesView(rules) {
+  return html("div", { class: "stack" }, rules.split("\n").filter(Boolean).map((line) => {
+    const [, term, rest] = line.match(/^([\w ]{1,20}:)(.*)$/) ?? [];
+    return html("p", {}, term ? [html("strong", {}, term), rest] : line);
+  }));
 }
 
 /** @param {(line: string) => void} play */

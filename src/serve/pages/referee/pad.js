@@ -45,10 +45,13 @@ export function padView(pad) {
   ];
 }
 
-/** @param {Pad} pad @param {Choice[]} choices */
+/**
+ * A second way to play a card goes last, so that it moves none of the others.
+ * @param {Pad} pad @param {Choice[]} choices
+ */
 function inTableOrder({ faces }, choices) {
-  const ids = [...faces.keys()];
-  return choices.toSorted((one, other) => ids.indexOf(one.card) - ids.indexOf(other.card));
+  const firsts = [...faces.keys()].flatMap((id) => choices.find(({ card }) => card === id) ?? []);
+  return [...new Set([...firsts, ...choices])];
 }
 
 /** @param {Pad} pad */
@@ -60,7 +63,10 @@ function trailView({ trail, back }) {
 
 /** @param {Pad} pad @param {Choice[]} choices */
 function groups(pad, choices) {
-  return [...new Set(choices.map(({ verb }) => verb))].map((verb) => html("div", {},
+  // Abilities are few, and would be lost below the cards.
+  const verbs = [...new Set(choices.map(({ verb }) => verb))];
+  verbs.sort((one, other) => Number(other === "uses") - Number(one === "uses"));
+  return verbs.map((verb) => html("div", { class: verb === "uses" ? "chips" : pad.isFixed && "fixed" },
     html("h3", { class: "eyebrow" }, pad.trail.length > 0 ? `… ${verb}` : `${choices[0].player} ${verb}`),
     keys(pad, choices.filter((choice) => choice.verb === verb))));
 }

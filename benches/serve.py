@@ -1,0 +1,104 @@
+"""Times `serve` from the saving of one cell of the 500-card workload to the arrival of that card's new picture.
+
+Usage: python3 benches/serve.py [BINARY [WORKLOAD]]
+
+WORKLOAD is a folder that workload.py wrote. Without it one is made, which needs that script's packages.
+"""
+
+import csv
+import http.client
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+BENCHES = Path(__file__).parent
+SAVES = 30
+
+
+class Server:
+    def __init__(self, binary: str, game: Path) -> None:
+        command = [binary, "serve", str(game), "--port", "0", "--json", "--out", str(game.parent / "output")]
+        self.child = subprocess.Popen(command, stdout=subprocess.PIPE)
+        assert self.child.stdout
+        self.connection = http.client.HTTPConnection(urlsplit(json.loads(self.child.stdout.readline())["url"]).netloc)
+
+    def get(self, path: str) -> bytes:
+        self.connection.request("GET", path)
+        response = self.connection.getresponse()
+        if response.status != 200:
+            sys.exit(f"{path}: {response.read().decode()}")
+        return response.read()
+
+    def game(self, after: object = "") -> Any:
+        return json.loads(self.get(f"/api/games/game?after={after}"))
+
+    def picture(self, card: Any) -> bytes:
+        return self.get(f"/pictures/{card['picture']}/small.jpg")
+
+    def cpu_ms(self) -> float:
+        fields = Path(f"/proc/{self.child.pid}/stat").read_text().rpartition(")")[2].split()
+        return (int(fields[11]) + int(fields[12])) * 1000 / os.sysconf("SC_CLK_TCK")
+
+    def stop(self) -> float:
+        """Gives its peak megabytes."""
+        self.child.terminate()
+        return os.wait4(self.child.pid, 0)[2].ru_maxrss / 1000
+
+
+def save_cell(table: Path, card: int, title: str) -> None:
+    with table.open(newline="") as file:
+        rows = list(csv.reader(file))
+    rows[card + 1][rows[0].index("title")] = title
+    with table.open("w", newline="") as file:
+        csv.writer(file).writerows(rows)
+
+
+def measure(server: Server, table: Path, started: float) -> None:
+    game = server.game()
+    print(f"{len(game['cards'])} cards listed      {(time.perf_counter() - started) * 1000:6.0f} ms after the start")
+    pictures = [server.picture(card) for card in game["cards"]]
+    print(f"every picture served  {(time.perf_counter() - started) * 1000:6.0f} ms, {server.cpu_ms():.0f} ms CPU")
+    waits, cpu_before = [], server.cpu_ms()
+    for save in range(SAVES):
+        time.sleep(0.3)
+        index = save * 37 % len(pictures)
+        old = game["cards"][index]["picture"]
+        saved = time.perf_counter()
+        save_cell(table, index, f"Edited {save}")
+        while game["cards"][index]["picture"] == old:
+            game = server.game(game["version"]) or game
+        if server.picture(game["cards"][index]) == pictures[index]:
+            sys.exit("the picture did not change")
+        waits.append((time.perf_counter() - saved) * 1000)
+    spread = f"least {min(waits):.0f}, most {max(waits):.0f}"
+    cpu = (server.cpu_ms() - cpu_before) / SAVES
+    print(f"save to new picture   {statistics.median(waits):6.0f} ms (median of {SAVES}; {spread}), {cpu:.0f} ms CPU")
+
+
+def main() -> None:
+    binary = sys.argv[1] if len(sys.argv) > 1 else "target/release/cardwright"
+    with tempfile.TemporaryDirectory() as folder:
+        game = Path(folder) / "game"
+        if len(sys.argv) > 2:
+            shutil.copytree(sys.argv[2], game)
+        else:
+            subprocess.run([sys.executable, BENCHES / "workload.py", game, "1", "500", "50"], check=True)
+        shutil.copytree(BENCHES / "deck", game, dirs_exist_ok=True)
+        started = time.perf_counter()
+        server = Server(binary, game)
+        try:
+            measure(server, game / "cards.csv", started)
+        finally:
+            print(f"peak memory           {server.stop():6.0f} MB")
+
+
+if __name__ == "__main__":
+    main()

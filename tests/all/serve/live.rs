@@ -1,0 +1,96 @@
+//! The server follows a game's files.
+
+use serde_json::{Value, json};
+
+use super::server::Server;
+use super::{edit, with_shipped};
+use crate::support::Sandbox;
+
+fn drawn_game() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let layer = "[[layer]]\ntype = 'image'\nsrc = '{{ art }}'\nbox = 'bleed'\nfit = 'cover'\n";
+    sandbox
+        .write("game/game.toml", "format = 1\nid = 'mine'\n[[cards]]\nfile = 'cards.csv'\ntemplate = 'face'\n")
+        .write("game/face.toml", format!("format = 1\n{layer}"))
+        .write("game/cards.csv", "name,art,cost\nOne,art/one.svg,1\n")
+        .write(
+            "game/art/one.svg",
+            "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 1 1'><path d='M0 0h1v1H0z' fill='red'/></svg>",
+        );
+    sandbox
+}
+
+/// The colour in the middle of a picture, each channel as on or off.
+#[track_caller]
+fn colour(server: &Server, hash: &Value) -> [bool; 3] {
+    let reply = server.get(&format!("/pictures/{}/small.jpg", hash.as_str().unwrap()));
+    let picture = image::load_from_memory(&reply.body).unwrap().into_rgb8();
+    picture.get_pixel(picture.width() / 2, picture.height() / 2).0.map(|channel| channel > 127)
+}
+
+#[test]
+fn a_saved_picture_or_template_is_drawn_and_the_old_face_is_kept() {
+    let sandbox = drawn_game();
+    let server = Server::start(&sandbox, "game");
+    let picture_after = |old: &Value| {
+        server.game_when("game", |game| game["cards"][0]["picture"] != *old)["cards"][0]["picture"].clone()
+    };
+    let red = picture_after(&Value::Null);
+    assert_eq!(colour(&server, &red), [true, false, false]);
+    edit(&sandbox, "game/art/one.svg", "red", "blue");
+    let blue = picture_after(&red);
+    assert_eq!([colour(&server, &red), colour(&server, &blue)], [[true, false, false], [false, false, true]]);
+    edit(&sandbox, "game/face.toml", "fit =", "tint = 'lime'\nfit =");
+    assert_eq!(colour(&server, &picture_after(&blue)), [false, true, false]);
+
+    let before = |since| server.get(&format!("/api/games/game/changes?since={since}")).ok()["changes"][0].take();
+    assert_eq!(before("")["before"]["face"], red);
+    assert_eq!(before("the%20save%20before")["before"]["face"], blue);
+}
+
+#[test]
+fn a_game_that_is_broken_at_the_start_appears_when_it_is_mended() {
+    let sandbox = drawn_game();
+    edit(&sandbox, "game/face.toml", "{{ art }}", "{{ arts }}");
+    let server = Server::start(&sandbox, "game");
+    let broken = server.get("/api/games/game").ok();
+    assert!(broken["cards"] == json!([]) && broken["errors"][0].to_string().contains("arts"), "{broken}");
+    server.post("/api/games/game/build/tts", "").refuses(422, "arts");
+    edit(&sandbox, "game/face.toml", "{{ arts }}", "{{ art }}");
+    assert_eq!(server.game_when("game", |game| game["errors"] == json!([]))["cards"][0]["id"], "One");
+}
+
+#[test]
+fn changes_are_shown_since_a_mark_or_a_folder_that_the_command_line_named() {
+    let sandbox = drawn_game();
+    sandbox.copy(&sandbox.path("game"), "old").run("mark game v1").ok();
+    edit(&sandbox, "game/cards.csv", "svg,1", "svg,2");
+    let server = Server::start(&sandbox, "game --since old");
+    assert_eq!(server.get("/api/games/game").ok()["cards"][0]["change"], "changed");
+    for (asked, since) in [("old", "old"), ("the%20mark%20v1", "the mark v1"), ("game", "old")] {
+        let answer = server.get(&format!("/api/games/game/changes?since={asked}")).ok();
+        assert_eq!((&answer["since"], &answer["changes"][0]["fields"]), (&json!(since), &json!([["cost", "1", "2"]])));
+    }
+    sandbox.run("serve game --port 0 --since v2").exits(2).says(&["\"v2\" is not a mark"]);
+}
+
+#[test]
+fn a_link_gives_the_file_that_build_writes_for_the_latest_save() {
+    let sandbox = drawn_game();
+    let server = Server::start(&sandbox, "game");
+    assert!(server.post("/api/games/game/build/tts", "").ok()["files"].to_string().contains("tts/mine.json"));
+    edit(&sandbox, "game/cards.csv", "One", "Uno");
+    server.game_when("game", |game| game["cards"][0]["name"] == "Uno");
+    let served = server.get("/files/game/tts/mine.json").text();
+    sandbox.run("build game --only tts --fresh").ok();
+    assert!(served.contains("Uno") && served == sandbox.read("output/mine/tts/mine.json"));
+}
+
+#[test]
+fn with_no_game_named_it_serves_this_folder_or_else_every_game() {
+    let games = |sandbox: &Sandbox| Server::start(sandbox, "").get("/api/site").ok()["games"].take();
+    let sandbox = with_shipped("blade");
+    assert_eq!(games(&sandbox), json!(["blade", "crusaders"]));
+    sandbox.copy(&sandbox.path("game"), ".");
+    assert_eq!(games(&sandbox), json!([sandbox.path("").file_name().unwrap().to_str()]));
+}
