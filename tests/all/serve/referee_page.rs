@@ -44,7 +44,7 @@ fn a_game_of_blade_is_tapped_to_its_end_and_outlasts_a_reload_and_the_output_fol
     let server = Server::start(&sandbox, "blade");
     let browser = begin(&server, "Blade", None);
     totals_are(tap_each(&browser, "7, 5, 6, 7, Bolt"), 7, 11);
-    tap_each(&browser, "7").sees("#notice", "Refused · rule B").sees("#notice", "7");
+    tap_each(&browser, "7").sees("#notice", "Refused · rule B").tap("#notice button", "too many");
     totals_are(&browser, 7, 11);
     totals_are(tap_each(&browser, "1 (brings back 7)"), 14, 11);
     totals_are(browser.tap("#undo", ""), 7, 11);
@@ -69,7 +69,7 @@ fn a_game_of_blade_ii_is_tapped_to_its_end_under_a_preset_through_the_secret_lin
     let server = Server::start(&sandbox, "blade --lan=127.0.0.1");
     let browser = begin(&server, "Blade II", Some("Video game"));
     totals_are(tap_each(&browser, "3, 4, Force, Mirror"), 4, 6);
-    tap_each(&browser, "Blast, Force, Force").sees("#notice", "Refused · rule B");
+    tap_each(&browser, "Blast, Force, Force").tap("#notice button", "Refused · rule B");
     totals_are(tap_each(&browser, "5"), 9, 6);
     totals_are(browser.tap("#undo", ""), 4, 6);
 
@@ -88,7 +88,7 @@ fn a_game_of_crusaders_is_tapped_to_its_end_and_outlasts_a_restart() {
     let browser = begin(&server, "Crusaders", Some("keeps its damage"));
     tap_each(&browser, "Ember Wyrm, Winter Bear, Back, Kingfisher Scout, Abbey Bee");
     tap_each(&browser, "Greymantle Wolf, Meadow Hare, Belfry Owl, Ann starts, Maker: Abbey Bee");
-    browser.tap("summary", "Cannot be played").tap(".barred", "Maker").sees("#notice", "Refused · rule C21");
+    browser.tap("summary", "Cannot be played").tap(".barred", "Maker").tap("#notice button", "Refused · rule C21");
     tap_each(&browser, "Great Helm, Ember Wyrm").sees(".stats", "130").tap("#undo", "").sees(".stats", "80100");
     tap_each(&browser, "Tempered Blade, Ember Wyrm, Declaration of War, Attack for 100, Attack for 40");
     browser.sees(".damage", "−40").sees(".side.due", "Ann").is_sound();

@@ -1,4 +1,4 @@
-// What interrupts a game: a notice at the top, or a sheet that wants an answer.
+// What interrupts a game: a notice at the foot, or a sheet that wants an answer.
 
 import { Failure } from "../api.js";
 import { fill, find, html, openDialog, part, sentence } from "../dom.js";

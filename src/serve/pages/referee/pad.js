@@ -40,7 +40,7 @@ export function padView(pad) {
     ...groups(pad, pad.isFixed ? inTableOrder(pad, [...legal, ...barred]) : legal),
     !pad.isFixed && barred.length > 0 && html("details", {},
       html("summary", { class: "eyebrow" }, "Cannot be played now: tap to see why"),
-      keys(pad, barred)),
+      keys(pad, abilitiesFirst(barred))),
     wordsView(pad),
   ];
 }
@@ -54,6 +54,11 @@ function inTableOrder({ faces }, choices) {
   return [...new Set([...firsts, ...choices])];
 }
 
+/** They are few, and would be lost below the cards. @param {Choice[]} choices */
+function abilitiesFirst(choices) {
+  return choices.toSorted((one, other) => Number(other.verb === "uses") - Number(one.verb === "uses"));
+}
+
 /** @param {Pad} pad */
 function trailView({ trail, back }) {
   return html("div", { class: "row trail" },
@@ -63,9 +68,7 @@ function trailView({ trail, back }) {
 
 /** @param {Pad} pad @param {Choice[]} choices */
 function groups(pad, choices) {
-  // Abilities are few, and would be lost below the cards.
-  const verbs = [...new Set(choices.map(({ verb }) => verb))];
-  verbs.sort((one, other) => Number(other === "uses") - Number(one === "uses"));
+  const verbs = [...new Set(abilitiesFirst(choices).map(({ verb }) => verb))];
   return verbs.map((verb) => html("div", { class: verb === "uses" ? "chips" : pad.isFixed && "fixed" },
     html("h3", { class: "eyebrow" }, pad.trail.length > 0 ? `… ${verb}` : `${choices[0].player} ${verb}`),
     keys(pad, choices.filter((choice) => choice.verb === verb))));
