@@ -14,6 +14,9 @@ pub fn headline(report: &Report) -> String {
 
 pub fn players(report: &Report) -> String {
     let described = report.players.each_ref().map(|player| match report.title {
+        Title::Crusaders if player.name.starts_with(player.bot.name()) => {
+            format!("{} ({})", tidy(&player.name), tidy(&player.deck))
+        }
         Title::Crusaders => format!("{} ({}, {})", tidy(&player.name), player.bot.name(), tidy(&player.deck)),
         Title::Blade | Title::BladeII => player.name.clone(),
     });

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::forecast::{Line, forecast};
-use crate::rules::crusaders::{Ability, Cards, Event, Kind, Move, Pile, Position, Step};
+use crate::rules::crusaders::{Ability, Army, Cards, Event, Kind, Move, Pile, Position, Step};
 use crate::rules::{Outcome, Seat};
 
 /// A spoil with many targets can be aimed in thousands of ways; a sample of them will do.
@@ -65,40 +65,54 @@ struct Judge<'a> {
     /// The forecast if nothing is done.
     standing: i64,
     creature_worth: i64,
+    /// The position after the move that was last tried, and what came of it.
+    next: Position,
     events: Vec<Event>,
 }
 
 impl<'a> Judge<'a> {
     fn new(position: &'a Position, seat: Seat, cards: &'a Cards) -> Self {
         let creature_worth = Line::average(&position.armies[seat]).front_worth().max(SPOILS_TO_A_CREATURE);
-        Self { position, seat, cards, standing: outlook(position, seat), creature_worth, events: Vec::new() }
+        let (standing, next) = (outlook(position, seat), position.clone());
+        Self { position, seat, cards, standing, creature_worth, next, events: Vec::new() }
     }
 
-    fn after(&mut self, choice: &Move) -> Option<Position> {
-        let mut next = self.position.clone();
+    /// Copies the position in place: cloning all of its unused room would take a third of the bot's time.
+    fn after(&mut self, choice: &Move) -> Option<&Position> {
+        let Position { rules, phase, armies, spoil_played } = &mut self.next;
+        (*rules, *phase, *spoil_played) = (self.position.rules, self.position.phase, self.position.spoil_played);
+        for (copy, army) in armies.iter_mut().zip(&self.position.armies) {
+            let Army { pieces, lineup, hand, hidden, holds_declaration, deck, at_war, lined_up } = copy;
+            pieces.clone_from(&army.pieces);
+            lineup.clone_from(&army.lineup);
+            hand.clone_from(&army.hand);
+            (*hidden, *holds_declaration, *deck) = (army.hidden, army.holds_declaration, army.deck);
+            (*at_war, *lined_up) = (army.at_war, army.lined_up);
+        }
         self.events.clear();
-        next.apply(self.seat, choice, self.cards, &mut self.events).ok().map(|()| next)
+        self.next.apply(self.seat, choice, self.cards, &mut self.events).ok().map(|()| &self.next)
     }
 
     /// The enemy's lineup is not looked at, so that lining up second is no advantage.
     fn opening(&mut self, lineup: &Move) -> i64 {
+        let seat = self.seat;
         let Some(next) = self.after(lineup) else { return -WIN };
-        let army = &next.armies[self.seat];
+        let army = &next.armies[seat];
         let average = Line::average(army);
         let recruits = army.lineup.last().is_some_and(|unit| army[unit[0]].face.abilities.has(Ability::ForcedAlliance));
         i64::from(recruits) * average.front_worth() + forecast(Line::of(army, true), average, next.rules)
     }
 
     fn gain(&mut self, choice: &Move) -> i64 {
-        let Some(next) = self.after(choice) else { return -WIN };
-        match next.outcome() {
+        let Some(outcome) = self.after(choice).map(Position::outcome) else { return -WIN };
+        match outcome {
             Some(Outcome::Won(winner)) if winner == self.seat => return WIN,
             Some(Outcome::Drawn) if self.standing < 0 => return -self.standing,
             Some(_) => return -WIN,
             None if matches!(choice, Move::End) => return 0,
             None => {}
         }
-        let on_the_table = outlook(&next, self.seat) - self.standing;
+        let on_the_table = outlook(&self.next, self.seat) - self.standing;
         // In peace a cure is spent for what it draws, since somebody has to find a Declaration.
         if on_the_table <= 0 && self.heals(choice) && self.position.armies[self.seat].at_war {
             return 0;
