@@ -14,6 +14,7 @@ mod pull;
 mod rules;
 mod sheets;
 mod serve;
+mod simulate;
 mod support;
 mod table_limits;
 mod tables;
