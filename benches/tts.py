@@ -56,8 +56,6 @@ def main() -> None:
         write_cards(folder, 3, "Discard")
         measure("build the changed game", build, folder)
         measure("update, 50 MB, all changed, half as many more", update, folder)
-        write_cards(folder, 1000, "Discard")
-        measure("build, 100,000 copies", build, folder)
         (folder / "save.json").write_text('{"States":' * 100_000)
         measure("refuse a save nested too deeply", inspect, folder, 2)
         write_save(folder, 498 * MB)
@@ -65,6 +63,8 @@ def main() -> None:
         measure("refuse a truncated save of 498 MB", inspect, folder, 2)
         os.truncate(folder / "save.json", 501 * MB)
         measure("refuse a save of 501 MB", inspect, folder, 2)
+        write_cards(folder, 1000, "Discard")
+        measure("build, 100,000 copies", build, folder)
 
 
 if __name__ == "__main__":
