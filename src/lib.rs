@@ -10,6 +10,10 @@ mod digest;
 mod document;
 mod expr;
 mod files;
+#[cfg(feature = "unstable")]
+#[doc(hidden)]
+#[path = "../tests/fuzz/targets.rs"]
+pub mod fuzzing;
 mod game;
 mod layout;
 mod ledger;

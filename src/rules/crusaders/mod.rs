@@ -23,13 +23,15 @@ pub use army::{Army, FEROCITY_BONUS, FEROCITY_WOUND, Slot};
 pub use cards::{CardId, Cards, Kind};
 pub use deal::Deal;
 pub use deck::{DECK_SIZE, Deck, declaration_chance};
+#[cfg(any(test, feature = "unstable"))]
+pub use effect::Effect;
 pub use effect::{Pile, Step};
+#[cfg(test)]
+pub use moves::Hidden;
 pub use moves::Move;
 pub use notation::VERBS;
 pub use position::{Event, Position};
 pub use sheet::CrusadersSheet;
-#[cfg(test)]
-pub use {effect::Effect, moves::Hidden};
 
 use super::switches::Switch;
 
