@@ -84,16 +84,7 @@ impl Location {
 
     /// Like [`join`](Self::join) for a file that exists, ignoring letter case as the designer's own computer may.
     pub fn find_file(&self, relative: &str) -> Option<Self> {
-        let exact = self.join(relative);
-        if exact.is_file() {
-            return Some(exact);
-        }
-        let mut parts = relative.split(['/', '\\']).filter(|part| !part.is_empty());
-        let found = parts.try_fold(self.clone(), |folder, part| match folder.join(part) {
-            next if next.is_dir() => Some(next),
-            _ => folder.list().into_iter().find(|entry| super::names::same_name(&entry.name(), part)),
-        });
-        found.filter(Self::is_file)
+        super::Listings::default().find_file(self, relative)
     }
 
     /// The folders directly inside this one that have this name, whatever its letter case.

@@ -3,12 +3,14 @@
 mod embedded;
 mod git;
 mod lines;
+mod listings;
 mod location;
 mod names;
 mod text;
 mod write;
 
 pub use lines::for_each_line;
+pub use listings::Listings;
 pub use location::Location;
 pub use names::safe_name;
 pub use text::decode_text;

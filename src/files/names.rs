@@ -40,7 +40,11 @@ fn is_windows_device(stem: &str) -> bool {
 
 /// Whether Windows or macOS would take two names for the same file.
 pub(super) fn same_name(a: &str, b: &str) -> bool {
-    a.to_lowercase().nfc().eq(b.to_lowercase().nfc())
+    folded(a) == folded(b)
+}
+
+pub(super) fn folded(name: &str) -> String {
+    name.to_lowercase().nfc().collect()
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use crate::assets::{FontShelf, is_picture_name};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::expr::Value;
-use crate::files::Location;
+use crate::files::{Listings, Location};
 use crate::game::Game;
 use crate::template::{SearchPath, Template};
 
@@ -15,6 +15,8 @@ pub struct Design {
     pub fonts: Arc<FontShelf>,
     /// The template's terms under the game's, if the template has any.
     pub glossary: Option<Value>,
+    /// Of the folders that its pictures are looked for in.
+    pub listings: Listings,
     icons: BTreeMap<String, Location>,
 }
 
@@ -108,7 +110,7 @@ impl<'a> Designs<'a> {
         let shelf = loaded.shelves.entry(with_fonts).or_insert_with(|| Arc::new(FontShelf::open(&folders, faults)));
         let terms = template.glossary.iter().chain(&self.game.glossary).cloned();
         let glossary = (!template.glossary.is_empty()).then(|| Value::from_pairs(terms));
-        Design { fonts: shelf.clone(), glossary, icons: icons_in(&folders), template }
+        Design { fonts: shelf.clone(), glossary, listings: Listings::default(), icons: icons_in(&folders), template }
     }
 
     /// The templates' own faults, and their files.

@@ -7,7 +7,7 @@ use super::lookup::Lookup;
 use super::page::Page;
 use super::placeholder::placeholder;
 use crate::assets::{Picture, is_picture_name};
-use crate::diagnostic::{Diagnostic, closest};
+use crate::diagnostic::Diagnostic;
 use crate::files::Location;
 use crate::scene::{Color, Image, Item, Rect};
 use crate::template::Fit;
@@ -125,7 +125,8 @@ fn find(job: &Job, path: &str, origin: Origin) -> Option<Art> {
     });
     let (table, game) = (job.game.tables[job.card.table].file.parent(), job.game.folder.clone());
     let folders = if is_from_cell { [Some(table), Some(game), written_in] } else { [written_in, Some(game), None] };
-    let find_file = |path: &str| folders.iter().flatten().find_map(|folder| folder.find_file(path));
+    let find_file =
+        |path: &str| folders.iter().flatten().find_map(|folder| job.design.listings.find_file(folder, path));
     let completed = || ["png", "jpg", "jpeg", "svg", "webp"].iter().find_map(|end| find_file(&format!("{path}.{end}")));
     if let Some(file) = find_file(path).or_else(|| (!is_picture_name(path)).then(completed)?) {
         let loaded = job.pictures.load(&file, None, &job.design.fonts);
@@ -133,15 +134,15 @@ fn find(job: &Job, path: &str, origin: Origin) -> Option<Art> {
     }
     let expected = folders.iter().flatten().next()?.join(path);
     job.pictures.expect(&expected);
-    let fault = Diagnostic::error(format!("there is no picture \"{path}\"")).hint(how_to_mend(path, &expected));
+    let fault = Diagnostic::error(format!("there is no picture \"{path}\"")).hint(how_to_mend(job, path, &expected));
     job.report(if is_from_cell { fault.into_warning() } else { fault }, origin);
     Some(Art::Missing(path.to_owned()))
 }
 
-fn how_to_mend(path: &str, expected: &Location) -> String {
+fn how_to_mend(job: &Job, path: &str, expected: &Location) -> String {
     if path.contains("://") {
         return "nothing is downloaded: save the picture in the game's folder, and give its path".to_owned();
     }
-    let near = closest(&expected.name(), expected.parent().list().iter().take(200).map(Location::name));
+    let near = job.design.listings.nearest_name(expected);
     format!("put it at {expected}{}", near.map(|name| format!("; or did you mean \"{name}\"?")).unwrap_or_default())
 }
