@@ -230,6 +230,9 @@ impl fmt::Display for Diagnostics {
     }
 }
 
+/// These come with pasted text, and a fault that they cause needs a hint, since nobody can see it.
+pub const INVISIBLE_SPACES: [char; 4] = ['\u{a0}', '\u{202f}', '\u{200b}', '\u{3000}'];
+
 /// The choice that `typed` is most likely a slip for, if any is near.
 pub fn closest<S: AsRef<str>>(typed: &str, choices: impl IntoIterator<Item = S>) -> Option<S> {
     let typed: String = typed.to_lowercase().chars().take(80).collect();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
+use crate::diagnostic::{Diagnostic, Diagnostics, INVISIBLE_SPACES, Place, Result};
 use crate::files::{Location, MB};
 
 /// The newest `format` that this program reads.
@@ -101,7 +101,7 @@ fn syntax_errors(source: &Source, errors: &[toml::de::Error]) -> Diagnostics {
             Some("values nest past the limit of 64")
         } else if line.contains(['“', '”', '‘', '’']) {
             Some("put straight quotes (\") round a value, not curly ones")
-        } else if line.contains(['\u{a0}', '\u{202f}', '\u{200b}', '\u{3000}']) {
+        } else if line.contains(INVISIBLE_SPACES) {
             Some("the line holds a no-break or invisible space: type it again")
         } else {
             line.contains('\\').then_some("write a path with /, or put it in single quotes")

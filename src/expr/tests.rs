@@ -195,3 +195,8 @@ fn no_jumble_of_words_panics() {
     }
     assert!(rendered > 1000, "{rendered}");
 }
+
+#[test]
+fn a_pasted_space_is_pointed_out() {
+    assert!(render("{{ cost\u{a0}+ 1 }}").unwrap_err().hint.unwrap().contains("no-break"));
+}

@@ -7,7 +7,7 @@ use super::Value;
 use super::budget::NESTING;
 use super::filters;
 use super::operators::{Arithmetic, Comparison};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, INVISIBLE_SPACES};
 
 /// Keeps minijinja's own recursion within the stack.
 const MAX_TOKENS: usize = 5_000;
@@ -147,6 +147,7 @@ fn syntax_error(error: &minijinja::Error, source: &str) -> Diagnostic {
     }
     let hint = match SLIPS.iter().find(|(slip, _)| source.contains(slip)) {
         Some((_, hint)) => hint,
+        None if source.contains(INVISIBLE_SPACES) => "it holds a no-break or invisible space: type it again",
         None if detail.contains("`=`") => "to compare, write ==",
         None if detail.contains("end of input") => {
             "close each {{ with }}, {% if %} with {% endif %} and {% for %} with {% endfor %}"
