@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use image::ImageFormat;
-use resvg::usvg::{ImageHrefResolver, ImageKind, Options, Tree, WriteOptions, roxmltree};
+use resvg::usvg::{self, ImageHrefResolver, ImageKind, Options, Tree, WriteOptions, roxmltree};
 
 use super::picture::{LARGEST_FILE, Picture, unreadable};
 use super::raster::Raster;
@@ -12,11 +12,12 @@ use super::shelf::{DEFAULT_FAMILY, EMBEDDED, FontShelf};
 use super::system_fonts;
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
-use crate::files::{Location, decode_text};
+use crate::files::{Location, MB, decode_text};
 
 /// A larger one is parsed again when it is painted.
 const LARGEST_KEPT_BYTES: usize = 32_000;
 const DEEPEST: usize = 256;
+const MOST_ENTITY_MB: u64 = 100;
 const MOST_LINKS_DEEP: u8 = 3;
 
 /// What is needed to parse a picture again.
@@ -76,6 +77,9 @@ impl Svg {
         if is_too_deep(text) {
             return Err(unreadable(location, format!("its elements nest past the limit of {DEEPEST}")));
         }
+        if entity_bytes(text) > MOST_ENTITY_MB * MB {
+            return Err(unreadable(location, format!("its entities may expand past the limit of {MOST_ENTITY_MB} MB")));
+        }
         let links = Mutex::new(Vec::new());
         let note = |link: Result<(ImageKind, Digest, usize), Diagnostic>| {
             let (kind, noted) = match link {
@@ -98,7 +102,15 @@ impl Svg {
         let parsing = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
         let xml = roxmltree::Document::parse_with_options(text.trim_start(), parsing);
         let xml = xml.map_err(|error| unreadable(location, error))?;
-        let tree = Tree::from_xmltree(&xml, &options).map_err(|error| unreadable(location, error))?;
+        if has_nested_markers(&xml) {
+            return Err(unreadable(location, "more than the limit of 1 of its markers have markers of their own"));
+        }
+        let tree = Tree::from_xmltree(&xml, &options).map_err(|error| match error {
+            usvg::Error::ParsingFailed(roxmltree::Error::NodesLimitReached) => {
+                unreadable(location, "with its copies it is past the limit of 1000000 elements, or of 1024 deep")
+            }
+            error => unreadable(location, error),
+        })?;
         drop(options);
         let links = links.into_inner().unwrap_or_else(PoisonError::into_inner);
         let (hashes, sizes): (Vec<Digest>, Vec<usize>) = links.into_iter().collect::<Result<_, _>>()?;
@@ -151,6 +163,28 @@ fn is_too_deep(text: &str) -> bool {
         }
     }
     true
+}
+
+/// The most that references to the entities that the file declares could stand for.
+fn entity_bytes(text: &str) -> u64 {
+    /// The parser's own bound on the references within one reference.
+    const MOST_INNER: u64 = 256;
+    let values = text.split("<!ENTITY").skip(1).filter_map(|declaration| {
+        let quoted = &declaration[declaration.find(['"', '\''])?..];
+        quoted[1..].split(&quoted[..1]).next()
+    });
+    let (longest, is_nested) = values.fold((0, false), |(most, any), it| (it.len().max(most), any || it.contains('&')));
+    let references = if longest == 0 { 0 } else { text.matches('&').count() as u64 };
+    (longest as u64 * references).saturating_mul(if is_nested { MOST_INNER } else { 1 })
+}
+
+/// Each level multiplies the drawing by its number of corners, and the parser does not count those copies.
+fn has_nested_markers(xml: &roxmltree::Document) -> bool {
+    let names_a_marker = |it: roxmltree::Attribute| {
+        it.value().contains("url(") && (it.name().starts_with("marker") || it.value().contains("marker-mid:url"))
+    };
+    let markers = xml.descendants().filter(|node| node.has_tag_name("marker"));
+    markers.filter(|marker| marker.descendants().flat_map(|node| node.attributes()).any(names_a_marker)).count() > 1
 }
 
 fn font_database(shelf: &FontShelf) -> Arc<fontdb::Database> {

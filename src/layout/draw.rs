@@ -23,13 +23,7 @@ pub fn freely_placed<'a, 'b>(elements: &'b [Element<'a>], page: &Page, within: R
 }
 
 impl Drawing<'_> {
-    pub fn draw_all(&mut self, placed: &[(&Element, Rect)], page: &Page, items: &mut Vec<Item>) {
-        for (element, frame) in placed {
-            self.draw(element, page, *frame, items);
-        }
-    }
-
-    fn draw(&mut self, element: &Element, page: &Page, frame: Rect, items: &mut Vec<Item>) {
+    pub fn draw(&mut self, element: &Element, page: &Page, frame: Rect, items: &mut Vec<Item>) {
         let effects = &element.effects;
         let turn = rotation(effects.degrees, frame);
         let page = &page.turned(turn);
@@ -83,7 +77,7 @@ impl Drawing<'_> {
         match &element.content {
             Content::Image(Some(image)) => image.draw(self.job, page, frame, items),
             Content::Text(text) => text.draw(self.job, page, inner, items),
-            _ => self.draw_all(&placed, page, items),
+            _ => placed.iter().for_each(|(element, frame)| self.draw(element, page, *frame, items)),
         }
         frame
     }

@@ -2,6 +2,7 @@
 
 mod design;
 mod draw;
+mod effort;
 mod element;
 mod flow;
 mod image;

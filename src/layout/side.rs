@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::design::Designs;
 use super::draw::{Drawing, freely_placed};
+use super::effort::Effort;
 use super::element::elements;
 use super::image::ImageContent;
 use super::job::{Job, Origin};
@@ -109,7 +110,15 @@ fn templated<'a>(job: &'a Job<'a>, scope: Scope, size: Size) -> Scene {
     let page = Page::new(size, drawn_for.map(|size| *size.value));
     let elements = elements(job, &template.layers, &scope, None);
     let (mut drawing, mut items) = (Drawing { job, boxes: Vec::new() }, Vec::new());
-    drawing.draw_all(&freely_placed(&elements, &page, page.trim), &page, &mut items);
+    let mut effort = Effort::new(size, page.scale);
+    for (element, frame) in freely_placed(&elements, &page, page.trim) {
+        let first = items.len();
+        drawing.draw(element, &page, frame, &mut items);
+        if let Err(fault) = effort.add(&items[first..]) {
+            job.report(fault, Origin::written(element.span));
+            break;
+        }
+    }
     items.shrink_to_fit();
     drawing.boxes.shrink_to_fit();
     if page.scale != 1.0 {

@@ -233,8 +233,7 @@ impl Kind for BezPath {
         let text = plain.text("path data")?;
         let fault = |why: String| Diagnostic::error(why).hint(r#"write SVG path data, as in "M0 0 H10 L5 8 Z""#);
         // An arc's radius decides how many curves it becomes, so huge numbers are refused before that.
-        let numbers = text.split(|c: char| !c.is_ascii_digit() && !matches!(c, '.' | 'e' | 'E'));
-        if text.contains("e+") || numbers.filter_map(|number| number.parse().ok()).any(|n: f64| n > FARTHEST) {
+        if path_numbers(text).any(|number| number > FARTHEST) {
             return Err(fault(format!("a number in this path is over the limit of {FARTHEST}")));
         }
         match Self::from_svg(text) {
@@ -243,6 +242,20 @@ impl Kind for BezPath {
             Err(error) => Err(fault(format!("this is not a path: {error}"))),
         }
     }
+}
+
+/// Without their signs. A second point begins another number, as in `1.5.5`.
+fn path_numbers(mut rest: &str) -> impl Iterator<Item = f64> {
+    fn after_digits(text: &str) -> &str {
+        text.trim_start_matches(|c: char| c.is_ascii_digit())
+    }
+    std::iter::from_fn(move || {
+        let number = &rest[rest.find(|c: char| c.is_ascii_digit() || c == '.')?..];
+        rest = after_digits(number);
+        rest = rest.strip_prefix('.').map_or(rest, after_digits);
+        rest = rest.strip_prefix(['e', 'E']).map_or(rest, |power| after_digits(power.trim_start_matches(['+', '-'])));
+        Some(number[..number.len() - rest.len()].parse().unwrap_or(0.0))
+    })
 }
 
 #[derive(Clone, Debug)]

@@ -16,11 +16,59 @@ fn huge_repeats_and_endless_loops() {
     refused(&format!("[[layer]]\ntype = 'text'\nrepeat = '900'\ntext = '{}'\n", "word ".repeat(900)), &["limit"]);
 }
 
+/// Groups inside each other, each with `keys`.
+fn nested(depth: usize, keys: &str) -> String {
+    (1..=depth).map(|n| format!("[[{}]]\ntype = 'group'\n{keys}\n", vec!["layer"; n].join("."))).collect()
+}
+
+fn svg(content: &str) -> String {
+    format!("<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 1 1'>{content}</svg>")
+}
+
+#[test]
+fn cards_that_would_take_minutes_or_gigabytes_to_paint() {
+    let shadowed = "fill = 'red'\nshadow = { blur = '50mm', x = '1mm' }";
+    refused(&nested(30, "fill = 'red'\nshadow = { x = '1mm' }"), &["face.toml:2", "limit of 2000 megapixels"]);
+    refused(&format!("[[layer]]\ntype = 'rect'\nrepeat = '5000'\n{shadowed}"), &["limit of 2000 megapixels"]);
+    let magnified = format!("drawn-for = '5mm x 5mm'\n{}", nested(5, shadowed));
+    refused(&magnified, &["limit of 200 megapixels at once"]);
+    let path = |keys: &str| format!("[[layer]]\ntype = 'path'\n{keys}");
+    refused(&path("d = 'M0 0 C999999 0 0 999999 0 1'\nview-box = [0, 0, 0.001, 0.001]"), &["limit of 100 metres"]);
+    for arc in ["A1.5.5e60 0 1 1 .5.5e59", "A1E+30 1E+30 0 1 1 1E+29 9"] {
+        refused(&path(&format!("d = 'M0 0 {arc}'")), &["limit of 1000000"]);
+    }
+    Sandbox::new().small_game("name\nElf\n", &path("d = 'M0 0 H1e+1 V1.5.5z'")).run("build game").ok();
+}
+
+#[test]
+fn small_drawings_that_would_take_minutes_or_gigabytes() {
+    let filtered = |filter: &str| svg(&format!("<filter id='f' {filter}</filter><circle r='1' filter='url(#f)'/>"));
+    let mixed = "<feFlood/><feComposite in2='SourceGraphic' operator='arithmetic' k2='1'/>";
+    let vast = "x='-999' y='-999' width='2000' height='2000'>";
+    let marker = |n: u8| format!("<marker id='m{n}'><path d='M0 0h1v1h1' marker-mid='url(#m{})'/></marker>", n + 1);
+    let tile = "<pattern id='p' width='999' height='999'><circle r='1'/></pattern><circle r='1' fill='url(#p)'/>";
+    let entity = format!("<!DOCTYPE svg [<!ENTITY e '{}'>]>{}", "a".repeat(99_999), svg(&"&e;".repeat(9999)));
+    let sandbox = Sandbox::new();
+    sandbox.small_game("name\nElf\n", "[[layer]]\ntype = 'image'\nsrc = 'art.svg'\nbox = [0, 0, '8mm', '8mm']");
+    for (drawing, cause) in [
+        (filtered("><feTurbulence baseFrequency='1' numOctaves='1000000'/>"), "limit of 4000 megapixels"),
+        (filtered("><feMorphology radius='99'/>"), "limit of 4000 megapixels"),
+        (filtered(&format!("{vast}{mixed}")), "limit of 200 megapixels"),
+        (svg(tile), "limit of 200 megapixels"),
+        (svg(&(0..30).map(marker).collect::<String>()), "markers"),
+        (entity, "limit of 100 MB"),
+    ] {
+        sandbox.write("game/art.svg", drawing).run("build game").exits(2).says(&["art.svg", cause]);
+    }
+    // Filters that reach far outside what shows are drawn.
+    for filter in [format!("x='-2' y='-2' width='5' height='5'>{mixed}"), format!("{vast}<feOffset dx='0.1'/>")] {
+        sandbox.write("game/art.svg", filtered(&filter)).run("build game --only cards").ok();
+    }
+}
+
 #[test]
 fn deep_nesting() {
-    let groups = |depth: usize| {
-        (1..=depth).map(|n| format!("[[{}]]\ntype = 'group'\n", vec!["layer"; n].join("."))).collect::<String>()
-    };
+    let groups = |depth: usize| nested(depth, "");
     Sandbox::new().small_game("name\nElf\n", &groups(64)).run("build game").ok();
     refused(&groups(65), &["limit of 64"]);
     refused(&groups(500), &["limit of"]);
@@ -33,7 +81,6 @@ fn small_files_that_would_be_huge_pictures() {
     let mut writer = png::Encoder::new(&mut png, 20_000, 20_000).write_header().unwrap();
     writer.write_chunk(png::chunk::IDAT, &[0x78, 0x01]).unwrap();
     drop(writer);
-    let svg = |content: &str| format!("<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 1 1'>{content}</svg>");
     let sandbox = Sandbox::new();
     sandbox.write("game/huge.png", png).write("game/holder.svg", svg("<image href='huge.png' width='1' height='1'/>"));
     sandbox

@@ -57,6 +57,8 @@ impl<'a> Painter<'a> {
     fn cast(&self, group: &Group, shadow: Shadow, view: View) -> Drawn<Cast> {
         /// A blur has no detail finer than this share of its width.
         const PIXELS_PER_BLUR: f64 = 8.0;
+        /// A window grows with each turned group that it is seen through, so it can be far larger than the card.
+        const MOST_PIXELS_A_SIDE: f64 = 6200.0;
         let area = group.inner_bounds().intersect(view.window);
         if area.is_zero_area() {
             return Ok(None);
@@ -67,6 +69,7 @@ impl<'a> Painter<'a> {
             return Ok(cast.clone());
         }
         let density = (PIXELS_PER_BLUR / shadow.blur).min(view.scale / PX).max(view.scale);
+        let density = density.min(MOST_PIXELS_A_SIDE / area.size().max_side());
         let [width, height] = [area.width(), area.height()].map(|side| (side * density).ceil().max(1.0) as u32);
         let mask = self.pixels.paint_shadow(group, shadow, paint::View { area, width, height })?;
         let [red, green, blue, _] = shadow.color.0;

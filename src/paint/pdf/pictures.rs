@@ -147,7 +147,8 @@ fn whole(used: &Use) -> Result<(Content, Option<Bitmap>), Diagnostic> {
     if let Some(content) = as_it_is {
         return Ok((content, None));
     }
-    let painted = used.paint(MOST_DPI)?;
+    // An SVG's filters may be within their limit only at the card's own resolution.
+    let painted = used.paint(MOST_DPI).or_else(|_| used.paint(DPI))?;
     let kept = used.runs_on.then(|| painted.clone());
     Ok((encoded(used, Part::WHOLE, painted, is_photograph)?, kept))
 }

@@ -9,6 +9,7 @@ mod glyphs;
 mod pictures;
 mod shadow;
 mod shapes;
+mod vectors;
 
 use super::Bitmap;
 use super::bitmap::faded;

@@ -2,12 +2,13 @@
 
 use fast_image_resize::images::{Image as Resized, ImageRef};
 use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
-use resvg::tiny_skia::{PixmapMut, Transform};
+use resvg::tiny_skia::Transform;
 use resvg::usvg::Tree;
 
 use super::canvas::Area;
+use super::vectors;
 use crate::assets::{Picture, Source};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Place};
 use crate::digest::Digest;
 use crate::paint::Bitmap;
 use crate::paint::bitmap::{faded, premultiplied};
@@ -58,7 +59,7 @@ impl<'a> Cut<'a> {
 
     pub fn paint(&self) -> Result<Bitmap, Diagnostic> {
         let mut bitmap = match self.picture.source()? {
-            Source::Vector(tree) => self.drawn(&tree),
+            Source::Vector(tree) => self.drawn(&tree)?,
             Source::Raster(raster) => {
                 let _room = raster.reserve();
                 let mut bitmap = self.resized(&Bitmap::from_image(raster.decode_for_rgba()?, raster.has_alpha))?;
@@ -79,15 +80,15 @@ impl<'a> Cut<'a> {
         Ok(if self.filled == self.area { bitmap } else { self.run_on(&bitmap) })
     }
 
-    fn drawn(&self, tree: &Tree) -> Bitmap {
-        let mut bitmap = Bitmap::clear(self.filled.width, self.filled.height);
+    fn drawn(&self, tree: &Tree) -> Result<Bitmap, Diagnostic> {
         let (across, down) = (self.whole.width() / self.picture.width, self.whole.height() / self.picture.height);
         let transform =
             Transform::from_row(across as f32, 0.0, 0.0, down as f32, self.whole.x0 as f32, self.whole.y0 as f32);
-        if let Some(mut target) = PixmapMut::from_bytes(&mut bitmap.bytes, self.filled.width, self.filled.height) {
-            resvg::render(tree, transform, &mut target);
-        }
-        bitmap
+        vectors::paint(tree, transform, (self.filled.width, self.filled.height)).map_err(|cause| {
+            let file = &self.picture.location;
+            let fault = Diagnostic::error(format!("the picture {file} cannot be drawn: {cause}")).at(Place::file(file));
+            fault.hint("export it as PNG, or simplify its filters, patterns and copies")
+        })
     }
 
     fn resized(&self, source: &Bitmap) -> Result<Bitmap, Diagnostic> {
