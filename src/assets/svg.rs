@@ -181,7 +181,7 @@ fn entity_bytes(text: &str) -> u64 {
 /// Each level multiplies the drawing by its number of corners, and the parser does not count those copies.
 fn has_nested_markers(xml: &roxmltree::Document) -> bool {
     let names_a_marker = |it: roxmltree::Attribute| {
-        it.value().contains("url(") && (it.name().starts_with("marker") || it.value().contains("marker-mid:url"))
+        it.value().contains("url(") && (it.name() == "marker-mid" || it.value().contains("marker-mid:url"))
     };
     let markers = xml.descendants().filter(|node| node.has_tag_name("marker"));
     markers.filter(|marker| marker.descendants().flat_map(|node| node.attributes()).any(names_a_marker)).count() > 1

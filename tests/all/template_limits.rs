@@ -67,6 +67,25 @@ fn small_drawings_that_would_take_minutes_or_gigabytes() {
 }
 
 #[test]
+fn a_wide_blur_on_a_small_card_that_diff_enlarges() {
+    let sandbox = Sandbox::new();
+    let layer = "[[layer]]\ntype = 'rect'\nbox = ['-1000%', '-1000%', '2000%', '2000%']\nshadow = { blur = '50mm' }";
+    sandbox.small_game("name\nElf\n", layer).edit("game/game.toml", "12mm x 16mm", "5mm x 5mm");
+    sandbox.write("game/old.csv", "name\nElf\n");
+    sandbox.run("diff game --since game/old.csv").exits(2).says(&["limit of 100 megapixels"]);
+}
+
+#[test]
+fn a_font_without_outlines_is_not_passed_over_in_silence() {
+    let mut font = dejavu::serif::regular().to_vec();
+    let table = font.windows(4).position(|tag| tag == b"glyf").unwrap();
+    font[table + 3] = b'g';
+    let sandbox = Sandbox::new();
+    sandbox.small_game("name\nElf\n", "[[layer]]\ntype = 'text'\ntext = 'A'\nfont = 'odd.ttf'");
+    sandbox.write("game/odd.ttf", font).run("build game --only cards").ok().says(&["odd.ttf has no outlines"]);
+}
+
+#[test]
 fn deep_nesting() {
     let groups = |depth: usize| nested(depth, "");
     Sandbox::new().small_game("name\nElf\n", &groups(64)).run("build game").ok();

@@ -138,6 +138,9 @@ fn font_file(job: &Job, path: &str, origin: Origin) -> Result<Family, Diagnostic
             .hint("give its path from the template's folder")
     };
     let file = folders.find_map(|folder| folder.find_file(path)).ok_or_else(missing)?;
-    job.design.fonts.by_file(&file, FontStyle::default())?;
+    if job.design.fonts.by_file(&file, FontStyle::default())?.is_none() {
+        let fault = Diagnostic::warning(format!("{file} has no outlines to draw"));
+        return Err(fault.hint("it is damaged, or a font of colour pictures: choose another"));
+    }
     Ok(Family::File(file))
 }

@@ -23,6 +23,8 @@ use cache::{Bounded, Weighed};
 use canvas::{Area, Canvas, Sprite};
 use pictures::Cut;
 
+const MOST_SHADOW_MEGAPIXELS: f64 = 100.0;
+
 type Painted<T = ()> = Result<T, Diagnostic>;
 
 /// A part of a Scene, and the pixels that it is stretched over.
@@ -204,6 +206,11 @@ impl Painter {
         else {
             return Ok(canvas.bitmap);
         };
+        // Layout bounds this at 300 dpi, but a small card may be shown much larger.
+        if wider.rect().area() > MOST_SHADOW_MEGAPIXELS * 1e6 {
+            let message = format!("at this size a shadow is past the limit of {MOST_SHADOW_MEGAPIXELS} megapixels");
+            return Err(Diagnostic::error(message).hint("blur it less"));
+        }
         let mut cast = self.clipped(group, to_pixels.pre_translate(shadow.offset), wider)?;
         shadow::cast(&mut cast, shadow.color, shadow.blur / 2.0 * scale_of(to_pixels));
         let (left, top) = (area.left.abs_diff(wider.left) as usize, area.top.abs_diff(wider.top));
