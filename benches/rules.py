@@ -10,6 +10,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from runner import binary
+
 ROOT = Path(__file__).resolve().parent.parent
 CASES = ROOT / "tests/data/rules"
 
@@ -32,9 +34,9 @@ def repeat(source: Path, target: Path, wanted: int) -> int:
     return each * times
 
 
-def check(binary: str, file: Path) -> tuple[float, float, int]:
+def check(file: Path) -> tuple[float, float, int]:
     """CPU seconds, peak megabytes, and the number of verdicts."""
-    child = subprocess.Popen([binary, "check", "--json", "--jobs", "1", str(file)], stdout=subprocess.PIPE)
+    child = subprocess.Popen([binary(), "check", "--json", "--jobs", "1", str(file)], stdout=subprocess.PIPE)
     assert child.stdout is not None
     verdicts = sum(b'"verdict":"unreadable"' not in line for line in child.stdout)
     _, _, usage = os.wait4(child.pid, 0)
@@ -42,14 +44,13 @@ def check(binary: str, file: Path) -> tuple[float, float, int]:
 
 
 def main() -> None:
-    binary = sys.argv[1] if len(sys.argv) > 1 else "target/release/cardwright"
     print(f"{'workload':<25}{'records':>9}{'file MB':>9}{'CPU s':>8}{'records/s':>11}{'peak MB':>9}")
     with tempfile.TemporaryDirectory() as folder:
         file = Path(shutil.copytree(CASES, Path(folder) / "cases")) / "records.txt"
         for name, source, sizes in WORKLOADS:
             for size in sizes:
                 records = repeat(source, file, size)
-                seconds, peak, verdicts = check(binary, file)
+                seconds, peak, verdicts = check(file)
                 if verdicts != records:
                     sys.exit(f"{name}: {verdicts} of {records} records were judged")
                 megabytes = file.stat().st_size / 1e6

@@ -23,13 +23,7 @@ pub trait ScoreSheet: Send + Sync {
     }
 
     /// `text` is what follows the player's name.
-    fn play<'a>(
-        &mut self,
-        seat: Seat,
-        text: &'a str,
-        players: &Players,
-        narration: Option<&mut Narration>,
-    ) -> Reading<'a, ()>;
+    fn play<'a>(&mut self, seat: Seat, text: &'a str, players: &Players, narration: Narrator) -> Reading<'a, ()>;
 
     /// Before the end only.
     fn concede(&mut self, seat: Seat);
@@ -70,6 +64,9 @@ pub trait ScoreSheet: Send + Sync {
     /// Leaves to chance what is due to be: the coin, or Blast's victim.
     fn pick(&self, rng: &mut fastrand::Rng) -> Option<Pick>;
 }
+
+/// Where to tell of an accepted move, if anybody listens.
+pub type Narrator<'a> = Option<&'a mut Narration>;
 
 /// An accepted move, told.
 #[derive(Clone, Debug, Default)]

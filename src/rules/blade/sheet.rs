@@ -9,7 +9,7 @@ use super::position::{Ending, Event, HAND_SIZE, Phase};
 use super::{ANY_COUNTS, Card, Deck, LAST_REPLY, MIRROR_FIELD, Move, Position, REVIVE_AT_ONCE, deal};
 use crate::rules::record::words::{after_verb, first_word};
 use crate::rules::record::{Fault, Players, Reading};
-use crate::rules::sheet::{Choice, Narration, Pick, ScoreSheet, choices_after};
+use crate::rules::sheet::{Choice, Narration, Narrator, Pick, ScoreSheet, choices_after};
 use crate::rules::switches::Switch;
 use crate::rules::view::{CardView, FieldView, SideView};
 use crate::rules::{Outcome, Rules, Seat, Title};
@@ -113,13 +113,7 @@ impl ScoreSheet for BladeSheet {
         self.position.state_hand(seat, &hand).map_err(|breach| self.explain(breach, seat, players).on(text))
     }
 
-    fn play<'a>(
-        &mut self,
-        seat: Seat,
-        text: &'a str,
-        players: &Players,
-        narration: Option<&mut Narration>,
-    ) -> Reading<'a, ()> {
+    fn play<'a>(&mut self, seat: Seat, text: &'a str, players: &Players, narration: Narrator) -> Reading<'a, ()> {
         let written = read_move(text, &self.deck, matches!(self.position.phase, Phase::Flips(_)))?;
         let mut next = self.position;
         let event = next.apply(seat, written.played).map_err(|breach| match breach {

@@ -11,7 +11,7 @@ use super::{Cards, Deck, Move, OWN_WAR, Position, choices};
 use crate::diagnostic::counted;
 use crate::game::deck_list::DeckList;
 use crate::rules::record::{Fault, Players, Reading};
-use crate::rules::sheet::{Choice, Narration, Pick, ScoreSheet};
+use crate::rules::sheet::{Choice, Narration, Narrator, Pick, ScoreSheet};
 use crate::rules::view::{ArmyView, CardView, SideView, UnitView};
 use crate::rules::{Outcome, Rules, Seat};
 
@@ -70,13 +70,7 @@ impl ScoreSheet for CrusadersSheet {
         Arc::make_mut(&mut self.cards).add(text)
     }
 
-    fn play<'a>(
-        &mut self,
-        seat: Seat,
-        text: &'a str,
-        players: &Players,
-        narration: Option<&mut Narration>,
-    ) -> Reading<'a, ()> {
+    fn play<'a>(&mut self, seat: Seat, text: &'a str, players: &Players, narration: Narrator) -> Reading<'a, ()> {
         let cards = &*self.cards;
         let resolver = Resolver { position: &self.position, cards, players, seat };
         let played = resolver.resolve(read_move(text, cards)?)?;

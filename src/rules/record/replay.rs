@@ -6,7 +6,7 @@ use super::words::after_verb;
 use super::{Fault, Players, Reading};
 use crate::diagnostic::closest;
 use crate::game::notation::{REMARKS, split_outside_quotes, without_full_stop, without_move_number};
-use crate::rules::sheet::{Choice, Narration, ScoreSheet};
+use crate::rules::sheet::{Choice, Narrator, ScoreSheet};
 use crate::rules::view::{PlayerView, View};
 use crate::rules::{Outcome, Rules, Seat, Shelf, Title, blade, crusaders};
 
@@ -39,12 +39,7 @@ impl Replay {
     }
 
     /// Reads the next cleaned line, and tells whose move it was, if anybody's. A refused line changes nothing.
-    pub fn read<'a>(
-        &mut self,
-        line: &'a str,
-        shelf: &mut Shelf,
-        narration: Option<&mut Narration>,
-    ) -> Reading<'a, Option<Seat>> {
+    pub fn read<'a>(&mut self, line: &'a str, shelf: &mut Shelf, narration: Narrator) -> Reading<'a, Option<Seat>> {
         if let Some(header) = self.header(line) {
             return self.read_header(header, shelf).map(|()| None);
         }
@@ -54,7 +49,7 @@ impl Replay {
     }
 
     /// `text` is what follows the player's name.
-    pub fn play<'a>(&mut self, seat: Seat, text: &'a str, narration: Option<&mut Narration>) -> Reading<'a, ()> {
+    pub fn play<'a>(&mut self, seat: Seat, text: &'a str, narration: Narrator) -> Reading<'a, ()> {
         match after_verb(text, "concedes") {
             _ if text.is_empty() => return Err(Fault::unreadable("a move is missing after the player's name")),
             None => self.sheet.play(seat, text, &self.players, narration)?,
