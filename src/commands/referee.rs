@@ -47,7 +47,13 @@ impl Sitting {
         let is_wanted = |last: &Referee| {
             let ((title, players, rules), asked) = (last.terms(), fresh.terms());
             let same_players = request.players.is_none() || players == asked.1;
-            title == asked.0 && same_players && (request.rules.is_none() || rules == asked.2)
+            let same_rules = request.rules.is_none() || rules == asked.2;
+            let same_files = |key| files_named(last, key, &file) == files_named(&fresh, key, &file);
+            // A record that is asked for by name brings its own cards, unless others are named.
+            let any_cards = names_a_record || is_named && Title::parse(&request.game).is_ok();
+            let same_cards = any_cards || same_files(Key::Cards);
+            let same_decks = request.decks.is_empty() || same_files(Key::Deck);
+            title == asked.0 && same_players && same_rules && same_cards && same_decks
         };
         Ok(match last.filter(|last| is_wanted(last) && (is_named || !last.is_over())) {
             Some(referee) => Self { referee, file, is_resumed: true, earlier: String::new(), setup },
@@ -68,6 +74,11 @@ impl Sitting {
     pub fn save(&self) -> Result<()> {
         Ok(write_atomically(&self.file, (self.earlier.clone() + &self.referee.text()).as_bytes())?)
     }
+}
+
+/// The files that a game's headers of this kind name, each spelled in one way.
+fn files_named(referee: &Referee, key: Key, file: &Path) -> Vec<String> {
+    referee.paths(key).iter().map(|path| path_from(file, &file.with_file_name(path))).collect()
 }
 
 fn spaced(text: String) -> String {

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::Card;
 use super::notation::{name_key, unquoted, without_full_stop};
 use crate::diagnostic::Diagnostic;
+use crate::files::safe_name;
 
 #[derive(Clone, Debug, Default)]
 pub struct CardNames {
@@ -22,7 +23,33 @@ impl CardNames {
         for (index, card) in cards.iter().enumerate() {
             names.add(*first_alike.entry((card.table, &card.cells)).or_insert(index), &card.id, &card.name);
         }
+        for (index, card) in cards.iter().enumerate() {
+            names.number_first_namesake(index);
+            // An id cell also names its card as it was typed, before it was made safe as a file name.
+            if let Some(cell) = card.cells.iter().find(|cell| **cell != card.id && is_source_of(&card.id, cell)) {
+                names.by_id.entry(name_key(cell)).or_insert(names.spellings[index].0);
+            }
+        }
         names
+    }
+
+    /// With no id column, the first of several cards named `Animal` has that name as its id, and the next is
+    /// `Animal-2`. The name alone could mean either, so here the first is `Animal-1`.
+    fn number_first_namesake(&mut self, index: usize) {
+        let (card, id, name) = &self.spellings[index];
+        if id == name && self.by_name[&name_key(name)].len() > 1 {
+            let mut numbered = format!("{id}-1");
+            while self.knows(&numbered) {
+                numbered += "-1";
+            }
+            self.by_id.insert(name_key(&numbered), *card);
+            self.spellings[index].1 = numbered;
+        }
+    }
+
+    /// The id that finds the card at this index.
+    pub fn id(&self, index: usize) -> &str {
+        &self.spellings[index].1
     }
 
     pub fn add(&mut self, card: usize, id: &str, name: &str) {
@@ -62,7 +89,7 @@ impl CardNames {
         }
     }
 
-    /// One of the cards that share a name may have that name as its id: only its exact spelling picks it.
+    /// An id may differ from a shared name in letter case alone: only its exact spelling picks it.
     fn among(&self, namesakes: &[usize], name: &str) -> Result<usize, Diagnostic> {
         let candidates = || self.spellings.iter().filter(|(card, ..)| namesakes.contains(card));
         candidates().find(|(_, id, _)| id == name).map(|(card, ..)| *card).ok_or_else(|| {
@@ -71,6 +98,12 @@ impl CardNames {
                 .hint("write one of those ids instead")
         })
     }
+}
+
+fn is_source_of(id: &str, cell: &str) -> bool {
+    // Most cells are dismissed by their first letter.
+    let initial = |text: &str| text.chars().find(|c| c.is_alphanumeric());
+    initial(cell) == initial(id) && safe_name(cell) == id
 }
 
 #[cfg(test)]

@@ -99,10 +99,15 @@ impl Referee {
 
     /// The path in its `Cards:` header.
     pub fn cards(&self) -> Option<String> {
+        self.paths(Key::Cards).pop()
+    }
+
+    /// The paths in its headers of this kind, from the top.
+    pub fn paths(&self, key: Key) -> Vec<String> {
         let lines: Vec<_> = self.text.lines().map(clean).collect();
-        let headers = lines.iter().rev().filter_map(|line| Header::of(line));
-        let cards = headers.take_while(|header| header.key != Key::Game).find(|header| header.key == Key::Cards);
-        cards.map(|header| unquoted(header.value).to_owned())
+        let headers: Vec<_> = lines.iter().filter_map(|line| Header::of(line)).collect();
+        let own = headers.rsplit(|header| header.key == Key::Game).next().unwrap_or_default();
+        own.iter().filter(|header| header.key == key).map(|header| unquoted(header.value).to_owned()).collect()
     }
 
     pub fn is_over(&self) -> bool {

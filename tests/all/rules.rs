@@ -184,6 +184,18 @@ fn the_referee_tosses_the_coin_and_asks_about_a_card_that_it_does_not_know() {
 }
 
 #[test]
+fn the_referee_resumes_only_a_game_with_the_cards_and_decks_asked_for() {
+    let sandbox = with_cases();
+    let referee = |args: &[&str]| sandbox.run_with(&[&["referee"], args].concat(), "Note: begun\n").ok();
+    referee(&["cases/crusaders-cards.csv"]).says(&["recorded in"]);
+    referee(&["./cases/crusaders-cards.csv"]).says(&["resumed from"]);
+    referee(&["crusaders", "--record", "crusaders-record.txt"]).says(&["resumed from"]);
+    referee(&["cases/crusaders-cards.csv", "--decks", "cases/deck-1.txt"]).says(&["recorded in"]);
+    referee(&["cases/crusaders-cards.csv", "--decks", "cases/deck-1.txt"]).says(&["resumed from"]);
+    referee(&["cases/namesakes.csv"]).says(&["recorded in"]);
+}
+
+#[test]
 fn the_referee_leaves_a_file_that_it_cannot_resume_alone() {
     let sandbox = Sandbox::new();
     sandbox.write("notes.txt", "buy milk\n");

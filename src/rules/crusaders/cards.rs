@@ -99,15 +99,15 @@ impl Cards {
 
     /// Each different card: rows that are alike in every cell are one.
     pub fn all(&self) -> impl Iterator<Item = CardId> {
-        let is_first = |card: &CardId| self[*card].id.as_ref().is_none_or(|id| self.find(id).ok() == Some(*card));
+        let is_first = |card: &CardId| self.find(self.names.id(card.0 as usize)).ok() == Some(*card);
         (0..self.cards.len() as u32).map(CardId).filter(move |card| self[*card].namesake == *card || is_first(card))
     }
 
     /// As a record names it: by its id if its name would not find it.
     pub fn written(&self, card: CardId) -> String {
-        let Card { name, id, .. } = &self[card];
+        let name = &self[card].name;
         let by_name = self.find(name).ok() == Some(card) && can_be_written(name);
-        quoted(id.as_ref().filter(|_| !by_name).unwrap_or(name)).into_owned()
+        quoted(if by_name { name } else { self.names.id(card.0 as usize) }).into_owned()
     }
 }
 

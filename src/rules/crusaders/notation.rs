@@ -8,7 +8,7 @@ use super::effect::{Effect, Step};
 use super::moves::Targets;
 use super::{CardId, Cards, Move, Position};
 use crate::diagnostic::{closest, counted};
-use crate::game::notation::{split_outside_quotes, unquoted};
+use crate::game::notation::{quoted, split_outside_quotes, unquoted};
 use crate::rules::Seat;
 use crate::rules::record::words::{after_verb, after_word, first_word, list, whole_number};
 use crate::rules::record::{Fault, Players, Reading};
@@ -145,7 +145,8 @@ fn find<'a>(name: &'a str, cards: &Cards) -> Reading<'a, CardId> {
         }
         let names = || cards.all().map(|card| &cards[card].name);
         let near = closest(typed, names()).or_else(|| names().find(|known| closest(typed, known.split(' ')).is_some()));
-        let add = || format!("a card that the table lacks needs a line like \"Card: {name}, creature, 50/80\"");
+        let add =
+            || format!("a card that the table lacks needs a line like \"Card: {}, creature, 50/80\"", quoted(typed));
         let hint = near.map_or_else(add, |near| format!("did you mean \"{near}\"?"));
         Fault { unknown_card: Some(typed.to_owned()), ..fault.hint(hint) }
     })

@@ -82,8 +82,13 @@ impl Shorthand<'_> {
         let army = &self.position.armies[self.seat];
         let allowed = |own: &str| verb.is_none_or(|verb| verb == own);
         let is_creature = |card: CardId| self.cards[card].face.kind == Kind::Creature;
-        let cards = self.cards.all().filter(|&card| allowed(if is_creature(card) { "places" } else { "plays" }));
-        let cards = cards.map(|card| {
+        let fits = |card: &CardId| allowed(if is_creature(*card) { "places" } else { "plays" });
+        if self.cards.names.knows(typed)
+            && let Some(card) = Some(self.cards.find(typed)?).filter(fits)
+        {
+            return Ok(Some(Subject::Card(card)));
+        }
+        let cards = self.cards.all().filter(fits).map(|card| {
             (Subject::Card(card), self.cards[card].name.as_str(), army.check_held(card, false, self.cards).is_ok())
         });
         let abilities = Ability::all().filter(|ability| allowed("uses") && !ability.roles().is_empty());
@@ -118,6 +123,10 @@ impl Shorthand<'_> {
         let mut names = Vec::new();
         for (index, typed) in list(text).enumerate() {
             let (name, copy) = split_mark(typed, |mark| mark.bytes().all(|byte| byte.is_ascii_digit()));
+            if self.cards.find(name).is_ok_and(|card| self.cards[card].face.kind == Kind::Creature) {
+                names.push(typed.to_owned());
+                continue;
+            }
             let army = &self.position.armies[owner(index).unwrap_or(self.seat)];
             let is_likely = |card: CardId| match owner(index) {
                 Some(_) => army.standing().any(|slot| self.cards[army[slot].card].namesake == card),

@@ -4,10 +4,10 @@ use super::header::{Header, Key};
 use super::lines::Line;
 use super::players::leading_name;
 use super::replay::{bare, read_result};
+use super::words::{after_verb, first_word};
 use super::{Fault, Players, Record, Replay};
-use crate::game::notation::without_full_stop;
-
-use crate::rules::{Rules, Shelf, Title};
+use crate::game::notation::{split_outside_quotes, without_full_stop};
+use crate::rules::{Rules, Shelf, Title, blade, crusaders};
 
 /// A game and rules to try in place of a record's own.
 pub type Variant = (Title, Rules);
@@ -27,7 +27,7 @@ pub fn open<'a>(record: &'a Record, shelf: &mut Shelf, variant: Option<Variant>)
     for line in record.lines().skip(1) {
         let Some(header) = Header::of(line.clean) else {
             // A mistyped header is at fault in its turn, before any after it, but those still apply.
-            after_mistyped = line.clean.split_once(':').is_some_and(|(key, _)| !key.contains(' '));
+            after_mistyped = is_unknown_header(line.clean);
             if after_mistyped { continue } else { break }
         };
         let value = without_full_stop(header.value);
@@ -57,6 +57,14 @@ pub fn open<'a>(record: &'a Record, shelf: &mut Shelf, variant: Option<Variant>)
         Players::first_two(of_moves.chain(of_slips.filter_map(|line| named_in(line, &|rest| rest.contains(' ')))))
     });
     (Some(Replay::new(title, rules, players, sheet)), fault)
+}
+
+/// Whether a line that is no known header has a colon for another reason than a move's.
+fn is_unknown_header(line: &str) -> bool {
+    let Some((key, value)) = split_outside_quotes(bare(line), b':') else { return false };
+    let is_verb = |word| blade::VERBS.iter().chain(&crusaders::VERBS).any(|verb| after_verb(word, verb).is_some());
+    let first = first_word(value).0;
+    !key.split(' ').skip(1).chain([first]).any(is_verb) && blade::Card::named(first).is_none()
 }
 
 fn read_title(first: Option<Line<'_>>) -> Result<Title, Fault<'_>> {

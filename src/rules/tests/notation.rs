@@ -85,6 +85,29 @@ fn namesakes_are_told_apart_by_id_and_count_as_one_name() {
 }
 
 #[test]
+fn a_shared_name_picks_no_card_in_a_table_without_ids() {
+    let start = "Game: Crusaders / Cards: namesakes-without-ids.csv";
+    unreadable(&format!("{start} / N lineup Animal, Rock, Rock"), "Animal-1, Animal-2");
+    let view = legal(&format!("{start} / N lineup animal-2, Animal-1, Rock"));
+    assert!(view.to_string().contains("Animal 30/40 | Animal 10/20"));
+}
+
+#[test]
+fn an_id_may_be_written_as_its_cell_has_it() {
+    let lineup = |id| legal(&format!("Game: Crusaders / Cards: namesakes.csv / N lineup {id}, cat, Rock"));
+    assert_eq!(lineup("\"Set 1 #7\""), lineup("Set-1-7"));
+}
+
+#[test]
+fn the_headers_end_at_the_first_move_however_it_is_written() {
+    for first_move in ["N flips 3", "N: flips 3", "N: 3", "1. N: Bolt."] {
+        unreadable(&format!("Game: Blade / {first_move} / Players: Ann, Bo"), "before the first move");
+    }
+    let replay = verdict("Game: Blade / Time limit: none / Players: Ann, Bo").replay.unwrap();
+    assert_eq!(replay.players.0, ["Ann", "Bo"]);
+}
+
+#[test]
 fn a_stated_effect_is_noted_as_taken_on_trust() {
     assert_eq!(verdict(&format!("Game: Crusaders / {LINED_UP} / N plays Holy Relic [nothing]")).on_trust, [5]);
 }

@@ -40,6 +40,17 @@ fn short_input_is_written_in_full() {
 }
 
 #[test]
+fn an_id_is_not_taken_for_the_start_of_a_name() {
+    assert_eq!(lines(Title::Crusaders, &["Cards: namesakes.csv", "cat, cata, ro"])[1], "N lineup cat, Catapult, Rock");
+}
+
+#[test]
+fn namesakes_without_ids_are_written_so_that_they_read_back() {
+    let typed = ["Cards: namesakes-without-ids.csv", "animal-2, animal-1, ro"];
+    assert_eq!(lines(Title::Crusaders, &typed)[1], "N lineup Animal-2, Animal-1, Rock");
+}
+
+#[test]
 fn a_losing_move_is_warned_of_and_can_be_undone() {
     let mut referee = start(Title::Blade, ["N", "S"]);
     ["3", "6"].iter().for_each(|flip| drop(referee.play(flip).unwrap()));
