@@ -1,15 +1,12 @@
 """Times `serve` from the saving of one cell of the 500-card workload to the arrival of that card's new picture.
 
-Usage: python3 benches/serve.py [BINARY [WORKLOAD]]
-
-WORKLOAD is a folder that workload.py wrote. Without it one is made, which needs that script's packages.
+Usage: python3 benches/serve.py [BINARY]
 """
 
 import csv
 import http.client
 import json
 import os
-import shutil
 import statistics
 import subprocess
 import sys
@@ -19,13 +16,14 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-BENCHES = Path(__file__).parent
+from runner import binary, write_workload
+
 SAVES = 30
 
 
 class Server:
-    def __init__(self, binary: str, game: Path) -> None:
-        command = [binary, "serve", str(game), "--port", "0", "--json", "--out", str(game.parent / "output")]
+    def __init__(self, game: Path) -> None:
+        command = [binary(), "serve", str(game), "--port", "0", "--json", "--out", str(game.parent / "output")]
         self.child = subprocess.Popen(command, stdout=subprocess.PIPE)
         assert self.child.stdout
         self.connection = http.client.HTTPConnection(urlsplit(json.loads(self.child.stdout.readline())["url"]).netloc)
@@ -84,16 +82,10 @@ def measure(server: Server, table: Path, started: float) -> None:
 
 
 def main() -> None:
-    binary = sys.argv[1] if len(sys.argv) > 1 else "target/release/cardwright"
     with tempfile.TemporaryDirectory() as folder:
-        game = Path(folder) / "game"
-        if len(sys.argv) > 2:
-            shutil.copytree(sys.argv[2], game)
-        else:
-            subprocess.run([sys.executable, BENCHES / "workload.py", game, "1", "500", "50"], check=True)
-        shutil.copytree(BENCHES / "deck", game, dirs_exist_ok=True)
+        game = write_workload(Path(folder) / "game")
         started = time.perf_counter()
-        server = Server(binary, game)
+        server = Server(game)
         try:
             measure(server, game / "cards.csv", started)
         finally:
