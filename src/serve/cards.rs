@@ -13,7 +13,6 @@ use crate::commands::live::{Edition, Framing, Live, LiveGame, State};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::digest::Digest;
 use crate::ledger::{ChangeKind, changes};
-use crate::rules::Title;
 use crate::scene::Scene;
 use crate::units::{BLEED, SAFE_MARGIN};
 
@@ -93,7 +92,7 @@ fn listing<'a>(live: &'a LiveGame, state: &'a State) -> Listing<'a> {
     Listing {
         version,
         name: &game.name,
-        has_rules: Title::of(game).is_ok(),
+        has_rules: now.title.is_some(),
         tables: game.tables.iter().map(|table| &table.headings[..]).collect(),
         decks: game.decks.iter().map(deck).collect(),
         cards: cards(now, &changed),

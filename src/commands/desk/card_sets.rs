@@ -39,7 +39,7 @@ impl Desk {
         let shipped = self.live.shipped(title)?;
         let served = self.live.games.iter().filter_map(|game| {
             let edition = game.state().now?;
-            Title::of(&edition.project.game).ok().filter(|own| own.game_id() == title.game_id())?;
+            edition.title.filter(|own| own.game_id() == title.game_id())?;
             let is_as_shipped = rows(&edition).eq(rows(&shipped));
             Some(CardSet { name: game.name.clone(), edition, title, path: path_of(game), is_as_shipped })
         });
@@ -53,8 +53,8 @@ impl Desk {
     pub(super) fn shelf(&self) -> Shelf {
         let mut shelf = Shelf::sealed();
         for game in &self.live.games {
-            if let Some((path, edition)) = path_of(game).zip(game.state().now) {
-                // Most games are tied to no rules.
+            if let Some((path, edition)) = path_of(game).zip(game.state().now.filter(|now| now.title.is_some())) {
+                // Cards that the rules cannot use are reported when a game is begun with them.
                 let _ = shelf.provide(Some(&path), &edition.project.game);
             }
         }

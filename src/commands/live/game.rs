@@ -8,16 +8,21 @@ use crate::commands::project::Project;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::files::Location;
 use crate::ledger::{Lock, Snapshot};
+use crate::rules::{Table, Title};
 
 /// A game as one save left it.
 pub struct Edition {
     pub project: Project,
     pub snapshot: Snapshot,
+    /// The rules that it is tied to, or that its cards fit.
+    pub title: Option<Title>,
 }
 
 impl Edition {
     pub(super) fn new(project: Project) -> Arc<Self> {
-        Arc::new(Self { snapshot: project.snapshot(), project })
+        let game = &project.game;
+        let title = Title::of(game).ok().filter(|&title| game.rules.is_some() || Table::read(title, game).is_ok());
+        Arc::new(Self { snapshot: project.snapshot(), title, project })
     }
 }
 

@@ -75,3 +75,12 @@ fn the_designers_own_cards_are_played_and_named_in_the_record_once_they_differ()
     let verdict = Sandbox::new().run_with(&["check", "-", "--json"], &record).ok().json_lines().remove(0);
     assert_eq!(verdict["lineups"]["A"][0]["attack"], 85);
 }
+
+#[test]
+fn another_game_with_creatures_is_not_taken_for_crusaders() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cards.csv", "Name,Type,Attack\nImp,Demon,3\n");
+    let server = Server::start(&sandbox, "cards.csv");
+    assert_eq!(server.get("/api/games/cards.csv").ok()["has_rules"], false);
+    assert_eq!(server.get("/api/referee").ok()["titles"][2]["card_sets"], json!(["the built-in cards"]));
+}
