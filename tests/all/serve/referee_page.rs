@@ -89,15 +89,24 @@ fn a_game_of_crusaders_is_tapped_to_its_end_and_outlasts_a_restart() {
     tap_each(&browser, "Ember Wyrm, Winter Bear, Back, Kingfisher Scout, Abbey Bee");
     tap_each(&browser, "Greymantle Wolf, Meadow Hare, Belfry Owl, Ann starts, Maker: Abbey Bee");
     browser.tap("summary", "Cannot be played").tap(".barred", "Maker").tap("#notice button", "Refused · rule C21");
-    tap_each(&browser, "Great Helm, Ember Wyrm").sees(".stats", "130").tap("#undo", "").sees(".stats", "80100");
-    tap_each(&browser, "Tempered Blade, Ember Wyrm, Declaration of War, Attack for 100, Attack for 40");
-    browser.sees(".damage", "−40").sees(".side.due", "Ann").is_sound();
+    // No number is written here, so that the shipped cards can be balanced again.
+    let board = || browser.sees("#status", "").value("document.getElementById('board').textContent");
+    let before = board();
+    tap_each(&browser, "Great Helm, Ember Wyrm");
+    assert_ne!(board(), before);
+    browser.tap("#undo", "");
+    assert_eq!(board(), before);
+    tap_each(&browser, "Great Helm, Ember Wyrm, Declaration of War, Attack for, Attack for");
+    browser.sees(".side.due", "Ann").sees(".side.due .damage", "damage").is_sound();
 
-    let server = server.restart(&sandbox, "blade");
-    browser.reload().sees(".damage", "−40");
-    tap_each(&browser, "Attack for 100, Attack for 40, Attack for 100").sees("#status", "Ann wins");
+    let (before, server) = (board(), server.restart(&sandbox, "blade"));
+    browser.reload().sees(".damage", "");
+    assert_eq!(board(), before);
+    while browser.sees("#status", "").value("document.querySelector('.winner') === null") == true {
+        tap_each(&browser, "Attack for");
+    }
     let (verdict, record) = checked(&browser);
-    assert_eq!((&verdict["winner"], &verdict["lineups"]["Ann"][0]["damage"]), (&json!("Ann"), &json!(80)));
+    browser.sees("#status", &format!("{} wins", verdict["winner"].as_str().unwrap()));
     assert!(record.contains("Rules: fear=keeps-damage\n"), "{record}");
     drop(server);
 }
