@@ -103,7 +103,7 @@ impl Svg {
         let xml = roxmltree::Document::parse_with_options(text.trim_start(), parsing);
         let xml = xml.map_err(|error| unreadable(location, error))?;
         if has_nested_markers(&xml) {
-            return Err(unreadable(location, "more than the limit of 1 of its markers have markers of their own"));
+            return Err(unreadable(location, "its markers are drawn with markers, past the limit of 1 such"));
         }
         let tree = Tree::from_xmltree(&xml, &options).map_err(|error| match error {
             usvg::Error::ParsingFailed(roxmltree::Error::NodesLimitReached) => {

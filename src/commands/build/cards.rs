@@ -9,6 +9,9 @@ use crate::diagnostic::Result;
 use crate::paint::png;
 use crate::scene::Scene;
 
+/// Very large cards are painted a few at a time, or many cores would take gigabytes.
+const MOST_PIXELS_AT_ONCE: u32 = 100_000_000;
+
 impl Build<'_> {
     /// For each card: a double-faced one's id, or `back`, with part of its hash if the game has several.
     pub(super) fn back_files(&self) -> Vec<String> {
@@ -39,7 +42,9 @@ impl Build<'_> {
         pictures.sort_by_cached_key(|(_, scene)| scene.art_key());
         self.progress.expect(pictures.len());
         let effort = self.options.png_effort;
-        let made = pictures.par_iter().map(|(path, scene)| {
+        let largest = pictures.iter().map(|(_, scene)| scene.size.pixels()).map(|(width, height)| width * height).max();
+        let at_once = (MOST_PIXELS_AT_ONCE / largest.unwrap_or(1)).max(1) as usize;
+        let made = pictures.par_iter().with_min_len(pictures.len().div_ceil(at_once).max(1)).map(|(path, scene)| {
             let make = || png::encode(&self.painter.card(scene)?, effort);
             let made = self.output.ensure(path, source(("card", scene.hash, effort as u8)), make);
             self.progress.step();
