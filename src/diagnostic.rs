@@ -42,10 +42,6 @@ impl Place {
         Self { line: Some(line), ..Self::file(file) }
     }
 
-    pub fn cell(file: impl ToString, row: usize, column: impl Into<String>) -> Self {
-        Self { column: Some(column.into()), ..Self::line(file, row) }
-    }
-
     /// The line of `text` on which the byte range `span` starts, with that range marked.
     pub fn span(file: impl ToString, text: &str, span: std::ops::Range<usize>) -> Self {
         let start = text.floor_char_boundary(span.start);

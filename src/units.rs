@@ -23,10 +23,6 @@ pub struct Length {
 }
 
 impl Length {
-    pub const fn points(points: f64) -> Self {
-        Self { points, share: 0.0 }
-    }
-
     pub const fn share(share: f64) -> Self {
         Self { points: 0.0, share }
     }

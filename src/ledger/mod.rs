@@ -8,7 +8,7 @@ mod output;
 mod slots;
 mod snapshot;
 
-pub use changes::{Change, ChangeKind, changes, current_id, pairs};
+pub use changes::{Change, ChangeKind, changes, current_id};
 pub use grid::Grid;
 pub use lock::Lock;
 pub use manifest::CardRecord;

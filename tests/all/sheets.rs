@@ -41,7 +41,9 @@ impl Placed {
             sheets.entry(self.path(field).to_owned()).or_insert_with_key(|path| image::open(path).unwrap().into_rgb8());
         let [columns, rows] = ["NumWidth", "NumHeight"].map(|key| self.entry[key].as_u64().unwrap() as u32);
         assert!(
-            sheet.width() % columns == 0 && sheet.height() % rows == 0 && sheet.width().max(sheet.height()) <= 4096
+            sheet.width().is_multiple_of(columns)
+                && sheet.height().is_multiple_of(rows)
+                && sheet.width().max(sheet.height()) <= 4096
         );
         assert!((2..=10).contains(&columns) && (2..=7).contains(&rows) && self.slot < 69);
         let (width, height) = (sheet.width() / columns, sheet.height() / rows);
