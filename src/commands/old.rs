@@ -56,7 +56,7 @@ pub fn open(game: &Game, name: &str, progress: &dyn Progress) -> Result<Old> {
     match Earlier::find(game, name)? {
         Earlier::Mark(snapshot) => Ok(Old { snapshot, project: None }),
         Earlier::Files(location) => {
-            let project = Project::open(&location, progress).map_err(|mut faults: Diagnostics| {
+            let project = Project::open_old(&location, progress).map_err(|mut faults: Diagnostics| {
                 faults.push(Diagnostic::error(format!("the old version \"{name}\" has the errors above")));
                 faults
             })?;

@@ -39,6 +39,15 @@ impl Project {
         Ok(Self { game, cards: layout.cards, warnings: faults.check()? })
     }
 
+    /// An earlier version, which can be compared with even if it broke its game's rules.
+    pub fn open_old(location: &Location, progress: &dyn Progress) -> Result<Self> {
+        let mut game = Game::open(location)?;
+        // This also writes the descriptions that the faces show.
+        let _broken_rules = crate::rules::validate(&mut game);
+        let layout = lay_out(&game, false, progress);
+        Ok(Self { game, cards: layout.cards, warnings: layout.faults.check()? })
+    }
+
     pub fn snapshot(&self) -> Snapshot {
         let mut decks = vec![BTreeMap::new(); self.cards.len()];
         for deck in &self.game.decks {

@@ -84,3 +84,12 @@ fn since_a_git_revision_with_its_own_templates() {
     sandbox.edit("templates/face.toml", "{{ colour }}", "tan");
     sandbox.run("diff game --since HEAD").ok().says(&["**Same**\n  - its face looks different"]);
 }
+
+#[test]
+fn a_mended_deck_list_is_a_change() {
+    let sandbox = Sandbox::new();
+    sandbox.run("new game --like crusaders").ok();
+    sandbox.copy(&sandbox.path("game"), "old").write("old/decks/sun.txt", "3 Lion Sovereign\n");
+    sandbox.run("build old").exits(2);
+    sandbox.run("diff game --since old").ok().says(&["**Lion Sovereign**\n  - copies in ", "3 → 1"]);
+}
