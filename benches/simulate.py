@@ -8,7 +8,8 @@ import os
 import subprocess
 import sys
 import tempfile
-from pathlib import Path
+
+from runner import binary
 
 # The game, the bot, how many games, and whether they are written down.
 WORKLOADS = [
@@ -22,11 +23,10 @@ WORKLOADS = [
 
 
 def main() -> None:
-    binary = Path(sys.argv[1] if len(sys.argv) > 1 else "target/release/cardwright").resolve()
     print(f"{'workload':<28}{'games':>10}{'CPU s':>8}{'games/s':>10}{'peak MB':>9}")
     for game, bot, games, recorded in WORKLOADS:
         flags = ["--bots", bot, "--games", str(games), *(["--records", "games.txt"] if recorded else [])]
-        command = [str(binary), "simulate", game, "--jobs", "1", "--json", "--quiet", *flags]
+        command = [binary(), "simulate", game, "--jobs", "1", "--json", "--quiet", *flags]
         with tempfile.TemporaryDirectory() as folder:
             child = subprocess.Popen(command, stdout=subprocess.PIPE, cwd=folder)
             assert child.stdout is not None

@@ -246,7 +246,7 @@ pub fn closest<S: AsRef<str>>(typed: &str, choices: impl IntoIterator<Item = S>)
 /// A hint naming the nearest choice or, if none is near and they are few, all of them.
 pub fn did_you_mean<S: AsRef<str>>(typed: &str, choices: impl IntoIterator<Item = S>) -> Option<String> {
     let choices: Vec<S> = choices.into_iter().collect();
-    let names: Vec<&str> = choices.iter().map(AsRef::as_ref).collect();
+    let names: Vec<&str> = choices.iter().map(AsRef::as_ref).filter(|name| !name.is_empty()).collect();
     match closest(typed, &names) {
         Some(near) => Some(format!("did you mean \"{near}\"?")),
         None => (1..=40).contains(&names.len()).then(|| format!("choose from: {}", names.join(", "))),
