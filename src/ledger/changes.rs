@@ -39,7 +39,7 @@ pub fn current_id<'a>(
 }
 
 /// Every card of either snapshot with its counterpart, if it has one: today's in their order, then those removed.
-pub fn pairs<'a>(
+fn pairs<'a>(
     old: &'a Snapshot,
     new: &'a Snapshot,
     renamed: &BTreeMap<String, String>,
