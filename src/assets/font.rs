@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fmt;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use ab_glyph::{Font as _, FontRef, GlyphId, OutlineCurve, VariableFont};
 use harfrust::{Buffer, Direction, Feature, Script, ShapeOptions, ShapePlan, ShaperFont, Tag};
@@ -14,12 +14,17 @@ use crate::digest::Digest;
 #[derive(Clone)]
 pub struct FontFile {
     pub bytes: Arc<dyn AsRef<[u8]> + Send + Sync>,
-    pub hash: Digest,
+    /// Made when a face is first used, which most of a shelf's never are.
+    hash: Arc<OnceLock<Digest>>,
 }
 
 impl FontFile {
     pub fn new(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Self {
-        Self { hash: Digest::of_bytes(bytes.as_ref()), bytes: Arc::new(bytes) }
+        Self { hash: Arc::default(), bytes: Arc::new(bytes) }
+    }
+
+    fn hash(&self) -> Digest {
+        *self.hash.get_or_init(|| Digest::of_bytes((*self.bytes).as_ref()))
     }
 }
 
@@ -76,7 +81,7 @@ impl Font {
             bytes: file.bytes.clone(),
             index,
             weight_axis,
-            hash: Digest::of(&(file.hash, index, weight_axis)),
+            hash: Digest::of(&(file.hash(), index, weight_axis)),
             units_per_em,
             ascent: ems(face.ascender()),
             descent: ems(face.descender()).abs(),

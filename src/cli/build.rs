@@ -150,11 +150,14 @@ impl Builder<'_> {
             let message = format!("{id} has {}, and --strict allows none", counted(warnings.len(), "warning"));
             self.console.report(&Diagnostic::error(message).into());
         }
-        Ok(match report.faults.has_errors() {
+        let status = match report.faults.has_errors() {
             true => Status::Unusable,
             false if self.strict && !warnings.is_empty() => Status::CheckFailed,
             false => Status::Fine,
-        })
+        };
+        // Freeing every Scene is a tenth of a build that changes nothing, and the exit need not wait for it.
+        rayon::spawn(move || drop((project, report)));
+        Ok(status)
     }
 
     fn tell(&self, game: &Game, report: &Report, warnings: &[&Diagnostic]) {

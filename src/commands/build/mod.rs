@@ -171,9 +171,12 @@ impl Build<'_> {
             || absolute(self.output.folder()).map(|folder| SheetHome::Folder(folder.join("tts").join("sheets")));
         let home = self.options.hosted.clone().map_or_else(local, Ok).map_err(|error| write_error(&sheets, &error))?;
         let names = [format!("tts/{}", game.id), format!("tts/{}-table", game.id)];
-        for (name, bytes) in names.iter().zip([catalog.saved_object(game, &home), catalog.table(game, &home)]) {
-            self.output.put(&format!("{name}.json"), &bytes)?;
-        }
+        let put = |name: &str, bytes: Vec<u8>| self.output.put(&format!("{name}.json"), &bytes);
+        let (object, table) = rayon::join(
+            || put(&names[0], catalog.saved_object(game, &home)),
+            || put(&names[1], catalog.table(game, &home)),
+        );
+        object.and(table)?;
         self.thumbnails(&names, &lock.sheets)?;
         Ok((catalog, lock))
     }

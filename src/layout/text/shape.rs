@@ -1,5 +1,6 @@
 //! Shapes a hard line once, at full size. Shrinking only scales the result.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use harfrust::{Buffer, Feature, Tag};
@@ -16,6 +17,10 @@ use crate::template::Case;
 const SMALL_CAPITALS: f64 = 0.76;
 /// Room on each side of an icon, in ems.
 pub const ICON_MARGIN: f64 = 0.04;
+
+thread_local! {
+    static SPARE_BUFFER: Cell<Option<Buffer>> = const { Cell::new(None) };
+}
 
 pub struct Shaped {
     pub text: String,
@@ -68,7 +73,7 @@ pub fn shape(line: HardLine, splitter: &Splitter, was_right_to_left: bool) -> Sh
     let runs = splitter.split(&line, &levels);
     let (clusters, glyphs) = (Vec::with_capacity(line.text.len()), Vec::with_capacity(line.text.len()));
     let mut shaped = Shaped { text: line.text, right_to_left, runs: Vec::new(), clusters, glyphs };
-    let mut buffer = Buffer::new();
+    let mut buffer = SPARE_BUFFER.take().unwrap_or_default();
     for (index, run) in runs.iter().enumerate() {
         match &run.drawn {
             Drawn::Icon(picture) | Drawn::Emoji(picture) => shaped.push_picture(index, run, picture, splitter.style),
@@ -79,6 +84,7 @@ pub fn shape(line: HardLine, splitter: &Splitter, was_right_to_left: bool) -> Sh
             }
         }
     }
+    SPARE_BUFFER.set(Some(buffer));
     shaped.runs = runs;
     shaped.mark_breaks(&line.soft_hyphens);
     shaped

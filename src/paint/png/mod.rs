@@ -76,7 +76,7 @@ fn start(file: &mut Vec<u8>, (width, height): (u32, u32)) -> Result<png::Writer<
     encoder.set_color(png::ColorType::Rgb);
     let dots = png::PixelDimensions { xppu: DOTS_PER_METRE, yppu: DOTS_PER_METRE, unit: png::Unit::Meter };
     encoder.set_pixel_dims(Some(dots));
-    encoder.set_compression(png::Compression::High);
+    encoder.set_compression(png::Compression::Balanced);
     encoder.write_header().map_err(failed)
 }
 
