@@ -24,7 +24,10 @@ impl CardNames {
             names.add(*first_alike.entry((card.table, &card.cells)).or_insert(index), &card.id, &card.name);
         }
         for (index, card) in cards.iter().enumerate() {
-            names.number_first_namesake(index);
+            // An id that stands in a cell of its own, beside the name's, is the designer's choice and stays.
+            if card.cells.iter().filter(|cell| cell.trim() == card.id).count() < 2 {
+                names.number_first_namesake(index);
+            }
             // An id cell also names its card as it was typed, before it was made safe as a file name.
             if let Some(cell) = card.cells.iter().find(|cell| **cell != card.id && is_source_of(&card.id, cell)) {
                 names.by_id.entry(name_key(cell)).or_insert(names.spellings[index].0);
