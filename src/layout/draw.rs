@@ -35,7 +35,7 @@ impl Drawing<'_> {
         if let (Content::Image(_), Some(path)) = (&element.content, clip.clone().or_else(|| element.rounded(frame))) {
             clip = None;
             let clipped = Group { clip: Some(path), ..Group::of(items.split_off(first)) };
-            items.push(Item::Group(clipped));
+            items.push(clipped.into());
         }
         if !matches!(element.content, Content::Image(None)) {
             items.extend(element.stroke(frame));
@@ -54,7 +54,7 @@ impl Drawing<'_> {
         };
         if items.len() > first && (group.has_effects() || group.stamp || turn != Affine::IDENTITY) {
             let group = Group { items: items.split_off(first), ..group };
-            items.push(Item::Group(group));
+            items.push(group.into());
         }
     }
 

@@ -24,7 +24,7 @@ impl Element<'_> {
         // As in SVG, an odd number of lengths is gone through twice.
         let dash = if is_dashed { self.panel.dash.repeat(1 + self.panel.dash.len() % 2) } else { Vec::new() };
         let stroke = Stroke { paint, width: self.panel.stroke_width, dash, round: false };
-        Some(Item::Shape(Shape { path, fill: None, stroke: Some(Box::new(stroke)) }))
+        Some(Item::Shape(Shape::stroked(path, stroke)))
     }
 
     pub fn clip(&self, page: &Page, frame: Rect) -> Option<BezPath> {

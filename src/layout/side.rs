@@ -32,35 +32,43 @@ pub struct Studio<'a> {
     pub pictures: Pictures,
     /// By their hashes, so that sides that look the same are one Scene.
     scenes: Mutex<HashMap<(Digest, Digest), Arc<Scene>>>,
-    /// For each table, its face and its back if they take nothing from a card, as most backs do not.
-    unvarying: Vec<[OnceLock<Arc<Scene>>; 2]>,
+    /// For each table, the face and the back that were laid out first.
+    firsts: Vec<[OnceLock<First>; 2]>,
+}
+
+struct First {
+    scene: Arc<Scene>,
+    /// It took nothing from its card, as most backs do not, and so serves for the whole table.
+    is_unvarying: bool,
 }
 
 impl<'a> Studio<'a> {
     pub fn new(game: &'a Game, low_ink: bool) -> Self {
-        let unvarying = game.tables.iter().map(|_| Default::default()).collect();
+        let firsts = game.tables.iter().map(|_| Default::default()).collect();
         Self {
             game,
             low_ink,
             designs: Designs::new(game),
             pictures: Pictures::default(),
             scenes: Mutex::default(),
-            unvarying,
+            firsts,
         }
     }
 
     pub fn scene(&self, index: usize, side: Side, faults: &mut Diagnostics) -> Arc<Scene> {
-        let unvarying = &self.unvarying[self.game.cards[index].table][side as usize];
-        if let Some(scene) = unvarying.get() {
+        let first = &self.firsts[self.game.cards[index].table][side as usize];
+        if let Some(First { scene, is_unvarying: true }) = first.get() {
             return scene.clone();
         }
         let (scope, known_faults) = (self.game.scope(index, self.low_ink), faults.0.len());
-        let scene = self.lay_out(index, side, scope.clone(), faults);
+        let mut scene = self.lay_out(index, side, scope.clone(), faults);
+        if let Some(first) = first.get() {
+            scene.share_paths_with(&first.scene);
+        }
         let mut scenes = self.scenes.lock().unwrap_or_else(PoisonError::into_inner);
         let scene = scenes.entry((scene.hash, scene.hash_without_stamps)).or_insert_with(|| Arc::new(scene));
-        if !scope.has_read_the_card() && faults.0.len() == known_faults {
-            unvarying.get_or_init(|| scene.clone());
-        }
+        let is_unvarying = !scope.has_read_the_card() && faults.0.len() == known_faults;
+        first.get_or_init(|| First { scene: scene.clone(), is_unvarying });
         scene.clone()
     }
 
@@ -122,7 +130,7 @@ fn templated<'a>(job: &'a Job<'a>, scope: Scope, size: Size) -> Scene {
     items.shrink_to_fit();
     drawing.boxes.shrink_to_fit();
     if page.scale != 1.0 {
-        items = vec![Item::Group(Group { transform: Affine::scale(page.scale), ..Group::of(items) })];
+        items = vec![Item::from(Group { transform: Affine::scale(page.scale), ..Group::of(items) })];
     }
     Scene::new(size, items, drawing.boxes)
 }

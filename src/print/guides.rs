@@ -93,6 +93,6 @@ impl Footer {
     }
 
     fn placed(&self, items: Vec<Item>) -> Item {
-        Item::Group(Group { transform: self.transform, ..Group::of(items) })
+        Item::from(Group { transform: self.transform, ..Group::of(items) })
     }
 }

@@ -54,7 +54,7 @@ pub fn segments(ends: impl IntoIterator<Item = [(f64, f64); 2]>) -> BezPath {
 
 pub fn stroked(path: BezPath, color: Color, width: f64, dash: &[f64]) -> Item {
     let stroke = Stroke { paint: Paint::Solid(color), width, dash: dash.to_vec(), round: false };
-    Item::Shape(Shape { path, fill: None, stroke: Some(Box::new(stroke)) })
+    Item::Shape(Shape::stroked(path, stroke))
 }
 
 pub fn hairlines(ends: impl IntoIterator<Item = [(f64, f64); 2]>) -> Item {

@@ -19,7 +19,7 @@ fn has_stamps(items: &[Item]) -> bool {
 fn without_stamps(items: &[Item]) -> Vec<Item> {
     let kept = items.iter().filter_map(|item| match item {
         Item::Group(group) if group.stamp => None,
-        Item::Group(group) => Some(Item::Group(Group { items: without_stamps(&group.items), ..group.clone() })),
+        Item::Group(group) => Some(Item::from(Group { items: without_stamps(&group.items), ..Group::clone(group) })),
         other => Some(other.clone()),
     });
     kept.collect()
@@ -31,7 +31,7 @@ impl Feed for Item {
             Self::Shape(shape) => (b's', shape).feed(bytes),
             Self::Image(image) => (b'i', image).feed(bytes),
             Self::Glyphs(run) => (b't', run).feed(bytes),
-            Self::Group(group) => (b'g', group).feed(bytes),
+            Self::Group(group) => (b'g', &**group).feed(bytes),
         }
     }
 }
@@ -39,7 +39,7 @@ impl Feed for Item {
 impl Feed for Shape {
     fn feed(&self, bytes: &mut Vec<u8>) {
         let stroke = self.stroke.as_ref().map(|stroke| (&stroke.paint, stroke.width, &stroke.dash[..], stroke.round));
-        (&self.path, &self.fill, stroke).feed(bytes);
+        (&*self.path, &self.fill, stroke).feed(bytes);
     }
 }
 

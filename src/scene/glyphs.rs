@@ -43,7 +43,7 @@ impl GlyphRun {
             None => Shape::filled(path, paint),
             Some(width) => {
                 let stroke = Stroke { paint, width: width.into(), dash: Vec::new(), round: true };
-                Shape { path, fill: None, stroke: Some(Box::new(stroke)) }
+                Shape::stroked(path, stroke)
             }
         }
     }

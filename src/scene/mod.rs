@@ -46,13 +46,13 @@ pub enum Item {
     Shape(Shape),
     Image(Image),
     Glyphs(GlyphRun),
-    Group(Group),
+    Group(Box<Group>),
 }
 
 /// Filled by the non-zero rule, then stroked.
 #[derive(Clone, Debug)]
 pub struct Shape {
-    pub path: BezPath,
+    pub path: Arc<BezPath>,
     pub fill: Option<Paint>,
     pub stroke: Option<Box<Stroke>>,
 }
@@ -86,9 +86,25 @@ impl Scene {
         Self { size, items, boxes, hash, hash_without_stamps }
     }
 
+    /// Saves memory: cards of one design have the same frame and panels, and need keep only one copy of their paths.
+    pub fn share_paths_with(&mut self, other: &Self) {
+        share_paths(&mut self.items, &other.items);
+    }
+
     /// Scenes that are painted in the order of this key find their art still in the painter's cache.
     pub fn art_key(&self) -> Option<Digest> {
         largest_picture(&self.items).map(|(_, hash)| hash)
+    }
+}
+
+fn share_paths(items: &mut [Item], others: &[Item]) {
+    let mut others = others.iter().filter(|item| matches!(item, Item::Shape(_) | Item::Group(_)));
+    for item in items.iter_mut().filter(|item| matches!(item, Item::Shape(_) | Item::Group(_))) {
+        match (item, others.next()) {
+            (Item::Shape(own), Some(Item::Shape(other))) if own.path == other.path => own.path = other.path.clone(),
+            (Item::Group(own), Some(Item::Group(other))) => share_paths(&mut own.items, &other.items),
+            _ => {}
+        }
     }
 }
 
@@ -100,6 +116,12 @@ fn largest_picture(items: &[Item]) -> Option<(u64, Digest)> {
         _ => None,
     });
     pictures.max()
+}
+
+impl From<Group> for Item {
+    fn from(group: Group) -> Self {
+        Self::Group(Box::new(group))
+    }
 }
 
 impl Item {
@@ -116,7 +138,11 @@ impl Item {
 
 impl Shape {
     pub fn filled(path: BezPath, fill: Paint) -> Self {
-        Self { path, fill: Some(fill), stroke: None }
+        Self { path: Arc::new(path), fill: Some(fill), stroke: None }
+    }
+
+    pub fn stroked(path: BezPath, stroke: Stroke) -> Self {
+        Self { path: Arc::new(path), fill: None, stroke: Some(Box::new(stroke)) }
     }
 
     pub fn bounds(&self) -> Rect {

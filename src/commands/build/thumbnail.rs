@@ -44,7 +44,7 @@ fn fan(cards: &[&Scene]) -> Scene {
             .then_rotate(from_middle * 0.2)
             .then_translate(Vec2::new(0.5 + from_middle * 0.15, 0.49 + from_middle.abs() * 0.02) * side);
         let paper = Item::Shape(Shape::filled(trim.to_path(0.0), Paint::Solid(Color::WHITE)));
-        items.push(Item::Group(Group {
+        items.push(Item::from(Group {
             transform,
             clip: Some(trim.to_rounded_rect(trim.size().min_side() / 20.0).to_path(0.1)),
             shadow: Some(Shadow {

@@ -102,7 +102,7 @@ impl Pen {
         let item = |run: GlyphRun| match choice.faked.italic {
             true => {
                 let transform = Affine::new([1.0, 0.0, -SLANT, 1.0, SLANT * baseline, 0.0]);
-                Item::Group(Group { transform, ..Group::of(vec![Item::Glyphs(run)]) })
+                Item::from(Group { transform, ..Group::of(vec![Item::Glyphs(run)]) })
             }
             false => Item::Glyphs(run),
         };

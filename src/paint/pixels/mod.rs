@@ -110,7 +110,7 @@ impl Painter {
                 let inner = to_pixels * group.transform;
                 // Baselines and pictures move by up to half a pixel.
                 let bounds = inner.transform_rect_bbox(group.inner_bounds()).inflate(1.0, 1.0);
-                self.sprite(canvas, bounds, (b'g', group, to_pixels), |area| self.effects(group, inner, area))
+                self.sprite(canvas, bounds, (b'g', &**group, to_pixels), |area| self.effects(group, inner, area))
             }
             Item::Group(group) => self.items(canvas, &group.items, to_pixels * group.transform),
         })
@@ -227,7 +227,7 @@ fn ground_color(item: &Item, area: Rect) -> Option<Color> {
         return None;
     };
     let bounds = path.control_box();
-    (bounds.contains_rect(area) && *path == bounds.to_path(0.0)).then_some(*color)
+    (bounds.contains_rect(area) && **path == bounds.to_path(0.0)).then_some(*color)
 }
 
 fn is_upright(to_pixels: Affine) -> bool {
