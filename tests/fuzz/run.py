@@ -49,7 +49,8 @@ def seeds() -> dict[str, list[bytes]]:
         "ods": unzipped(DATA / "tables/cards.ods"),
         "xls": files("tests/data/tables/cards.xls"),
         "saves": [re.sub(rb"\n *", b"", save) for save in files("tests/data/format-1/save.json")],
-        "expressions": found(rb"`([^`\n]+)`", manuals) + found(rb'"([^"\n]*\{[{%][^"\n]*)"', files("templates/**/*.toml")),
+        "expressions": found(rb"`([^`\n]+)`", manuals)
+        + found(rb'"([^"\n]*\{[{%][^"\n]*)"', files("templates/**/*.toml")),
         "games": files("tests/data/format-1/*/game.toml", "cards/*/game.toml"),
         "templates": templates + layers,
     }
