@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from runner import Cost, binary, clear_output, measure, output_megabytes, write_workload
+from runner import Cost, binary, clear_output, measure, middle, output_megabytes, write_workload
 
 RUNS = 5
 LARGE_ART = "from PIL import Image; Image.open('art/00.jpg').resize((6000, 4000)).save('large.jpg', quality=90)"
@@ -23,10 +23,6 @@ REFUSED = {
 
 def show(label: str, cost: Cost, note: str = "") -> None:
     print(f"{label:32} {cost.cpu:7.3f} s CPU {cost.wall:7.3f} s wall {cost.megabytes:5.0f} MB  {note}", flush=True)
-
-
-def middle(costs: list[Cost]) -> Cost:
-    return sorted(costs)[len(costs) // 2]
 
 
 def cold(work: Path, arguments: str) -> Cost:

@@ -43,6 +43,10 @@ def measure(command: Sequence[str], folder: Path | None = None, status: int = 0)
     return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6)
 
 
+def middle(costs: list[Cost]) -> Cost:
+    return sorted(costs)[len(costs) // 2]
+
+
 def write_workload(folder: Path, cards: int = 500, pictures: int = 50, seed: int = 1) -> Path:
     """In another process, since a child's peak memory starts at its parent's."""
     subprocess.run([sys.executable, HERE / "workload.py", folder, *map(str, (seed, cards, pictures))], check=True)

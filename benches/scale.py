@@ -6,9 +6,9 @@ Usage: python3 benches/scale.py [BINARY]
 import tempfile
 from pathlib import Path
 
-from runner import JOBS, binary, clear_output, measure, output_megabytes, write_workload
+from runner import JOBS, Cost, binary, clear_output, measure, middle, output_megabytes, write_workload
 
-FEW, MANY, DRAWN = 500, 5000, 100
+FEW, MANY, DRAWN, RUNS = 500, 5000, 100, 3
 
 
 def main() -> None:
@@ -22,12 +22,12 @@ def main() -> None:
             (work / f"art/{index}.jpg").write_bytes(drawn[:20] + b"\xff\xfe\0\x06" + b"%4d" % index + drawn[20:])
             rows[index] = rows[index].replace(f"art/{index % DRAWN:02}.jpg", f"art/{index}.jpg")
         for job, arguments in JOBS.items():
-            costs = []
-            for cards in (FEW, FEW, FEW, MANY):
+            costs: dict[int, list[Cost]] = {FEW: [], MANY: []}
+            for cards in (FEW, MANY) * RUNS:
                 (work / "cards.csv").write_text("\n".join([heading, *rows[:cards]]))
                 clear_output(work)
-                costs.append(measure([binary(), *arguments.split()], work))
-            few, many = sorted(costs[:-1])[1], costs[-1]
+                costs[cards].append(measure([binary(), *arguments.split()], work))
+            few, many = middle(costs[FEW]), middle(costs[MANY])
             time = f"{few.cpu:.2f} | {many.cpu:.1f} | {many.cpu / few.cpu:.1f}"
             memory = f"{few.megabytes:.0f} | {many.megabytes:.0f} | {many.megabytes / few.megabytes:.2f}"
             print(f"| {job} | {time} | {memory} | {output_megabytes(work):.0f} |", flush=True)
