@@ -61,6 +61,14 @@ fn cells_far_apart() {
 }
 
 #[test]
+fn millions_of_cells_are_refused_before_the_first_is_read() {
+    // Reading this cell would be another error.
+    let missing_text = r#"<c t="s"><v>9</v></c>"#;
+    let row = format!("<row>{}</row>", "<c><v>1</v></c>".repeat(1000));
+    content_refused("t.xlsx", xlsx(&format!("{missing_text}{}", row.repeat(4001)), ""), "4,000,000 cells");
+}
+
+#[test]
 fn repeated_rows_cells_and_spaces() {
     let repeated = |rows: u64, columns: u64, text: &str| {
         let cell = format!(r#"<table-cell number-columns-repeated="{columns}"><p>{text}</p></table-cell>"#);

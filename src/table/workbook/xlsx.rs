@@ -9,6 +9,9 @@ use super::{Cells, broken};
 use crate::table::grid::{Budget, Merge, SHEET_COST, Sheet};
 use crate::table::{Fallible, options};
 
+/// As in `<c><v>1</v></c>`.
+const TAGS_IN_A_CELL: usize = 4;
+
 pub fn read(package: &mut Package, wanted: Option<&str>, budget: &mut Budget) -> Fallible<Vec<Sheet>> {
     let mut book = Book::default();
     let (mut sheets, mut links, mut targets) = (Vec::new(), Vec::new(), HashMap::new());
@@ -46,11 +49,18 @@ pub fn read(package: &mut Package, wanted: Option<&str>, budget: &mut Budget) ->
     })?;
     let names: Vec<String> = sheets.iter().map(|sheet| sheet.name.clone()).collect();
     let only = wanted.map(|choice| options::pick(choice, &names));
+    let mut unread = Vec::new();
     for (index, sheet) in
         sheets.iter_mut().enumerate().filter(|(index, _)| only.is_none_or(|only| only == Some(*index)))
     {
         let content = targets.get(&links[index]).map(|path| package.text(path)).transpose()?.flatten();
         let content = content.ok_or_else(|| broken(format!("the sheet \"{}\" is missing", sheet.name)))?;
+        unread.push((sheet, content));
+    }
+    // Counting tags refuses far too many cells at once, where reading up to the limit takes seconds.
+    let tags: usize = unread.iter().map(|(_, content)| memchr::memchr_iter(b'<', content.as_bytes()).count()).sum();
+    Budget::default().spend(tags / TAGS_IN_A_CELL, 0)?;
+    for (sheet, content) in unread {
         let mut reader = SheetReader { book: &book, sheet, budget, cells: Cells::default(), cell: Cell::default() };
         xml::walk(&content, &mut |step| reader.read(step))?;
         sheet.rows = reader.cells.into_rows();
