@@ -10,7 +10,7 @@ from pathlib import Path
 
 from runner import Cost, binary, clear_output, measure, middle, output_megabytes, write_workload
 
-RUNS = 5
+RUNS = 9
 LARGE_ART = "from PIL import Image; Image.open('art/00.jpg').resize((6000, 4000)).save('large.jpg', quality=90)"
 HUGE_ART = "from PIL import Image; Image.new('1', (20000, 20000)).save('huge.png')"
 REFUSED = {
@@ -32,13 +32,15 @@ def cold(work: Path, arguments: str) -> Cost:
 
 def after_changes(work: Path) -> None:
     build, table = [binary(), "build", ".", "--only", "tts"], (work / "cards.csv").read_text()
-    first = middle([cold(work, ". --only tts") for _ in range(RUNS)])
-    show("500 cards, cold", first)
-    unchanged, changed = middle([measure(build, work) for _ in range(RUNS)]), []
+    colds, unchanged, changed = [], [], []
     for run in range(RUNS):
+        colds.append(cold(work, ". --only tts"))
+        unchanged.append(measure(build, work))
         (work / "cards.csv").write_text(table.replace("c250,", f"c250,{run} "))
         changed.append(measure(build, work))
-    for label, cost in (("one changed cell", middle(changed)), ("no change", unchanged)):
+    first = middle(colds)
+    show("500 cards, cold", first)
+    for label, cost in (("one changed cell", middle(changed)), ("no change", middle(unchanged))):
         show(label, cost, f"1/{first.cpu / cost.cpu:.1f} of cold in CPU, 1/{first.wall / cost.wall:.1f} in wall time")
 
 
