@@ -14,7 +14,7 @@ mod placeholder;
 mod side;
 mod text;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -52,10 +52,12 @@ pub fn lay_out(game: &Game, low_ink: bool, progress: &dyn Progress) -> Layout {
         let [face, back] = [Side::Face, Side::Back].map(|side| studio.scene(index, side, &mut faults));
         is_past_a_limit.fetch_or(faults.0.iter().any(Diagnostic::is_past_a_limit), Ordering::Relaxed);
         progress.step();
-        (Sides { face, back }, faults)
+        (index, (Sides { face, back }, faults))
     };
-    let wanted = (0..game.cards.len()).into_par_iter().filter(|_| !is_past_a_limit.load(Ordering::Relaxed));
-    let (cards, card_faults): (Vec<Sides>, Vec<Diagnostics>) = wanted.map(lay_out_card).unzip();
+    let wanted = (0..game.cards.len()).take_while(|_| !is_past_a_limit.load(Ordering::Relaxed));
+    // In table order: threads that each took a stretch of a table whose art repeats would wait for the same pictures in step.
+    let laid_out: BTreeMap<usize, _> = wanted.par_bridge().map(lay_out_card).collect();
+    let (cards, card_faults): (Vec<Sides>, Vec<Diagnostics>) = laid_out.into_values().unzip();
     let (mut faults, mut files) = studio.designs.finish();
     // Templates that extend one base would each report its faults.
     let mut seen = HashSet::new();
