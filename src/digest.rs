@@ -4,14 +4,16 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// The first 128 bits of a BLAKE3 hash. It is stored as 32 hex digits.
+/// A hash of 128 bits, stored as 32 hex digits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct Digest(u128);
 
 impl Digest {
+    /// The start of their BLAKE3 hash.
     pub fn of_bytes(bytes: &[u8]) -> Self {
-        blake3::hash(bytes).into()
+        let hash = blake3::hash(bytes);
+        Self(u128::from_be_bytes(std::array::from_fn(|index| hash.as_bytes()[index])))
     }
 
     pub fn of(value: &(impl Feed + ?Sized)) -> Self {
@@ -21,9 +23,9 @@ impl Digest {
     }
 }
 
-impl From<blake3::Hash> for Digest {
-    fn from(hash: blake3::Hash) -> Self {
-        Self(u128::from_be_bytes(std::array::from_fn(|index| hash.as_bytes()[index])))
+impl From<u128> for Digest {
+    fn from(hash: u128) -> Self {
+        Self(hash)
     }
 }
 

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
+use super::checksum::{self, Summing};
 use super::manifest::{CardRecord, Made, Manifest};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
 use crate::digest::Digest;
@@ -110,7 +111,7 @@ impl Output {
     ) -> std::result::Result<(), E> {
         if !self.keep(path, source) {
             let bytes = make()?;
-            self.stage(path, Made { source, hash: Digest::of_bytes(&bytes), cells: Vec::new() }, &bytes)?;
+            self.stage(path, Made { source, hash: checksum::of_bytes(&bytes), cells: Vec::new() }, &bytes)?;
         }
         Ok(())
     }
@@ -127,10 +128,10 @@ impl Output {
         }
         let (waiting, failed) = (self.waiting_place(), |error| write_error(&self.folder.join(path), &error));
         let file = File::create_new(&waiting).map_err(failed)?;
-        let mut file = io::BufWriter::with_capacity(1 << 17, Hashing(file, blake3::Hasher::new()));
+        let mut file = io::BufWriter::with_capacity(1 << 17, Summing::new(file));
         make(&mut file)?;
         file.flush().map_err(failed)?;
-        let hash = file.get_ref().1.finalize().into();
+        let hash = file.get_ref().checksum();
         self.note(path, Made { source, hash, cells: Vec::new() }, (!self.holds(path, hash)).then_some(waiting));
         Ok(())
     }
@@ -163,7 +164,7 @@ impl Output {
             return Ok(name.to_owned());
         }
         let bytes = make()?;
-        let made = Made { source, hash: Digest::of_bytes(&bytes), cells: cells.to_vec() };
+        let made = Made { source, hash: checksum::of_bytes(&bytes), cells: cells.to_vec() };
         let name = format!("{}.{extension}", made.hash);
         self.stage(&format!("{SHEETS}{name}"), made, &bytes).map(|()| name)
     }
@@ -173,7 +174,7 @@ impl Output {
         let shared = |made: &Made| made.cells.iter().zip(cells).filter(|(old, new)| old == new).count();
         let sheets = self.old.files.iter().filter(|(_, made)| self.reuses && made.cells.len() == cells.len());
         let (path, made) = sheets.max_by_key(|(_, made)| shared(made)).filter(|(_, made)| shared(made) > 0)?;
-        let bytes = fs::read(self.folder.join(path)).ok().filter(|bytes| Digest::of_bytes(bytes) == made.hash)?;
+        let bytes = fs::read(self.folder.join(path)).ok().filter(|bytes| checksum::of_bytes(bytes) == made.hash)?;
         Some((bytes, &made.cells))
     }
 
@@ -184,7 +185,7 @@ impl Output {
 
     /// For a file that is quicker to make than to check the sources of.
     pub fn put(&self, path: &str, bytes: &[u8]) -> std::result::Result<(), Diagnostic> {
-        let hash = Digest::of_bytes(bytes);
+        let hash = checksum::of_bytes(bytes);
         self.stage(path, Made { source: hash, hash, cells: Vec::new() }, bytes)
     }
 
@@ -212,8 +213,7 @@ impl Output {
 
     fn holds(&self, path: &str, hash: Digest) -> bool {
         let path = self.folder.join(path);
-        let hashed = || Ok::<_, io::Error>(blake3::Hasher::new().update_reader(File::open(&path)?)?.finalize());
-        path.is_file() && hashed().is_ok_and(|found| Digest::from(found) == hash)
+        path.is_file() && checksum::of_file(&path).is_ok_and(|found| found == hash)
     }
 
     /// Moves the new files in, and removes what `parts` no longer have. Gives the paths written, and what could not be.
@@ -284,18 +284,6 @@ impl Output {
             is_changed = write_if_changed(&self.folder.join(name), &bytes)? && name == MANIFEST;
         }
         Ok(is_changed)
-    }
-}
-
-struct Hashing(File, blake3::Hasher);
-
-impl Write for Hashing {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write(bytes).inspect(|&count| _ = self.1.update(&bytes[..count]))
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
     }
 }
 
