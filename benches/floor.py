@@ -17,7 +17,7 @@ STAGES = {
     "Encoding": r"paint::png|libjpeg_turbo|paint::jpeg|adler|crc32|miniz|deflate|zlib",
     "Kernel": r"^\[k\]",
     "Resizing": r"fast_image_resize",
-    "Painting": r"paint::|vello|resvg|ab_glyph|krilla|pdf_writer|memmove|memset|from_elem",
+    "Painting": r"paint::|vello|resvg|ab_glyph|memmove|memset|from_elem",
     "Layout and the rest": r"",
 }
 FLOOR = ("Decoding", "Encoding", "Kernel")
