@@ -1,7 +1,5 @@
 //! `mark` and `diff`.
 
-use std::process::Command;
-
 use serde_json::json;
 
 use crate::support::{COLOUR_LAYER, Sandbox};
@@ -72,13 +70,7 @@ fn since_a_git_revision_with_its_own_templates() {
     let sandbox = first_version();
     sandbox.write("templates/face.toml", sandbox.read("game/face.toml"));
     std::fs::remove_file(sandbox.path("game/face.toml")).unwrap();
-    for line in
-        ["init", "add .", "-c user.name=Test -c user.email=test@example.com -c commit.gpgsign=false commit -m First"]
-    {
-        assert!(
-            Command::new("git").args(line.split(' ')).current_dir(sandbox.path("")).output().unwrap().status.success()
-        );
-    }
+    sandbox.commit(".");
     assert_finds_the_changes(&sandbox, "HEAD");
     assert_eq!(sandbox.read("game/cards.csv"), AFTER, "the work tree is not touched");
     sandbox.edit("templates/face.toml", "{{ colour }}", "tan");

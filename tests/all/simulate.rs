@@ -1,7 +1,5 @@
 //! `simulate`: the bots, the figures, the records and the comparison with an older version.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
 
 use crate::support::{Sandbox, project};
@@ -18,11 +16,6 @@ fn with_crusaders() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.copy(&project("cards/crusaders"), "g");
     sandbox
-}
-
-fn edit(sandbox: &Sandbox, path: &str, old: &str, new: &str) {
-    assert!(sandbox.read(path).contains(old), "{old}");
-    sandbox.write(path, sandbox.read(path).replace(old, new));
 }
 
 /// A bare table, t.csv, with a list of it all, a.txt: a Declaration, `spoils`, and creatures that are all alike.
@@ -179,13 +172,11 @@ fn a_winning_card_shows_its_effect_and_its_name_stays_text() {
 fn a_mark_a_folder_and_a_revision_are_the_same_old_version() {
     let sandbox = with_crusaders();
     sandbox.copy(&project("cards/crusaders"), "old").run("mark g v1").ok();
-    for line in ["init -q", "add g/cards.csv g/game.toml g/decks", "-c user.name=t -c user.email=t@t commit -qm v1"] {
-        assert!(Command::new("git").args(line.split(' ')).current_dir(sandbox.path("")).status().unwrap().success());
-    }
+    sandbox.commit("g/cards.csv g/game.toml g/decks");
     let before = simulate(&sandbox, "g --games 120");
-    edit(&sandbox, "g/cards.csv", "draw 2 spoils,", "draw 2 spoils; damage 10 enemy,");
-    edit(&sandbox, "g/cards.csv", "damage 40 enemy front", "damage 900 enemy all");
-    edit(&sandbox, "g/decks/moon.txt", "1 Postern Key", "1 Arrow Storm");
+    sandbox.edit("g/cards.csv", "draw 2 spoils,", "draw 2 spoils; damage 10 enemy,");
+    sandbox.edit("g/cards.csv", "damage 40 enemy front", "damage 900 enemy all");
+    sandbox.edit("g/decks/moon.txt", "1 Postern Key", "1 Arrow Storm");
     let reports = ["v1", "old", "HEAD"].map(|old| simulate(&sandbox, &format!("g --games 120 --since {old}")));
     assert!(reports[0] == reports[1] && reports[0] == reports[2]);
     assert_eq!(reports[0]["since"]["wins"], before["wins"]);
@@ -200,9 +191,9 @@ fn sorting_and_renaming_change_nothing() {
     let (heading, rows) = table.split_once('\n').unwrap();
     sandbox.write("g/cards.csv", format!("{heading}\n{}\n", rows.lines().rev().collect::<Vec<_>>().join("\n")));
     for file in ["g/cards.csv", "g/decks/sun.txt"] {
-        edit(&sandbox, file, "Abbey Bee", "Zealous Bee");
+        sandbox.edit(file, "Abbey Bee", "Zealous Bee");
     }
-    edit(&sandbox, "g/game.toml", "[tts]", "[renamed]\nAbbey-Bee = 'Zealous-Bee'\n[tts]");
+    sandbox.edit("g/game.toml", "[tts]", "[renamed]\nAbbey-Bee = 'Zealous-Bee'\n[tts]");
     for bot in ["greedy", "random"] {
         let report = simulate(&sandbox, &format!("g --games 60 --bots {bot} --since old"));
         assert!(report["figures"].as_array().unwrap().iter().all(|figure| figure["since"]["change"] == 0.0));
@@ -215,8 +206,8 @@ fn blade_is_compared_by_its_counts() {
     let sandbox = Sandbox::new();
     sandbox.copy(&project("cards/blade"), "g").run("mark g v1").ok();
     let before = simulate(&sandbox, "g --games 500");
-    edit(&sandbox, "g/cards.csv", "Blast,2", "Blast,0");
-    edit(&sandbox, "g/cards.csv", "Force,2", "Force,0");
+    sandbox.edit("g/cards.csv", "Blast,2", "Blast,0");
+    sandbox.edit("g/cards.csv", "Force,2", "Force,0");
     let after = simulate(&sandbox, "g --games 500 --since v1");
     assert_eq!([&before["title"], &after["title"]], ["Blade II", "Blade"]);
     assert_eq!(after["since"]["wins"], before["wins"]);

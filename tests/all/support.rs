@@ -122,6 +122,16 @@ impl Sandbox {
         self.write("game/face.toml", format!("format = 1\n{layers}"))
     }
 
+    /// Makes the sandbox a git repository whose one commit holds these paths.
+    pub fn commit(&self, paths: &str) {
+        let commit = "-c user.name=Test -c user.email=test@example.com -c commit.gpgsign=false commit -m First";
+        for line in ["init", &format!("add {paths}"), commit] {
+            let git = Command::new("git").args(line.split(' ')).current_dir(self.path("")).output().unwrap();
+            assert!(git.status.success(), "git {line}");
+        }
+    }
+
+    #[track_caller]
     pub fn edit(&self, path: &str, from: &str, to: &str) -> &Self {
         assert!(self.read(path).contains(from), "{from:?} is not in {path}");
         self.write(path, self.read(path).replace(from, to))

@@ -2,7 +2,7 @@
 
 use super::browser::{Browser, DESKTOP, ENTER, ESCAPE, PHONE, RIGHT, TAB};
 use super::server::Server;
-use super::{edit, with_shipped};
+use super::with_shipped;
 use crate::support::Sandbox;
 
 const MARKUP: &str = "<img src=x onerror=document.title='ran'>";
@@ -27,16 +27,16 @@ fn a_saved_cell_redraws_its_card_in_place_and_a_broken_file_keeps_the_last_good_
     let before = first_card(&browser);
     browser.value("window.unchanged = card");
 
-    edit(&sandbox, "game/cards.csv", "Winged Dagger", "Butter Knife");
+    sandbox.edit("game/cards.csv", "Winged Dagger", "Butter Knife");
     browser.sees(".tile .badge", "changed").until("/butter knife/i.test(card.alt)");
     let after = first_card(&browser);
     assert_ne!(before, after);
     assert_eq!(browser.value("unchanged === card"), true);
 
-    edit(&sandbox, "game/game.toml", "size =", "sise =");
+    sandbox.edit("game/game.toml", "size =", "sise =");
     browser.sees("#errors", "game.toml:4").sees("#errors", "did you mean \"size\"?");
     assert_eq!(first_card(&browser), after);
-    edit(&sandbox, "game/game.toml", "sise =", "size =");
+    sandbox.edit("game/game.toml", "sise =", "size =");
     browser.sees("#pulse", "Live").until("errors.hidden");
 
     browser.tap("#tabs a", "Changes").sees("del", "Winged Dagger").sees("ins", "Butter Knife");
@@ -46,7 +46,7 @@ fn a_saved_cell_redraws_its_card_in_place_and_a_broken_file_keeps_the_last_good_
     assert!(browser.download("blade.pdf", "pdf").starts_with(b"%PDF"));
 
     let server = server.restart(&sandbox, "game");
-    edit(&sandbox, "game/cards.csv", "Butter Knife", "Soup Spoon");
+    sandbox.edit("game/cards.csv", "Butter Knife", "Soup Spoon");
     browser.tap("#tabs a", "Cards").until("/soup spoon/i.test(card.alt)").is_sound();
     drop(server);
 }

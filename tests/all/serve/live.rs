@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::server::Server;
-use super::{edit, with_shipped};
+use super::with_shipped;
 use crate::support::Sandbox;
 
 fn drawn_game() -> Sandbox {
@@ -37,10 +37,10 @@ fn a_saved_picture_or_template_is_drawn_and_the_old_face_is_kept() {
     };
     let red = picture_after(&Value::Null);
     assert_eq!(colour(&server, &red), [true, false, false]);
-    edit(&sandbox, "game/art/one.svg", "red", "blue");
+    sandbox.edit("game/art/one.svg", "red", "blue");
     let blue = picture_after(&red);
     assert_eq!([colour(&server, &red), colour(&server, &blue)], [[true, false, false], [false, false, true]]);
-    edit(&sandbox, "game/face.toml", "fit =", "tint = 'lime'\nfit =");
+    sandbox.edit("game/face.toml", "fit =", "tint = 'lime'\nfit =");
     assert_eq!(colour(&server, &picture_after(&blue)), [false, true, false]);
 
     let before = |since| server.get(&format!("/api/games/game/changes?since={since}")).ok()["changes"][0].take();
@@ -51,12 +51,12 @@ fn a_saved_picture_or_template_is_drawn_and_the_old_face_is_kept() {
 #[test]
 fn a_game_that_is_broken_at_the_start_appears_when_it_is_mended() {
     let sandbox = drawn_game();
-    edit(&sandbox, "game/face.toml", "{{ art }}", "{{ arts }}");
+    sandbox.edit("game/face.toml", "{{ art }}", "{{ arts }}");
     let server = Server::start(&sandbox, "game");
     let broken = server.get("/api/games/game").ok();
     assert!(broken["cards"] == json!([]) && broken["errors"][0].to_string().contains("arts"), "{broken}");
     server.post("/api/games/game/build/tts", "").refuses(422, "arts");
-    edit(&sandbox, "game/face.toml", "{{ arts }}", "{{ art }}");
+    sandbox.edit("game/face.toml", "{{ arts }}", "{{ art }}");
     assert_eq!(server.game_when("game", |game| game["errors"] == json!([]))["cards"][0]["id"], "One");
 }
 
@@ -64,7 +64,7 @@ fn a_game_that_is_broken_at_the_start_appears_when_it_is_mended() {
 fn changes_are_shown_since_a_mark_or_a_folder_that_the_command_line_named() {
     let sandbox = drawn_game();
     sandbox.copy(&sandbox.path("game"), "old").run("mark game v1").ok();
-    edit(&sandbox, "game/cards.csv", "svg,1", "svg,2");
+    sandbox.edit("game/cards.csv", "svg,1", "svg,2");
     let server = Server::start(&sandbox, "game --since old");
     assert_eq!(server.get("/api/games/game").ok()["cards"][0]["change"], "changed");
     for (asked, since) in [("old", "old"), ("the%20mark%20v1", "the mark v1"), ("game", "old")] {
@@ -79,7 +79,7 @@ fn a_link_gives_the_file_that_build_writes_for_the_latest_save() {
     let sandbox = drawn_game();
     let server = Server::start(&sandbox, "game");
     assert!(server.post("/api/games/game/build/tts", "").ok()["files"].to_string().contains("tts/mine.json"));
-    edit(&sandbox, "game/cards.csv", "One", "Uno");
+    sandbox.edit("game/cards.csv", "One", "Uno");
     server.game_when("game", |game| game["cards"][0]["name"] == "Uno");
     let served = server.get("/files/game/tts/mine.json").text();
     sandbox.run("build game --only tts --fresh").ok();

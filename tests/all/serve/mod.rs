@@ -33,10 +33,3 @@ fn with_shipped(name: &str) -> Sandbox {
     sandbox.copy(&project(&format!("cards/{name}")), "game");
     sandbox
 }
-
-#[track_caller]
-fn edit(sandbox: &Sandbox, path: &str, old: &str, new: &str) {
-    let text = sandbox.read(path);
-    assert!(text.contains(old), "{old:?} is not in {path}");
-    sandbox.write(path, text.replacen(old, new, 1));
-}

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::server::{Reply, Server};
-use super::{edit, with_shipped};
+use super::with_shipped;
 use crate::support::Sandbox;
 
 fn play(server: &Server, game: &Value, line: &str) -> Reply {
@@ -67,7 +67,7 @@ fn the_designers_own_cards_are_played_and_named_in_the_record_once_they_differ()
         || server.post("/api/referee/start", json!({ "title": "Crusaders", "players": ["A", "B"], "rules": "" }));
     assert_eq!(start().ok()["record"], "Game: Crusaders\nPlayers: A, B\n");
 
-    edit(&sandbox, "game/cards.csv", "Ember Wyrm,creature,Creatures,1,80", "Ember Wyrm,creature,Creatures,1,85");
+    sandbox.edit("game/cards.csv", "Ember Wyrm,creature,Creatures,1,80", "Ember Wyrm,creature,Creatures,1,85");
     server.game_when("game", |game| game["changes"] == 1);
     let game = play(&server, &start().ok(), "A lineup Ember Wyrm, Abbey Bee, Moat Swan").ok();
     assert_eq!(game["view"]["players"][0]["lineup"][0]["attack"], 85);
