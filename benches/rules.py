@@ -3,14 +3,13 @@
 Usage: python3 benches/rules.py [BINARY]
 """
 
-import os
 import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from runner import binary
+from runner import binary, wait_for
 
 ROOT = Path(__file__).resolve().parent.parent
 CASES = ROOT / "tests/data/rules"
@@ -39,8 +38,7 @@ def check(file: Path) -> tuple[float, float, int]:
     child = subprocess.Popen([binary(), "check", "--json", "--jobs", "1", str(file)], stdout=subprocess.PIPE)
     assert child.stdout is not None
     verdicts = sum(b'"verdict":"unreadable"' not in line for line in child.stdout)
-    _, _, usage = os.wait4(child.pid, 0)
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000, verdicts
+    return *wait_for(child), verdicts
 
 
 def main() -> None:

@@ -32,15 +32,21 @@ def binary() -> str:
     return str(Path(sys.argv[1]).resolve() if len(sys.argv) > 1 else RELEASE_BINARY)
 
 
+def wait_for(child: subprocess.Popen[bytes]) -> tuple[float, float]:
+    """Its CPU seconds and peak megabytes, once it has ended."""
+    _, ending, usage = os.wait4(child.pid, 0)
+    child.returncode = os.waitstatus_to_exitcode(ending)
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6
+
+
 def measure(command: Sequence[str], folder: Path | None = None, status: int = 0) -> Cost:
     """Seconds and peak memory. It ends the script if the command's exit status is not `status`."""
     start = time.perf_counter()
     child = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, ending, usage = os.wait4(child.pid, 0)
-    child.returncode = os.waitstatus_to_exitcode(ending)
+    cpu, megabytes = wait_for(child)
     if child.returncode != status:
         sys.exit(f"{' '.join(command)}: exit status {child.returncode}")
-    return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6)
+    return Cost(cpu, time.perf_counter() - start, megabytes)
 
 
 def middle(costs: list[Cost]) -> Cost:

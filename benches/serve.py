@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from runner import binary, write_workload
+from runner import binary, wait_for, write_workload
 
 SAVES = 30
 
@@ -48,7 +48,7 @@ class Server:
     def stop(self) -> float:
         """Gives its peak megabytes."""
         self.child.terminate()
-        return os.wait4(self.child.pid, 0)[2].ru_maxrss / 1000
+        return wait_for(self.child)[1]
 
 
 def save_cell(table: Path, card: int, title: str) -> None:

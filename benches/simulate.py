@@ -4,12 +4,11 @@ Usage: python3 benches/simulate.py [BINARY]
 """
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
 
-from runner import binary
+from runner import binary, wait_for
 
 # The game, the bot, how many games, and whether they are written down.
 WORKLOADS = [
@@ -31,11 +30,11 @@ def main() -> None:
             child = subprocess.Popen(command, stdout=subprocess.PIPE, cwd=folder)
             assert child.stdout is not None
             report = json.load(child.stdout)
-            _, _, usage = os.wait4(child.pid, 0)
+            seconds, peak = wait_for(child)
         if sum(report["wins"].values()) + report["drawn"] + report["stalled"] != games:
             sys.exit(f"{game}: not every game was played")
-        name, seconds = f"{game}, {bot}{', records' * recorded}", usage.ru_utime + usage.ru_stime
-        print(f"{name:<28}{games:>10,}{seconds:>8.2f}{games / seconds:>10,.0f}{usage.ru_maxrss / 1000:>9.1f}")
+        name = f"{game}, {bot}{', records' * recorded}"
+        print(f"{name:<28}{games:>10,}{seconds:>8.2f}{games / seconds:>10,.0f}{peak:>9.1f}")
 
 
 if __name__ == "__main__":
