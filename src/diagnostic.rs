@@ -15,6 +15,17 @@ pub enum Severity {
     Error,
 }
 
+/// What code may ask of a diagnostic. Its words are for people alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Other,
+    /// The input is too large, so there is no use in going on.
+    PastLimit,
+    CannotWrite,
+    /// It only follows from a fault that has been reported.
+    FollowsOn,
+}
+
 /// Where in a user's files something is. Lines and rows count from 1.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Place {
@@ -68,6 +79,7 @@ impl fmt::Display for Place {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Diagnostic {
     pub severity: Severity,
+    pub kind: Kind,
     pub message: String,
     pub place: Option<Box<Place>>,
     /// A second place with a part in it: the template's line that used a bad cell.
@@ -79,7 +91,17 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     pub fn error(message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, message: message.into(), place: None, via: None, card: None, hint: None }
+        let (place, via, card, hint) = Default::default();
+        Self { severity: Severity::Error, kind: Kind::Other, message: message.into(), place, via, card, hint }
+    }
+
+    /// Refuses input that is too large. The message names the limit.
+    pub fn limit(message: impl Into<String>) -> Self {
+        Self::error(message).of_kind(Kind::PastLimit)
+    }
+
+    pub fn of_kind(self, kind: Kind) -> Self {
+        Self { kind, ..self }
     }
 
     pub fn warning(message: impl Into<String>) -> Self {
@@ -116,9 +138,8 @@ impl Diagnostic {
         Self { hint: did_you_mean(typed, choices).or(self.hint), ..self }
     }
 
-    /// Whether it refuses input that is too large. Every such refusal names its "limit of" something.
     pub fn is_past_a_limit(&self) -> bool {
-        self.severity == Severity::Error && self.message.contains("limit of")
+        self.severity == Severity::Error && self.kind == Kind::PastLimit
     }
 
     /// Writes all but the leading `error: `, which a terminal shows in colour.

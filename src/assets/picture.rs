@@ -7,7 +7,7 @@ use resvg::usvg::Tree;
 
 use super::raster::Raster;
 use super::svg::Svg;
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::{Diagnostic, Kind, Place};
 use crate::digest::Digest;
 use crate::files::{Location, MB};
 
@@ -65,4 +65,8 @@ impl Picture {
 pub(super) fn unreadable(location: &Location, cause: impl std::fmt::Display) -> Diagnostic {
     let fault = Diagnostic::error(format!("the picture {location} cannot be read: {cause}"));
     fault.at(Place::file(location)).hint("save it again as PNG, JPEG, WebP, GIF, BMP or SVG")
+}
+
+pub(super) fn too_large(location: &Location, cause: impl std::fmt::Display) -> Diagnostic {
+    unreadable(location, cause).of_kind(Kind::PastLimit)
 }

@@ -10,7 +10,7 @@ use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
-use super::picture::unreadable;
+use super::picture::{too_large, unreadable};
 use super::reservation::Reservation;
 use crate::diagnostic::Diagnostic;
 use crate::files::Location;
@@ -48,7 +48,7 @@ impl Raster {
         let ((width, height), has_alpha, orientation) = header().map_err(|error| unreadable(location, error))?;
         if u64::from(width) * u64::from(height) > MOST_MEGAPIXELS * 1_000_000 {
             let cause = format!("{width} × {height} is over the limit of {MOST_MEGAPIXELS} megapixels");
-            return Err(unreadable(location, cause).hint("scale it down: a poker card at 600 dpi is 1500 × 2100"));
+            return Err(too_large(location, cause).hint("scale it down: a poker card at 600 dpi is 1500 × 2100"));
         }
         if width == 0 || height == 0 || format == ImageFormat::Jpeg && is_cut_short(&bytes) {
             return Err(unreadable(location, "the file is cut short"));

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use image::ImageFormat;
 use resvg::usvg::{self, ImageHrefResolver, ImageKind, Options, Tree, WriteOptions, roxmltree};
 
-use super::picture::{LARGEST_FILE, Picture, unreadable};
+use super::picture::{LARGEST_FILE, Picture, too_large, unreadable};
 use super::raster::Raster;
 use super::shelf::{DEFAULT_FAMILY, EMBEDDED, FontShelf};
 use super::system_fonts;
@@ -75,10 +75,10 @@ impl Svg {
 
     fn parse(&self, location: &Location, text: &str) -> Result<Parsed, Diagnostic> {
         if is_too_deep(text) {
-            return Err(unreadable(location, format!("its elements nest past the limit of {DEEPEST}")));
+            return Err(too_large(location, format!("its elements nest past the limit of {DEEPEST}")));
         }
         if entity_bytes(text) > MOST_ENTITY_MB * MB {
-            return Err(unreadable(location, format!("its entities may expand past the limit of {MOST_ENTITY_MB} MB")));
+            return Err(too_large(location, format!("its entities may expand past the limit of {MOST_ENTITY_MB} MB")));
         }
         let links = Mutex::new(Vec::new());
         let note = |link: Result<(ImageKind, Digest, usize), Diagnostic>| {
@@ -103,11 +103,11 @@ impl Svg {
         let xml = roxmltree::Document::parse_with_options(text.trim_start(), parsing);
         let xml = xml.map_err(|error| unreadable(location, error))?;
         if has_nested_markers(&xml) {
-            return Err(unreadable(location, "its markers are drawn with markers, past the limit of 1 such"));
+            return Err(too_large(location, "its markers are drawn with markers, past the limit of 1 such"));
         }
         let tree = Tree::from_xmltree(&xml, &options).map_err(|error| match error {
             usvg::Error::ParsingFailed(roxmltree::Error::NodesLimitReached) => {
-                unreadable(location, "with its copies it is past the limit of 1000000 elements, or of 1024 deep")
+                too_large(location, "with its copies it is past the limit of 1000000 elements, or of 1024 deep")
             }
             error => unreadable(location, error),
         })?;
@@ -132,7 +132,7 @@ impl Svg {
     fn linked(&self, file: &Location, bytes: Cow<'static, [u8]>) -> Result<(ImageKind, Digest, usize), Diagnostic> {
         if is_svg(&bytes) {
             if self.links_deep == MOST_LINKS_DEEP {
-                return Err(unreadable(file, format!("SVG files link past the limit of {MOST_LINKS_DEEP} deep")));
+                return Err(too_large(file, format!("SVG files link past the limit of {MOST_LINKS_DEEP} deep")));
             }
             let inner = Self { links_deep: self.links_deep + 1, ..self.clone() }.parse(file, &decode_text(&bytes))?;
             return Ok((ImageKind::SVG(inner.tree), inner.hash, inner.bytes));

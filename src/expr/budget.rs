@@ -29,7 +29,7 @@ impl Budget {
         if self.spent > STEPS {
             Err(exhausted())
         } else if self.spent_by_card + self.spent > STEPS_PER_CARD {
-            Err(Stop::new("the card's expressions together pass the limit of 2,000,000 steps")
+            Err(Stop::limit("the card's expressions together pass the limit of 2,000,000 steps")
                 .hint("look for a repeat inside a repeat, or very long values in [let]"))
         } else {
             Ok(())
@@ -51,7 +51,7 @@ impl Budget {
             return Ok(());
         }
         if depth >= NESTING {
-            return Err(Stop::new(format!("lists are nested past the limit of {NESTING} levels")));
+            return Err(Stop::limit(format!("lists are nested past the limit of {NESTING} levels")));
         }
         for item in value.try_iter().into_iter().flatten() {
             self.weigh(&item, depth + 1)?;
@@ -64,6 +64,6 @@ impl Budget {
 }
 
 pub fn exhausted() -> Stop {
-    Stop::new("the expression passes the limit of 100,000 steps")
+    Stop::limit("the expression passes the limit of 100,000 steps")
         .hint("each operation, list item and 16 bytes of text is a step; look for a huge range, loop or repetition")
 }

@@ -7,7 +7,7 @@ use super::filters::{self, Arguments};
 use super::tree::{Call, Expr};
 use super::values::{Operand, refuse_spreadsheet_error, shown};
 use super::{Fault, Outcome, Scope, Stop, Traced, Value, lists, operators};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Kind};
 
 pub struct Evaluator<'a> {
     scope: &'a Scope,
@@ -129,6 +129,9 @@ impl<'a> Evaluator<'a> {
             self.last_read = column.or(self.last_read);
             Ok(value)
         } else if let Some(binding) = scope.binding(name) {
+            if binding.value.is_undefined() {
+                return Err(Diagnostic::error(format!("\"{name}\" has no value")).of_kind(Kind::FollowsOn).into());
+            }
             binding.columns.iter().for_each(|&column| self.note(column));
             Ok(binding.value.clone())
         } else if let Some(column) = scope.bare_column(name)? {

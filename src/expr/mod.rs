@@ -47,6 +47,10 @@ impl Stop {
         Diagnostic::error(message).into()
     }
 
+    fn limit(message: impl Into<String>) -> Self {
+        Diagnostic::limit(message).into()
+    }
+
     fn missing(diagnostic: Diagnostic) -> Self {
         Self { is_missing: true, ..diagnostic.into() }
     }

@@ -122,6 +122,11 @@ impl Scope {
         Self { row: self.row.clone(), innermost: Some(Arc::new(binding)) }
     }
 
+    /// This scope with a name whose own fault has been reported, so that its uses need not be.
+    pub fn with_broken(&self, name: &str) -> Self {
+        self.with(name, Value::UNDEFINED, &[])
+    }
+
     /// This scope with more of the program's own values under `cw`.
     pub fn with_program_values(&self, values: Vec<(&'static str, Value)>) -> Self {
         self.under_cw(values, None)

@@ -125,7 +125,7 @@ pub fn parse_template(source: &str) -> Parsed<Vec<Statement>> {
 
 fn count_tokens(source: &str, is_bare: bool) -> Parsed<()> {
     match machinery::tokenize(source, is_bare, SyntaxConfig::default()).map_while(Result::ok).nth(MAX_TOKENS) {
-        Some(_) => Err(Diagnostic::error("the expression passes the limit of 5,000 words and signs")
+        Some(_) => Err(Diagnostic::limit("the expression passes the limit of 5,000 words and signs")
             .hint("move its parts into [let]")),
         None => Ok(()),
     }
@@ -158,7 +158,7 @@ fn syntax_error(error: &minijinja::Error, source: &str) -> Diagnostic {
 }
 
 fn too_deep() -> Diagnostic {
-    Diagnostic::error(format!("the expression is nested past the limit of {NESTING} levels"))
+    Diagnostic::limit(format!("the expression is nested past the limit of {NESTING} levels"))
         .hint("move its parts into [let]")
 }
 

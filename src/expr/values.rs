@@ -137,7 +137,7 @@ pub fn from_number(number: f64) -> Outcome<Value> {
     if number.is_nan() {
         Err(Stop::new("the result is not a number"))
     } else if number.abs() >= LARGEST {
-        Err(Stop::new("the result passes the limit of 15 digits"))
+        Err(Stop::limit("the result passes the limit of 15 digits"))
     } else if tidy(number).fract() == 0.0 {
         Ok(Value::from(tidy(number) as i64))
     } else {

@@ -146,7 +146,7 @@ impl Location {
         let size = self.size().map_err(|error| self.read_error(&error))?;
         if size > limit {
             let message = format!("the file is {} MB, over the limit of {} MB", size.div_ceil(MB), limit / MB);
-            return Err(Diagnostic::error(message).at(Place::file(self)));
+            return Err(Diagnostic::limit(message).at(Place::file(self)));
         }
         let bytes = match &self.origin {
             Origin::Disk => fs::read(&self.path).map(Cow::Owned),

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::{fs, io};
 
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::{Diagnostic, Kind, Place};
 
 /// Writes beside `path` and renames, making folders as needed. A link at `path` is replaced, not followed.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
@@ -41,5 +41,6 @@ pub fn write_error(path: &Path, error: &io::Error) -> Diagnostic {
         io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "free some disk space and try again",
         _ => "close any program that has it open, and check that its folder can be written to",
     };
-    Diagnostic::error(format!("cannot write {}: {error}", path.display())).at(Place::file(path.display())).hint(hint)
+    let fault = Diagnostic::error(format!("cannot write {}: {error}", path.display()));
+    fault.of_kind(Kind::CannotWrite).at(Place::file(path.display())).hint(hint)
 }

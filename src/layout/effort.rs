@@ -67,7 +67,7 @@ impl Effort {
             if ground.held > MOST_MEGAPIXELS_HELD * 1e6 {
                 let message =
                     format!("this layer needs more than the limit of {MOST_MEGAPIXELS_HELD} megapixels at once");
-                return Err(Diagnostic::error(message).hint("blur less, or nest fewer shadows, clips and opacities"));
+                return Err(Diagnostic::limit(message).hint("blur less, or nest fewer shadows, clips and opacities"));
             }
             self.paint(ground.window, ground.times)?;
         }
@@ -81,7 +81,7 @@ impl Effort {
         }
         let message =
             format!("this card's layers add up to more than the limit of {MOST_MEGAPIXELS_PAINTED} megapixels");
-        Err(Diagnostic::error(message).hint("draw fewer large layers, and fewer shadows inside shadows"))
+        Err(Diagnostic::limit(message).hint("draw fewer large layers, and fewer shadows inside shadows"))
     }
 }
 
@@ -91,5 +91,5 @@ fn within_reach(bounds: Rect) -> Result<Rect, Diagnostic> {
         return Ok(bounds);
     }
     let message = format!("this layer reaches past the limit of {FARTHEST_METRES} metres from the card");
-    Err(Diagnostic::error(message).hint("check its box, and a path's view-box"))
+    Err(Diagnostic::limit(message).hint("check its box, and a path's view-box"))
 }

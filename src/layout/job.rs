@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use super::design::Design;
 use crate::assets::Pictures;
-use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
+use crate::diagnostic::{Diagnostic, Diagnostics, Kind, Severity};
 use crate::document::Span;
 use crate::expr::Fault;
 use crate::game::{Card, Game};
@@ -31,16 +31,14 @@ pub struct Job<'a> {
     pub design: &'a Design,
     pub pictures: &'a Pictures,
     faults: RefCell<Diagnostics>,
-    /// `[let]` names whose own fault is reported, so that their uses need not be.
-    broken_names: RefCell<Vec<String>>,
     steps: Cell<usize>,
     text_bytes: Cell<usize>,
 }
 
 impl<'a> Job<'a> {
     pub fn new(game: &'a Game, card: &'a Card, design: &'a Design, pictures: &'a Pictures) -> Self {
-        let (faults, broken_names, steps, text_bytes) = Default::default();
-        Self { game, card, design, pictures, faults, broken_names, steps, text_bytes }
+        let (faults, steps, text_bytes) = Default::default();
+        Self { game, card, design, pictures, faults, steps, text_bytes }
     }
 
     /// Of the cells that made a value, the longest is the likeliest cause of a fault in it.
@@ -53,7 +51,7 @@ impl<'a> Job<'a> {
     }
 
     pub fn report(&self, diagnostic: Diagnostic, origin: Origin) {
-        let follows_on = self.broken_names.borrow().iter().any(|name| diagnostic.message.contains(name));
+        let follows_on = diagnostic.kind == Kind::FollowsOn;
         let diagnostic = self.game.explain(self.card, Fault { diagnostic, column: origin.column }, origin.span);
         let mut faults = self.faults.borrow_mut();
         if diagnostic.is_past_a_limit() {
@@ -69,15 +67,11 @@ impl<'a> Job<'a> {
         result.map_err(|fault| self.report(fault.diagnostic, Origin { span, column: fault.column })).ok()
     }
 
-    pub fn mark_broken(&self, name: &str) {
-        self.broken_names.borrow_mut().push(format!("\"{name}\""));
-    }
-
     /// Counts a layer made or measured. False once there have been too many, and then the caller must stop.
     pub fn step(&self, span: &Span) -> bool {
         let steps = self.steps.replace(self.steps.get() + 1);
         if steps == MOST_STEPS {
-            let fault = Diagnostic::error(format!("this card takes more than the limit of {MOST_STEPS} layers"));
+            let fault = Diagnostic::limit(format!("this card takes more than the limit of {MOST_STEPS} layers"));
             self.report(fault.hint("repeat less, or nest fewer rows and columns"), Origin::written(span));
         }
         steps < MOST_STEPS
@@ -89,7 +83,7 @@ impl<'a> Job<'a> {
         let is_within = self.text_bytes.get() <= MOST_TEXT_BYTES;
         if !is_within {
             let message = format!("this card has more than the limit of {MOST_TEXT_BYTES} bytes of text");
-            self.report(Diagnostic::error(message).hint("shorten it"), origin);
+            self.report(Diagnostic::limit(message).hint("shorten it"), origin);
         }
         is_within
     }

@@ -25,7 +25,7 @@ use crate::files::Location;
 use crate::game::Game;
 use crate::progress::Progress;
 use crate::scene::Scene;
-use side::{Side, Studio};
+use side::{LayoutContext, Side};
 
 /// Both sides of a card. Sides that look the same are one Scene.
 #[derive(Clone, Debug)]
@@ -43,13 +43,13 @@ pub struct Layout {
 }
 
 pub fn lay_out(game: &Game, low_ink: bool, progress: &dyn Progress) -> Layout {
-    let studio = Studio::new(game, low_ink);
+    let context = LayoutContext::new(game, low_ink);
     // Running into a limit is slow, and the other cards would most likely do the same.
     let is_past_a_limit = AtomicBool::new(false);
     progress.expect(game.cards.len());
     let lay_out_card = |index| {
         let mut faults = Diagnostics::default();
-        let [face, back] = [Side::Face, Side::Back].map(|side| studio.scene(index, side, &mut faults));
+        let [face, back] = [Side::Face, Side::Back].map(|side| context.scene(index, side, &mut faults));
         is_past_a_limit.fetch_or(faults.0.iter().any(Diagnostic::is_past_a_limit), Ordering::Relaxed);
         progress.step();
         (index, (Sides { face, back }, faults))
@@ -58,11 +58,11 @@ pub fn lay_out(game: &Game, low_ink: bool, progress: &dyn Progress) -> Layout {
     // In table order: threads that each took a stretch of a table whose art repeats would wait for the same pictures in step.
     let laid_out: BTreeMap<usize, _> = wanted.par_bridge().map(lay_out_card).collect();
     let (cards, card_faults): (Vec<Sides>, Vec<Diagnostics>) = laid_out.into_values().unzip();
-    let (mut faults, mut files) = studio.designs.finish();
+    let (mut faults, mut files) = context.designs.finish();
     // Templates that extend one base would each report its faults.
     let mut seen = HashSet::new();
     faults.0.retain(|fault| seen.insert(fault.clone()));
     card_faults.into_iter().for_each(|more| faults.extend(more));
-    files.extend(studio.pictures.files());
+    files.extend(context.pictures.files());
     Layout { cards, faults, files }
 }

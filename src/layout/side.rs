@@ -25,7 +25,7 @@ pub enum Side {
 }
 
 /// What all the cards of a game are laid out with.
-pub struct Studio<'a> {
+pub struct LayoutContext<'a> {
     game: &'a Game,
     low_ink: bool,
     pub designs: Designs<'a>,
@@ -42,7 +42,7 @@ struct First {
     is_unvarying: bool,
 }
 
-impl<'a> Studio<'a> {
+impl<'a> LayoutContext<'a> {
     pub fn new(game: &'a Game, low_ink: bool) -> Self {
         let firsts = game.tables.iter().map(|_| Default::default()).collect();
         Self {
@@ -142,7 +142,7 @@ fn with_named_values(job: &Job, mut scope: Scope) -> Scope {
     for (name, formula) in &job.design.template.lets {
         match formula.as_ref().and_then(|formula| job.keep(formula.value.evaluate(&scope), Some(&formula.span))) {
             Some(traced) => scope = scope.with(name, traced.value, &traced.columns),
-            None => job.mark_broken(name),
+            None => scope = scope.with_broken(name),
         }
     }
     scope

@@ -149,7 +149,7 @@ impl Kind for Shadow {
         let offset = |key| table.get::<Points>(key).map(|length| length.map_or(0.0, |length| length.0));
         let blur = table.get::<Extent>("blur")?.map_or(0.0, |blur| blur.0);
         if blur > 50.0 * MM {
-            return Err(Diagnostic::error("this blur is over the limit of 50mm"));
+            return Err(Diagnostic::limit("this blur is over the limit of 50mm"));
         }
         let color = table.get("color")?.unwrap_or(Color([0, 0, 0, 128]));
         Ok(Self { color, offset: Vec2::new(offset("x")?, offset("y")?), blur })

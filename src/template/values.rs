@@ -234,7 +234,8 @@ impl Kind for BezPath {
         let fault = |why: String| Diagnostic::error(why).hint(r#"write SVG path data, as in "M0 0 H10 L5 8 Z""#);
         // An arc's radius decides how many curves it becomes, so huge numbers are refused before that.
         if path_numbers(text).any(|number| number > FARTHEST) {
-            return Err(fault(format!("a number in this path is over the limit of {FARTHEST}")));
+            return Err(fault(format!("a number in this path is over the limit of {FARTHEST}"))
+                .of_kind(crate::diagnostic::Kind::PastLimit));
         }
         match Self::from_svg(text) {
             Ok(path) if path.is_finite() && (text.is_empty() || text.starts_with(['M', 'm'])) => Ok(path),

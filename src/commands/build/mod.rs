@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::project::Project;
-use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::diagnostic::{Diagnostic, Diagnostics, Kind, Result};
 use crate::digest::{Digest, Feed};
 use crate::files::{Location, write_error};
 use crate::game::LOCK_FILE;
@@ -200,6 +200,6 @@ pub(super) fn gathered<T>(results: Vec<std::result::Result<T, impl Into<Diagnost
     let mut faults = Diagnostics::default();
     let made = results.into_iter().filter_map(|result| faults.keep(result)).collect();
     // A full disk fails every file alike.
-    faults.0.dedup_by(|next, first| next.hint == first.hint && next.message.starts_with("cannot write"));
+    faults.0.dedup_by(|next, first| next.hint == first.hint && next.kind == Kind::CannotWrite);
     faults.check().map(|_| made)
 }
