@@ -18,6 +18,7 @@ mod game;
 mod layout;
 mod ledger;
 mod markup;
+mod matches;
 mod paint;
 mod print;
 mod progress;

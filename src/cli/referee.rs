@@ -8,22 +8,23 @@ use super::Status;
 use super::check::printable;
 use super::console::Console;
 use super::prompt::Prompt;
-use crate::commands::referee::{Request, Sitting};
 use crate::diagnostic::Result;
 use crate::game::notation::{clean, quoted};
+use crate::matches::{RecordSession, SessionRequest};
 use crate::rules::{Picked, Played, Refusal};
 
-const COMMANDS: [&str; 9] = ["undo", "moves", "rules", "toss", "pick", "record", "new", "help", "quit"];
+const COMMANDS: [&str; 10] = ["undo", "redo", "moves", "rules", "toss", "pick", "record", "new", "help", "quit"];
 
 const HELP: &str = "Type each move in the notation, or in short. The player whose move it is goes without saying.
   Blade:      4    bolt    1 as number    blast 7    South concedes
   Crusaders:  lion, hare, ram    decl    helm: lion    diving frog    e (ends the turn)
 Before the first move, headers work too: \"Players: Ann, Bo\", \"Rules: video-game\", \"Hand Ann: ...\".
 
-  undo    take back the last move       toss    toss the coin
-  moves   list the legal moves          pick    pick Blast's victim
-  rules   the rules in brief            record  show the record so far
-  new     begin another game            quit    leave; the record is already saved";
+  undo    take back the last move       redo    play it again
+  toss    toss the coin                 pick    pick Blast's victim
+  moves   list the legal moves          rules   the rules in brief
+  record  show the record so far        new     begin another game
+  quit    leave; the record is already saved";
 
 #[derive(clap::Args)]
 #[command(after_help = format!("{HELP}
@@ -56,8 +57,8 @@ pub struct RefereeArgs {
     seed: Option<u64>,
 }
 
-struct Desk<'a> {
-    sitting: Sitting,
+struct Repl<'a> {
+    session: RecordSession,
     prompt: Prompt,
     console: &'a Console,
     rng: fastrand::Rng,
@@ -65,20 +66,20 @@ struct Desk<'a> {
 
 pub fn referee(args: RefereeArgs, console: &Console) -> Result<Status> {
     let RefereeArgs { game, record, players, rules, decks, title, seed } = args;
-    let sitting = Sitting::open(&Request { game, title, record, players, rules, decks })?;
+    let session = RecordSession::open(&SessionRequest { game, title, record, players, rules, decks })?;
     let rng = seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
-    let mut desk = Desk { sitting, prompt: Prompt::new(), console, rng };
-    let (file, game) = (desk.sitting.file.display(), desk.sitting.referee.view().game);
-    let begun = if desk.sitting.is_resumed { "resumed from" } else { "recorded in" };
+    let mut repl = Repl { session, prompt: Prompt::new(), console, rng };
+    let (file, game) = (repl.session.file.display(), repl.session.game.referee.view().game);
+    let begun = if repl.session.is_resumed { "resumed from" } else { "recorded in" };
     console.summary(format!("{game}, {begun} {file}. Type help for help."));
-    desk.show_position();
-    desk.run().map(|()| Status::Fine)
+    repl.show_position();
+    repl.run().map(|()| Status::Fine)
 }
 
-impl Desk<'_> {
+impl Repl<'_> {
     fn run(&mut self) -> Result<()> {
         loop {
-            let referee = &self.sitting.referee;
+            let referee = &self.session.game.referee;
             self.prompt.complete_with([referee.vocabulary(), COMMANDS.map(str::to_owned).into()].concat());
             let prompt = referee.view().to_move.map_or("> ".to_owned(), |player| format!("{}> ", printable(&player)));
             let Some(typed) = self.prompt.line(&prompt) else { return Ok(()) };
@@ -91,30 +92,31 @@ impl Desk<'_> {
                 "record" => self.say(referee.text().trim_end()),
                 "moves" => self.list_moves(),
                 "undo" => self.undo()?,
+                "redo" => self.redo()?,
                 "toss" | "coin" | "pick" => self.leave_to_chance(line.eq_ignore_ascii_case("pick"))?,
-                "new" => self.sitting.begin_again().map(|()| self.show_position())?,
+                "new" => self.session.begin_again().map(|()| self.show_position())?,
                 _ => self.play(&line)?,
             }
         }
     }
 
     fn play(&mut self, line: &str) -> Result<()> {
-        let before = self.sitting.referee.clone();
+        let before = self.session.game.clone();
         let played = loop {
-            match self.sitting.referee.play(line) {
+            match self.session.game.play(line) {
                 Ok(played) => break played,
-                Err(refusal) if self.refuse_or_learn(&refusal) => self.sitting.save()?,
+                Err(refusal) if self.refuse_or_learn(&refusal) => self.save()?,
                 Err(_) => return Ok(()),
             }
         };
         played.warning.iter().for_each(|warning| self.say(&format!("Warning: {}: {warning}", played.line)));
         let (must_ask, is_terminal) = (played.warning.is_some(), self.prompt.is_terminal());
         if must_ask && is_terminal && self.confirm() != Some(true) {
-            self.sitting.referee = before;
+            self.session.game = before;
             self.say("Not played.");
             return Ok(());
         }
-        self.sitting.save()?;
+        self.save()?;
         self.announce(&played);
         self.show_position();
         // A pipe is not kept waiting: its move stands unless the next line is a no.
@@ -135,7 +137,7 @@ impl Desk<'_> {
             return false;
         };
         let kind = if has_numbers(&answer) { "creature, " } else { "" };
-        let added = self.sitting.referee.play(&format!("Card: {}, {kind}{answer}", quoted(name)));
+        let added = self.session.game.play(&format!("Card: {}, {kind}{answer}", quoted(name)));
         added.inspect_err(|refusal| self.refuse(refusal)).is_ok()
     }
 
@@ -163,24 +165,43 @@ impl Desk<'_> {
     }
 
     fn undo(&mut self) -> Result<()> {
-        let Some(line) = self.sitting.referee.undo() else {
+        let Some(line) = self.session.game.undo() else {
             self.say("There is nothing to undo.");
             return Ok(());
         };
-        self.sitting.save()?;
+        self.save()?;
         self.say(&format!("Undone: {line}"));
         self.show_position();
         Ok(())
     }
 
+    fn redo(&mut self) -> Result<()> {
+        let Some(played) = self.session.game.redo() else {
+            self.say("There is nothing to redo.");
+            return Ok(());
+        };
+        self.save()?;
+        self.announce(&played);
+        self.show_position();
+        Ok(())
+    }
+
+    fn save(&mut self) -> Result<()> {
+        if let Some(left) = self.session.save()? {
+            let (left, file) = (left.display(), self.session.file.display());
+            self.say(&format!("Something else has changed {left}, so this game is now recorded in {file}."));
+        }
+        Ok(())
+    }
+
     fn list_moves(&self) {
-        let moves = self.sitting.referee.alternatives();
+        let moves = self.session.game.referee.alternatives();
         self.say(&if moves.is_empty() { "The game is over.".to_owned() } else { moves.join("\n") });
     }
 
     fn leave_to_chance(&mut self, for_blast: bool) -> Result<()> {
-        let is_blade = self.sitting.referee.terms().0 != crate::rules::Title::Crusaders;
-        match self.sitting.referee.pick(&mut self.rng).filter(|_| for_blast == is_blade) {
+        let is_blade = self.session.game.referee.terms().0 != crate::rules::Title::Crusaders;
+        match self.session.game.referee.pick(&mut self.rng).filter(|_| for_blast == is_blade) {
             Some(Picked::Line(line)) => return self.play(&line),
             Some(Picked::Advice(advice)) => self.say(&format!("{advice}. Then type blast, or blast and that card.")),
             None if for_blast => self.say("No Blast could take a card now."),
@@ -193,7 +214,7 @@ impl Desk<'_> {
     }
 
     fn show_position(&self) {
-        let view = self.sitting.referee.view();
+        let view = self.session.game.referee.view();
         if self.console.json {
             return self.console.json_line(&json!({ "position": view }));
         }

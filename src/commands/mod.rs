@@ -3,7 +3,6 @@
 pub mod build;
 pub mod check;
 pub mod check_deck;
-pub mod desk;
 pub mod diff;
 pub mod live;
 pub mod mark;
@@ -12,8 +11,9 @@ pub mod old;
 pub mod print;
 pub mod project;
 pub mod pull;
-pub mod referee;
 pub mod simulate;
 pub mod threads;
 pub mod tts;
 pub mod watch;
+
+use crate::matches as referee;

@@ -2,6 +2,7 @@
 //!
 //! That JSON is between the server and its own pages, and is no promise.
 
+mod api;
 mod balance;
 mod cards;
 mod exchange;
@@ -21,10 +22,10 @@ use axum::http::StatusCode;
 use axum::response::Response;
 use axum::serve::ListenerExt;
 
-use crate::commands::desk::{Desk, LARGEST_RECORD};
 use crate::commands::live::Live;
 use crate::commands::threads::STACK_BYTES;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::matches::{LARGEST_RECORD, MatchStore};
 use exchange::{Answer, Ask, Failure};
 use guard::Guard;
 pub use listener::Listener;
@@ -34,15 +35,17 @@ const PATIENCE: Duration = Duration::from_secs(30);
 
 struct Site {
     live: Arc<Live>,
-    desk: Desk,
+    matches: MatchStore,
     guard: Guard,
     phone_link: Option<String>,
 }
 
 /// Answers requests until the program is stopped.
 pub fn run(listener: Listener, live: Arc<Live>) -> Result<()> {
-    let (phone_link, desk) = (listener.phone_links().into_iter().next(), Desk::new(Arc::clone(&live)));
-    let site = Arc::new(Site { live, desk, phone_link, guard: Guard::new(listener.token, listener.port) });
+    let phone_link = listener.phone_links().into_iter().next();
+    let matches =
+        MatchStore::new(live.out.join("records"), live.games.iter().map(|game| game.location.clone()).collect());
+    let site = Arc::new(Site { live, matches, phone_link, guard: Guard::new(listener.token, listener.port) });
     let app = Router::new().fallback(move |request| respond(Arc::clone(&site), request));
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK_BYTES).build();
     let served = runtime.and_then(|runtime| {

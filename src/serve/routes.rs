@@ -8,7 +8,7 @@ use super::{Site, balance, cards, output, pages, referee};
 use crate::commands::live::Framing;
 
 pub fn answer(site: &Site, ask: &Ask) -> Answer {
-    let (live, desk) = (&*site.live, &site.desk);
+    let (live, matches) = (&*site.live, &site.matches);
     let game = |name: &str| live.games.iter().find(|game| game.name == name).ok_or(Failure::not_found("game"));
     let method = if ask.head.method == "HEAD" { "GET" } else { ask.head.method.as_str() };
     match (method, &ask.segments()[..]) {
@@ -16,10 +16,11 @@ pub fn answer(site: &Site, ask: &Ask) -> Answer {
         ("GET", ["referee"]) => pages::file("referee/index.html"),
         ("GET", ["pages", "heading.otf"]) => pages::heading_font(),
         ("GET", ["pages", path @ ..]) => pages::file(&path.join("/")),
-        ("GET", ["pictures", hash, "small.jpg"]) => cards::picture(live, hash, Framing::Small),
+        ("GET", ["pictures", hash, "small.jpg"]) => cards::picture(live, hash, Framing::Small)
+            .or_else(|failure| referee::kept_picture(matches, hash).ok_or(failure)),
         ("GET", ["pictures", hash, "large.jpg"]) => cards::picture(live, hash, Framing::Large),
         ("GET", ["files", name, path @ ..]) => output::download(live, game(name)?, &path.join("/")),
-        ("GET", ["records", id]) => referee::download(desk, id),
+        ("GET", ["records", id]) => referee::download(matches, id),
 
         ("GET", ["api", "site"]) => Ok(json(&overview(site))),
         ("GET", ["api", "guides", hash]) => cards::guides(live, hash),
@@ -28,13 +29,15 @@ pub fn answer(site: &Site, ask: &Ask) -> Answer {
         ("POST", ["api", "games", name, "simulate"]) => balance::simulate(live, game(name)?, ask),
         ("POST", ["api", "games", name, "build", part]) => output::build(live, game(name)?, part),
 
-        ("GET", ["api", "referee"]) => referee::lobby(desk),
-        ("POST", ["api", "referee", "check"]) => Ok(referee::check(desk, ask)),
-        ("POST", ["api", "referee", "start"]) => referee::start(desk, ask),
-        ("POST", ["api", "referee", "adopt"]) => referee::adopt(desk, ask),
-        ("GET", ["api", "records", id]) => referee::show(desk, id, ask),
-        ("POST", ["api", "records", id]) => referee::act(desk, id, ask),
-        ("DELETE", ["api", "records", id]) => referee::remove(desk, id),
+        ("GET", ["api", "referee"]) => referee::lobby(site, ask),
+        ("POST", ["api", "referee", "check"]) => Ok(referee::check(matches, ask)),
+        ("POST", ["api", "referee", "start"]) => referee::start(site, ask),
+        ("POST", ["api", "referee", "adopt"]) => referee::adopt(site, ask),
+        ("GET", ["api", "records", id]) => referee::show(site, id, ask),
+        ("POST", ["api", "records", id]) => referee::act(site, id, ask),
+        ("POST", ["api", "records", id, "rematch"]) => referee::rematch(site, id),
+        ("POST", ["api", "records", id, "restore"]) => referee::restore(site, id, ask),
+        ("DELETE", ["api", "records", id]) => referee::remove(matches, id),
         _ => Err(Failure::not_found("page")),
     }
 }

@@ -6,6 +6,7 @@ mod games;
 mod help;
 mod incremental;
 mod layers;
+mod matches;
 mod pdf;
 mod poppler;
 mod print;

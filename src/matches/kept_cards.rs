@@ -1,0 +1,152 @@
+//! A copy of the cards that a match began with, so that editing the game does not change the match.
+//!
+//! The copy is a game folder with no art, named by its content, which `check` reads like any other.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::{Match, header_value};
+use crate::diagnostic::{Diagnostic, Place, Result};
+use crate::digest::Digest;
+use crate::files::{Location, MB, write_if_changed};
+use crate::game::notation::clean;
+use crate::game::{GAME_FILE, Game};
+use crate::rules::record::header::Key;
+use crate::rules::{Referee, Shelf, Table, Title};
+
+const LARGEST_FILE: u64 = 100 * MB;
+
+/// The only cards that a stored record can name: the games that are being served, and the copies of them.
+pub struct KeptCards {
+    pub folder: PathBuf,
+    served: Vec<Location>,
+}
+
+impl KeptCards {
+    pub(super) fn new(folder: PathBuf, served: Vec<Location>) -> Self {
+        Self { folder, served }
+    }
+
+    /// Where the cards are that a match is played with.
+    pub fn of(&self, game: &Match) -> Location {
+        game.referee.cards().and_then(|path| self.find(&path)).unwrap_or_else(|| built_in(game.referee.terms().0))
+    }
+
+    /// The `Cards:` of a new record. The built-in cards need none, so that it can be checked on any computer.
+    pub(super) fn header_for(&self, title: Title, cards: &Location) -> Result<Option<String>> {
+        let game = open_cards(cards)?;
+        Table::read(title, &game)?;
+        let is_own = !same_cards(&game, &open_cards(&built_in(title))?);
+        is_own.then(|| keep(&game, &self.folder)).transpose()
+    }
+
+    /// The record, naming a copy where it named a served game.
+    pub(super) fn with_copy(&self, referee: &Referee) -> Result<String> {
+        let (text, path) = (referee.text(), referee.cards());
+        let Some(served) = path.as_ref().and_then(|path| self.served_at(path)) else { return Ok(text) };
+        let header = format!("Cards: \"{}\"", keep(&open_cards(served)?, &self.folder)?);
+        let lines = text.lines().map(|line| if header_value(line, Key::Cards) == path { &header } else { line });
+        Ok(lines.flat_map(|line| [line, "\n"]).collect())
+    }
+
+    /// A copy that a record names and that has been deleted comes back, if the cards are still the same.
+    pub(super) fn keep_again(&self, text: &str) {
+        if cards_named(text).any(|path| self.find(&path).is_none()) {
+            self.served.iter().for_each(|game| drop(open_cards(game).and_then(|game| keep(&game, &self.folder))));
+        }
+    }
+
+    pub(super) fn shelf(&self, paths: impl IntoIterator<Item = String>) -> Shelf {
+        let mut shelf = Shelf::sealed();
+        for path in BTreeSet::from_iter(paths) {
+            // A record whose cards cannot be had is refused at that line.
+            let _ = self.find(&path).map(|cards| shelf.provide(Some(&path), &Game::open(&cards)?));
+        }
+        shelf
+    }
+
+    /// A copy is found by its name, even if the output folder has been moved since.
+    fn find(&self, path: &str) -> Option<Location> {
+        self.served_at(path).cloned().or_else(|| {
+            let is_hash = |part: &&str| part.len() == 32 && part.bytes().all(|byte| byte.is_ascii_hexdigit());
+            let copy = Location::disk(self.folder.join(path.rsplit('/').take(2).find(is_hash)?));
+            if copy.join(GAME_FILE).is_file() { Some(copy) } else { copy.list().pop() }
+        })
+    }
+
+    fn served_at(&self, path: &str) -> Option<&Location> {
+        self.served.iter().find(|game| game.on_disk().is_some_and(|own| written(own) == path))
+    }
+}
+
+/// With the descriptions that the rules write, as a build has them.
+pub fn open_cards(location: &Location) -> Result<Game> {
+    let mut game = Game::open(location)?;
+    // The rules tell of cards that they cannot use when a match is played with them.
+    let _ = crate::rules::validate(&mut game);
+    Ok(game)
+}
+
+pub fn same_cards(one: &Game, other: &Game) -> bool {
+    fn rows(game: &Game) -> impl Iterator<Item = impl PartialEq> {
+        game.cards.iter().map(|card| (&card.id, card.copies, &game.tables[card.table].headings, &card.cells))
+    }
+    rows(one).eq(rows(other))
+}
+
+/// Copies a game's tables and deck lists into a folder of `kept`, and gives the path that opens the copy.
+fn keep(game: &Game, kept: &Path) -> Result<String> {
+    let mut files = Vec::new();
+    match &game.file {
+        Some(file) => {
+            let unreadable = |error| Diagnostic::error(format!("cannot copy it: {error}")).at(Place::file(file));
+            let mut settings: toml::Table = file.read_text(LARGEST_FILE)?.parse().map_err(unreadable)?;
+            for (_, entries) in settings.iter_mut().filter(|(key, _)| matches!(key.as_str(), "cards" | "deck")) {
+                gather(entries, &game.folder, &mut files)?;
+            }
+            files.push((GAME_FILE.to_owned(), settings.to_string().into_bytes()));
+        }
+        None => {
+            for table in &game.tables {
+                files.push((table.file.name(), table.file.read(LARGEST_FILE)?.into_owned()));
+            }
+        }
+    }
+    let hashes: String = files.iter().map(|(name, bytes)| format!("{name}{}", Digest::of_bytes(bytes))).collect();
+    let folder = kept.join(Digest::of(hashes.as_str()).to_string());
+    for (name, bytes) in &files {
+        write_if_changed(&folder.join(name), bytes)?;
+    }
+    Ok(written(&files.pop().filter(|_| game.file.is_none()).map_or(folder.clone(), |(table, _)| folder.join(table))))
+}
+
+/// Reads the files that `[[cards]]` or `[[deck]]` entries name, and has the entries name their copies.
+fn gather(entries: &mut toml::Value, folder: &Location, files: &mut Vec<(String, Vec<u8>)>) -> Result<()> {
+    if let Some(entries) = entries.as_array_mut() {
+        return entries.iter_mut().try_for_each(|entry| gather(entry, folder, files));
+    }
+    let settings = entries.as_table_mut().into_iter().flatten();
+    for (_, path) in settings.filter(|(key, _)| matches!(key.as_str(), "file" | "list")) {
+        let Some(file) = path.as_str().and_then(|path| folder.find_file(path.trim())) else { continue };
+        // Files of different folders may share a name.
+        let copy = format!("{}/{}", files.len() + 1, file.name());
+        files.push((copy.clone(), file.read(LARGEST_FILE)?.into_owned()));
+        *path = copy.into();
+    }
+    Ok(())
+}
+
+/// The paths in a text's `Cards:` headers.
+pub(super) fn cards_named(text: &str) -> impl Iterator<Item = String> {
+    text.lines().filter_map(|line| header_value(line, Key::Cards))
+}
+
+fn built_in(title: Title) -> Location {
+    Location::embedded("cards").join(title.game_id())
+}
+
+/// As a record has it: absolute, so that a downloaded record finds its cards from any folder.
+fn written(path: &Path) -> String {
+    let path: PathBuf = std::path::absolute(path).unwrap_or(path.to_owned()).components().collect();
+    clean(&format!("\"{}\"", path.display()).replace('\\', "/")).trim_matches('"').to_owned()
+}

@@ -1,0 +1,3 @@
+//! The requests and replies under `/api/`, as types.
+
+pub mod referee;

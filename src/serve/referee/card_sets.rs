@@ -1,0 +1,73 @@
+//! The cards that a match can be begun with, and the faces of those that it was.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use axum::response::Response;
+
+use crate::commands::live::{Edition, Framing, Live};
+use crate::diagnostic::Result;
+use crate::digest::Digest;
+use crate::files::{Location, MB, write_atomically, write_if_changed};
+use crate::game::Game;
+use crate::matches::{MatchStore, same_cards};
+use crate::rules::Title;
+use crate::serve::api::referee::{Face, MatchCards};
+use crate::serve::exchange;
+
+const BUILT_IN: &str = "the built-in cards";
+
+pub struct CardSet {
+    pub name: String,
+    pub location: Location,
+    pub edition: Arc<Edition>,
+}
+
+/// The designer's own come first.
+pub fn card_sets(live: &Live, title: Title) -> Result<Vec<CardSet>> {
+    let served = live.games.iter().filter_map(|game| {
+        let edition = game.state().now?;
+        edition.title.filter(|own| own.game_id() == title.game_id())?;
+        Some(CardSet { name: game.name.clone(), location: game.location.clone(), edition })
+    });
+    let (mut sets, edition) = (served.collect::<Vec<_>>(), live.shipped(title)?);
+    if !sets.iter().any(|set| same_cards(&set.edition.project.game, &edition.project.game)) {
+        sets.push(CardSet { name: BUILT_IN.to_owned(), location: edition.project.game.folder.clone(), edition });
+    }
+    Ok(sets)
+}
+
+/// The faces of a match's `cards`, and whether no served game has those cards any more.
+pub fn faces(live: &Live, store: &MatchStore, title: Title, cards: &Game) -> Result<(MatchCards, bool)> {
+    // A copy of cards has no art, so its faces are kept beside it while they can still be drawn.
+    let copy = cards.folder.on_disk().filter(|folder| folder.starts_with(&store.cards.folder));
+    let list = copy.map(|folder| folder.with_extension("json"));
+    let Some(set) = card_sets(live, title)?.into_iter().find(|set| same_cards(&set.edition.project.game, cards)) else {
+        let kept = list.and_then(|list| serde_json::from_slice(&Location::disk(list).read(100 * MB).ok()?).ok());
+        return Ok((kept.unwrap_or_default(), true));
+    };
+    let project = &set.edition.project;
+    let scenes = project.cards.iter().map(|sides| &sides.face);
+    let faces = project.game.cards.iter().zip(scenes.clone()).map(|(card, scene)| {
+        let shape = (scene.size.width / scene.size.height) as f32;
+        (card.id.clone(), Face { picture: scene.hash, shape, text: scene.text() })
+    });
+    let faces = MatchCards { card_set: set.name, cards: faces.collect() };
+    if let Some(list) = list {
+        for scene in scenes.filter(|scene| !picture_file(store, scene.hash).exists()) {
+            write_atomically(&picture_file(store, scene.hash), &live.picture(scene, Framing::Small)?)?;
+        }
+        write_if_changed(&list, &serde_json::to_vec(&faces).unwrap_or_default())?;
+    }
+    Ok((faces, false))
+}
+
+/// A face as a match began with it.
+pub fn kept_picture(store: &MatchStore, hash: &str) -> Option<Response> {
+    let file = Location::disk(picture_file(store, Digest::try_from(hash.to_owned()).ok()?));
+    Some(exchange::lasting(exchange::file("card.jpg", file.read(10 * MB).ok()?)))
+}
+
+fn picture_file(store: &MatchStore, hash: Digest) -> PathBuf {
+    store.cards.folder.join(format!("pictures/{hash}.jpg"))
+}

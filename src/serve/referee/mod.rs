@@ -1,0 +1,132 @@
+//! The referee's page's questions. Every ruling in the answers is the state machine's.
+
+mod card_sets;
+mod lobby;
+
+use axum::http::StatusCode;
+use axum::response::Response;
+
+use super::Site;
+use super::api::referee::{Act, Checked, Position, Restore, Start, Verdict};
+use super::cards::fault;
+use super::exchange::{self, Answer, Ask, Failure, json};
+use crate::matches::{MatchError, MatchStore, StoredMatch, open_cards};
+use crate::rules::record::{self, Grade, Replay};
+use crate::rules::{Setup, Title};
+pub use card_sets::kept_picture;
+pub use lobby::lobby;
+
+const MOST_TAPS: usize = 64;
+const MOST_VERDICTS: usize = 50;
+
+impl From<MatchError> for Failure {
+    fn from(error: MatchError) -> Self {
+        match error {
+            MatchError::NoSuchMatch => Self::not_found("game"),
+            MatchError::OutOfDate => Self::new(StatusCode::CONFLICT, "the game has moved on since this page showed it"),
+            MatchError::Failed(faults) => faults.into(),
+            MatchError::Refused(refusal) => {
+                let line = refusal.line.map_or(String::new(), |line| format!("line {line}: "));
+                let mut failure = Self::new(StatusCode::UNPROCESSABLE_ENTITY, line + &refusal.message);
+                failure.rule = refusal.rule;
+                failure.hint(refusal.hint)
+            }
+        }
+    }
+}
+
+pub fn start(site: &Site, request: &Ask) -> Answer {
+    let Start { title, players, rules, cards } = request.json()?;
+    let setup = Setup { title: Title::parse(&title)?, players, rules, cards: None, decks: [None, None] };
+    let mut sets = card_sets::card_sets(&site.live, setup.title)?.into_iter();
+    let set = sets.find(|set| cards.as_ref().is_none_or(|name| set.name == *name)).ok_or(MatchError::NoSuchMatch)?;
+    position(site, site.matches.start(setup, &set.location)?, &[], None)
+}
+
+/// The body is a record.
+pub fn adopt(site: &Site, request: &Ask) -> Answer {
+    position(site, site.matches.adopt(&request.text())?, &[], None)
+}
+
+pub fn restore(site: &Site, id: &str, request: &Ask) -> Answer {
+    let Restore { record, insists } = request.json()?;
+    position(site, site.matches.restore(id, &record, insists)?, &[], None)
+}
+
+pub fn rematch(site: &Site, id: &str) -> Answer {
+    position(site, site.matches.rematch(id)?, &[], None)
+}
+
+/// `?taps=2,0` are the taps so far of a move that takes several. `?unless=VERSION` answers `null` if it is current.
+pub fn show(site: &Site, id: &str, request: &Ask) -> Answer {
+    let (stored, taps) = (site.matches.open(id)?, request.query("taps").unwrap_or_default());
+    if request.query("unless") == Some(stored.version().to_string()) {
+        return Ok(json(&()));
+    }
+    let taps: Vec<usize> = taps.split(',').filter_map(|tap| tap.parse().ok()).take(MOST_TAPS).collect();
+    position(site, stored, &taps, None)
+}
+
+pub fn act(site: &Site, id: &str, request: &Ask) -> Answer {
+    let Act { seen, action } = request.json()?;
+    let (stored, advice) = site.matches.act(id, seen, &action)?;
+    position(site, stored, &[], advice)
+}
+
+pub fn remove(matches: &MatchStore, id: &str) -> Answer {
+    Ok(json(&matches.remove(id)?))
+}
+
+pub fn download(matches: &MatchStore, name: &str) -> Answer {
+    Ok(exchange::download(name, matches.record(name.strip_suffix(".txt").ok_or(MatchError::NoSuchMatch)?)?))
+}
+
+fn position(Site { live, matches, .. }: &Site, stored: StoredMatch, taps: &[usize], advice: Option<String>) -> Answer {
+    let (version, StoredMatch { id, game, rematch }) = (stored.version(), stored);
+    let (referee, table) = (&game.referee, open_cards(&matches.cards.of(&game))?);
+    let (cards, cards_edited) = card_sets::faces(live, matches, referee.terms().0, &table)?;
+    let choices = referee.choices(taps);
+    Ok(json(&Position {
+        id,
+        version,
+        view: referee.view(),
+        cards,
+        cards_edited,
+        barred: if taps.is_empty() { game.barred(&table, &choices) } else { Vec::new() },
+        choices,
+        concessions: game.concessions(),
+        can_draw: game.can_draw(),
+        can_undo: game.can_undo(),
+        undone: game.undone.last().cloned(),
+        has_chance: game.has_chance(),
+        story: matches.story(&game),
+        record: referee.text(),
+        rules: referee.rules(),
+        advice,
+        rematch,
+    }))
+}
+
+/// The body is any number of records. Of very many, the faulty ones are shown first.
+pub fn check(matches: &MatchStore, request: &Ask) -> Response {
+    let mut verdicts = matches.check(&request.text(), false);
+    let (records, legal) = (verdicts.len(), verdicts.iter().filter(|found| found.grade() == Grade::Legal).count());
+    if records > MOST_VERDICTS {
+        verdicts.sort_by_key(|verdict| verdict.grade() == Grade::Legal);
+    }
+    json(&Checked { records, legal, verdicts: verdicts.iter().take(MOST_VERDICTS).map(verdict).collect() })
+}
+
+fn verdict(verdict: &record::Verdict) -> Verdict {
+    let finding = verdict.finding.as_ref();
+    Verdict {
+        record: verdict.record,
+        grade: verdict.grade(),
+        line: finding.and_then(|finding| finding.line()),
+        rule: finding.and_then(|finding| finding.rule),
+        fault: finding.map(|finding| fault(&finding.diagnostic, 1)),
+        remedy: verdict.remedy(),
+        alternatives: verdict.alternatives(),
+        view: verdict.replay.as_ref().map(Replay::view),
+    }
+}
