@@ -2,12 +2,17 @@
 
 pub trait Progress: Sync {
     /// There are this many more steps to take.
-    fn expect(&self, steps: usize);
+    fn add_total(&self, steps: usize);
     fn step(&self);
+
+    #[allow(dead_code, reason = "its callers are moving to `add_total`")]
+    fn expect(&self, steps: usize) {
+        self.add_total(steps);
+    }
 }
 
 /// For callers that show nothing.
 impl Progress for () {
-    fn expect(&self, _: usize) {}
+    fn add_total(&self, _: usize) {}
     fn step(&self) {}
 }

@@ -39,11 +39,6 @@ impl Pictures {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).entry((file.clone(), None)).or_default();
     }
 
-    /// Every file that was asked for.
-    pub fn files(&self) -> Vec<Location> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).keys().map(|(file, _)| file.clone()).collect()
-    }
-
     fn once(&self, key: Key, load: impl FnOnce(Option<[u8; 4]>) -> Result<Picture, Diagnostic>) -> Loaded {
         let ink = key.1;
         let slot = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();

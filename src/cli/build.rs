@@ -110,7 +110,7 @@ pub fn build(args: &BuildArgs, console: &Console) -> Result<Status> {
             let built = builder.build(location, watcher.as_mut());
             status = status.max(built.inspect_err(|faults| console.report(faults)).unwrap_or(Status::Unusable));
         }
-        let Some(watcher) = &watcher else { return Ok(status) };
+        let Some(watcher) = &mut watcher else { return Ok(status) };
         console.report(&Diagnostic::note("watching for changes; press Ctrl-C to stop").into());
         if !watcher.wait() {
             let fault = Diagnostic::error("there is no folder to watch");
@@ -145,22 +145,22 @@ impl Builder<'_> {
         self.console.report(&report.faults);
         let all = project.warnings.0.iter().chain(&report.faults.0);
         let warnings: Vec<_> = all.filter(|fault| fault.severity == Severity::Warning).collect();
-        self.tell(&project.game, &report, &warnings);
-        if self.strict && !warnings.is_empty() {
-            let message = format!("{id} has {}, and --strict allows none", counted(warnings.len(), "warning"));
-            self.console.report(&Diagnostic::error(message).into());
-        }
         let status = match report.faults.has_errors() {
             true => Status::Unusable,
             false if self.strict && !warnings.is_empty() => Status::CheckFailed,
             false => Status::Fine,
         };
+        self.tell(&project.game, &report, &warnings, status);
+        if self.strict && !warnings.is_empty() {
+            let message = format!("{id} has {}, and --strict allows none", counted(warnings.len(), "warning"));
+            self.console.report(&Diagnostic::error(message).into());
+        }
         // Freeing every Scene is a tenth of a build that changes nothing, and the exit need not wait for it.
         rayon::spawn(move || drop((project, report)));
         Ok(status)
     }
 
-    fn tell(&self, game: &Game, report: &Report, warnings: &[&Diagnostic]) {
+    fn tell(&self, game: &Game, report: &Report, warnings: &[&Diagnostic], status: Status) {
         let copies: u64 = game.cards.iter().map(|card| u64::from(card.copies)).sum();
         let shown = |paths: &[PathBuf]| paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>();
         let uploads = shown(&if self.options.hosted.is_some() { report.sheets() } else { Vec::new() });
@@ -179,6 +179,10 @@ impl Builder<'_> {
             return self.console.json_line(&line);
         }
         let outcome = match report.written.len() {
+            count if status == Status::Unusable => {
+                format!("the build failed; wrote {} in {}", counted(count, "file"), report.folder.display())
+            }
+            0 if status == Status::CheckFailed => format!("wrote nothing new in {}", report.folder.display()),
             0 => format!("{} is up to date", report.folder.display()),
             count => format!(
                 "{} changed; wrote {} in {}",

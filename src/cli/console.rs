@@ -70,7 +70,7 @@ impl Console {
 }
 
 impl crate::progress::Progress for ProgressBar {
-    fn expect(&self, steps: usize) {
+    fn add_total(&self, steps: usize) {
         self.inc_length(steps as u64);
     }
 

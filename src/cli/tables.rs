@@ -11,7 +11,7 @@ use crate::commands;
 use crate::commands::new::Start;
 use crate::commands::pull::Pulled;
 use crate::diagnostic::{Result, counted};
-use crate::game::{Card, Game, Reading};
+use crate::game::{Card, Game, OpenOptions};
 use crate::table::Options;
 
 #[derive(clap::Args)]
@@ -71,7 +71,7 @@ pub struct ListArgs {
 }
 
 pub fn list(args: ListArgs, console: &Console) -> Result<Status> {
-    let game = Game::open_with(&Game::find(&args.game)?, &Reading { options: args.table.into(), explains: true })?;
+    let game = Game::open_with(&Game::find(&args.game)?, &OpenOptions { options: args.table.into(), explains: true })?;
     console.report(&game.notes);
     if console.json {
         game.cards.iter().for_each(|card| console.json_line(&card_json(&game, card)));

@@ -13,12 +13,12 @@ pub fn run(project: &Project, name: &str, replaces: bool) -> Result<()> {
     if name.trim().is_empty() {
         return Err(Diagnostic::error("a mark needs a name").hint("call it v1 or playtest-3, say").into());
     }
-    let (mut lock, snapshot) = (Lock::read(file)?, project.snapshot());
-    if !replaces && lock.mark(name, file)?.is_some_and(|marked| marked != snapshot) {
-        let fault =
-            Diagnostic::error(format!("there is already a mark \"{name}\", of other cards")).at(Place::file(file));
-        return Err(fault.hint("choose another name, or add --force to replace it").into());
-    }
-    lock.set_mark(name, &snapshot);
-    Ok(lock.write(path).map(drop)?)
+    let snapshot = project.snapshot();
+    Ok(Lock::update(path, |lock| {
+        if !replaces && lock.mark(name, file)?.is_some_and(|marked| marked != snapshot) {
+            let fault = Diagnostic::error(format!("there is already a mark \"{name}\", of other cards"));
+            return Err(fault.at(Place::file(file)).hint("choose another name, or add --force to replace it"));
+        }
+        lock.set_mark(name, &snapshot)
+    })?)
 }

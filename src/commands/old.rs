@@ -1,6 +1,6 @@
 //! What OLD names on the command line: a mark, another game folder or a git revision.
 
-use super::project::Project;
+use super::project::{Project, Version};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, did_you_mean};
 use crate::files::Location;
 use crate::game::{GAME_FILE, Game};
@@ -56,7 +56,8 @@ pub fn open(game: &Game, name: &str, progress: &dyn Progress) -> Result<Old> {
     match Earlier::find(game, name)? {
         Earlier::Mark(snapshot) => Ok(Old { snapshot, project: None }),
         Earlier::Files(location) => {
-            let project = Project::open_old(&location, progress).map_err(|mut faults: Diagnostics| {
+            let opened = Game::open(&location).and_then(|game| Project::new(game, Version::Earlier, progress));
+            let project = opened.map_err(|mut faults: Diagnostics| {
                 faults.push(Diagnostic::error(format!("the old version \"{name}\" has the errors above")));
                 faults
             })?;

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::old;
-use super::project::Project;
+use super::project::{Project, Version};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::digest::Digest;
 use crate::files::{Location, write_error};
@@ -54,7 +54,7 @@ pub fn run(location: &Location, request: &Request, out: &Path, progress: &dyn Pr
     let mut faults = Diagnostics::default();
     let settings = faults.keep(Settings::new(&game.print, &request.flags));
     let copies = faults.keep(request.selection.of(&game));
-    let project = faults.keep(Project::new(game, false, progress, &mut Vec::new()));
+    let project = faults.keep(Project::new(game, Version::Current, progress));
     let (Some(mut settings), Some(mut copies), Some(project)) = (settings, copies, project) else { return Err(faults) };
     let game = &project.game;
     if request.shop.is_some() {
@@ -70,7 +70,7 @@ pub fn run(location: &Location, request: &Request, out: &Path, progress: &dyn Pr
     (report.cards, report.copies) = (copies.iter().collect::<HashSet<_>>().len(), copies.len());
     let sides = inked(&project, &settings, progress)?;
     let name = request.name(game, &settings);
-    let output = Output::open_job(&out.join(&game.id), &name)?;
+    let output = Output::open_job(&out.join(&game.id), &name)?.made_from(&game.folder);
     if let Some(shop) = request.shop {
         let folder = format!("print/{name}");
         upload_folder(shop, (game, &sides, &copies), &settings, (&output, &folder), progress)?;
@@ -96,7 +96,7 @@ pub fn calibrate(location: &Location, flags: &Flags, out: &Path) -> Result<Repor
     let game = Game::open(location)?;
     let size = game.tables.first().map_or(crate::units::POKER, |table| table.size);
     let sheet = calibration_sheet(size, &Settings::new(&game.print, flags)?)?;
-    let output = Output::open_job(&out.join(&game.id), NAME)?;
+    let output = Output::open_job(&out.join(&game.id), NAME)?.made_from(&game.folder);
     let mut report = Report { game: game.id, ..Report::default() };
     report.stage(&sheet, NAME, &output, &())?;
     report.commit(output)
@@ -177,7 +177,7 @@ fn upload_folder(
     progress: &dyn Progress,
 ) -> Result<()> {
     let (uploads, painter) = (shop.uploads(game, sides, copies)?, Painter::default());
-    progress.expect(uploads.len());
+    progress.add_total(uploads.len());
     let staged = uploads.par_iter().with_max_len(4).map(|upload| {
         let bytes = png::encode(&shop.paint(upload, settings.proof, &painter)?, Effort::Fast)?;
         progress.step();

@@ -17,21 +17,29 @@ pub struct Project {
     pub warnings: Diagnostics,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Version {
+    Current,
+    /// It is only compared with, so it may break its game's rules.
+    Earlier,
+}
+
 impl Project {
     /// `location` is what [`Game::find`] gave.
     pub fn open(location: &Location, progress: &dyn Progress) -> Result<Self> {
-        Self::new(Game::open(location)?, false, progress, &mut Vec::new())
+        Self::new(Game::open(&location.with_new_log())?, Version::Current, progress)
     }
 
-    /// Adds the files that it needs to `files`, even if it fails, so that they can be watched.
-    pub fn new(mut game: Game, low_ink: bool, progress: &dyn Progress, files: &mut Vec<Location>) -> Result<Self> {
-        files.extend(game.tables.iter().map(|table| table.file.clone()));
-        files.extend(game.decks.iter().filter_map(|deck| deck.list.clone()));
+    pub fn new(mut game: Game, version: Version, progress: &dyn Progress) -> Result<Self> {
         let mut faults = std::mem::take(&mut game.notes);
-        faults.extend(crate::rules::validate(&mut game));
-        let layout = lay_out(&game, low_ink, progress);
+        // This also writes the descriptions that the faces show.
+        let broken_rules = crate::rules::validate(&mut game);
+        if version == Version::Current {
+            faults.extend(broken_rules);
+        }
+        let layout = lay_out(&game, false, progress);
         faults.extend(layout.faults);
-        files.extend(layout.files);
+        faults.extend(game.folder.outside_warnings());
         if faults.has_errors() {
             // A build would find these next; one run reports them all.
             faults.keep(crate::tts::Texts::new(&game));
@@ -39,13 +47,11 @@ impl Project {
         Ok(Self { game, cards: layout.cards, warnings: faults.check()? })
     }
 
-    /// An earlier version, which can be compared with even if it broke its game's rules.
-    pub fn open_old(location: &Location, progress: &dyn Progress) -> Result<Self> {
-        let mut game = Game::open(location)?;
-        // This also writes the descriptions that the faces show.
-        let _broken_rules = crate::rules::validate(&mut game);
-        let layout = lay_out(&game, false, progress);
-        Ok(Self { game, cards: layout.cards, warnings: layout.faults.check()? })
+    /// For the files from outside the game that were read after it was opened, as a notebook's pages are.
+    pub fn later_warnings(&self) -> Diagnostics {
+        let mut warnings = self.game.folder.outside_warnings();
+        warnings.0.retain(|warning| !self.warnings.0.contains(warning));
+        warnings
     }
 
     pub fn snapshot(&self) -> Snapshot {

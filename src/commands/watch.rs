@@ -10,7 +10,7 @@ use std::time::Duration;
 use notify::event::{AccessKind, AccessMode, MetadataKind, ModifyKind};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use super::project::Project;
+use super::project::{Project, Version};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::Location;
 use crate::game::{Game, LOCK_FILE};
@@ -25,7 +25,8 @@ pub struct Watcher {
     watcher: RecommendedWatcher,
     events: Receiver<notify::Result<Event>>,
     out: PathBuf,
-    folders: BTreeSet<PathBuf>,
+    /// Each with the log of its last opening.
+    games: HashSet<Location>,
 }
 
 impl Watcher {
@@ -34,38 +35,35 @@ impl Watcher {
         let (sender, events) = channel();
         let watcher = notify::recommended_watcher(sender)
             .map_err(|error| Diagnostic::error(format!("cannot watch files: {error}")))?;
-        Ok(Self { watcher, events, out: out.to_owned(), folders: BTreeSet::new() })
+        Ok(Self { watcher, events, out: out.to_owned(), games: HashSet::new() })
     }
 
-    /// Opens a project, and from then on watches all that it uses, even if it has errors.
+    /// Opens a project, and from then on watches all that it reads or misses, even if it has errors.
     pub fn open(&mut self, location: &Location, progress: &dyn Progress) -> Result<Project> {
-        let folder = if location.is_file() { location.parent() } else { location.clone() };
-        self.follow(std::slice::from_ref(&folder));
-        let mut files = Vec::new();
-        let project = Game::open(location).and_then(|game| Project::new(game, false, progress, &mut files));
-        if let Err(faults) = &project {
-            files.extend(faults.0.iter().filter_map(|fault| Some(Location::disk(&fault.place.as_ref()?.file))));
-        }
-        let folders: HashSet<Location> = files.iter().map(Location::parent).chain([folder]).collect();
-        let inner =
-            folders.iter().flat_map(|folder| ["fonts", "icons", "templates"].map(|name| folder.folders_named(name)));
-        self.follow(&folders.iter().cloned().chain(inner.flatten()).collect::<Vec<_>>());
+        let location = location.with_new_log();
+        self.games.replace(location.clone());
+        self.follow();
+        let project = Game::open(&location).and_then(|game| Project::new(game, Version::Current, progress));
+        self.follow();
         project
     }
 
-    /// A folder that is not there yet is watched for from the nearest one that is.
-    fn follow(&mut self, folders: &[Location]) {
-        for path in folders.iter().filter_map(Location::on_disk) {
-            let nearest = path.ancestors().find_map(|folder| folder.canonicalize().ok());
-            self.folders.extend(nearest);
-        }
+    /// A folder that is not there yet is watched for from the nearest one that is. Tells whether any is watched.
+    fn follow(&mut self) -> bool {
+        let own = self.games.iter().map(|game| if game.is_file() { game.parent() } else { game.clone() });
+        let own = own.filter_map(|folder| folder.on_disk().map(Path::to_owned));
+        let wanted = self.games.iter().flat_map(|game| game.log().folders()).chain(own);
+        let nearest =
+            |path: PathBuf| Path::new(".").join(path).ancestors().find_map(|folder| folder.canonicalize().ok());
+        let folders: BTreeSet<PathBuf> = wanted.filter_map(nearest).collect();
         // Asking again is harmless, and picks up a folder that was replaced.
-        self.folders.retain(|folder| self.watcher.watch(folder, RecursiveMode::NonRecursive).is_ok());
+        folders.iter().filter(|folder| self.watcher.watch(folder, RecursiveMode::NonRecursive).is_ok()).count() > 0
     }
 
     /// Returns once something has been saved; with false if nothing can be watched.
-    pub fn wait(&self) -> bool {
-        if self.folders.is_empty()
+    pub fn wait(&mut self) -> bool {
+        // A build reads more than opening does.
+        if !self.follow()
             || !self.events.iter().any(|event| event.is_err() || event.is_ok_and(|event| self.matters(&event)))
         {
             return false;
@@ -87,7 +85,9 @@ impl Watcher {
         let is_output = |path: &Path| out.as_ref().is_some_and(|out| path == out);
         let is_a_source = |path: &PathBuf| {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            !name.starts_with(['.', '~']) && !name.ends_with(".log") && name != LOCK_FILE && !is_output(path)
+            let is_scratch = name.starts_with(['.', '~']) || name.ends_with(".log");
+            let was_read = || self.games.iter().any(|game| game.log().has(path));
+            (!is_scratch || was_read()) && name != LOCK_FILE && !is_output(path)
         };
         event.need_rescan() || changes && event.paths.iter().any(is_a_source)
     }

@@ -20,6 +20,7 @@ impl Listings {
         if exact.is_file() {
             return Some(exact);
         }
+        exact.on_disk().inspect(|path| from.log().missed(path));
         let mut parts = relative.split(['/', '\\']).filter(|part| !part.is_empty());
         let found = parts.try_fold(from.clone(), |folder, part| match folder.join(part) {
             next if next.is_dir() => Some(next),

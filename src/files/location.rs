@@ -7,8 +7,8 @@ use std::sync::Arc;
 use std::{fmt, fs, io};
 
 use super::git::Revision;
-use super::{MB, decode_text, embedded};
-use crate::diagnostic::{Diagnostic, Place};
+use super::{MB, ReadLog, decode_text, embedded};
+use crate::diagnostic::{Diagnostic, Diagnostics, Place};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Origin {
@@ -17,11 +17,21 @@ enum Origin {
     Git(Arc<Revision>),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Location {
     origin: Origin,
     path: PathBuf,
+    /// Shared with every location that is reached from this one.
+    log: Arc<ReadLog>,
 }
+
+impl PartialEq for Location {
+    fn eq(&self, other: &Self) -> bool {
+        self.path == other.path && self.origin == other.origin
+    }
+}
+
+impl Eq for Location {}
 
 impl std::hash::Hash for Location {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
@@ -31,27 +41,48 @@ impl std::hash::Hash for Location {
 
 impl Location {
     pub fn disk(path: impl Into<PathBuf>) -> Self {
-        Self { origin: Origin::Disk, path: path.into() }
+        Self { origin: Origin::Disk, path: path.into(), log: Arc::default() }
     }
 
     /// A path under `cards/`, `templates/` or `fonts/` inside the binary.
     pub fn embedded(path: &str) -> Self {
-        Self { origin: Origin::Embedded, path: path.into() }
+        Self { origin: Origin::Embedded, ..Self::disk(path) }
     }
 
     /// The folder `folder` as it was at a git revision.
     pub fn at_revision(folder: &Path, revision: &str) -> io::Result<Self> {
         let (revision, path) = Revision::open(folder, revision)?;
-        Ok(Self { origin: Origin::Git(Arc::new(revision)), path: path.into() })
+        Ok(Self { origin: Origin::Git(Arc::new(revision)), ..Self::disk(path) })
+    }
+
+    /// The same place, with nothing logged yet.
+    pub fn with_new_log(&self) -> Self {
+        Self { log: Arc::default(), ..self.clone() }
+    }
+
+    /// What has been read through this location, the one that it was reached from, and all others reached from that.
+    pub fn log(&self) -> &ReadLog {
+        &self.log
+    }
+
+    /// For a game's folder: warns of what was read from outside both it and the working folder.
+    pub fn outside_warnings(&self) -> Diagnostics {
+        self.log.outside(self.on_disk())
+    }
+
+    fn with_path(&self, path: impl Into<PathBuf>) -> Self {
+        Self { origin: self.origin.clone(), path: path.into(), log: self.log.clone() }
+    }
+
+    fn with_disk_path(&self, path: impl Into<PathBuf>) -> Self {
+        Self { origin: Origin::Disk, ..self.with_path(path) }
     }
 
     /// The current folder: as it was at this revision, if this is in one and that folder is in the same repository.
     pub fn working_folder(&self) -> Self {
         match &self.origin {
-            Origin::Git(revision) if let Some(path) = &revision.working_folder => {
-                Self { origin: self.origin.clone(), path: path.clone() }
-            }
-            _ => Self::disk(""),
+            Origin::Git(revision) if let Some(path) = &revision.working_folder => self.with_path(path),
+            _ => self.with_disk_path(""),
         }
     }
 
@@ -65,13 +96,17 @@ impl Location {
     pub fn join(&self, relative: &str) -> Self {
         let relative = relative.replace('\\', "/");
         if Path::new(&relative).is_absolute() {
-            return Self::disk(relative);
+            return self.with_disk_path(relative);
         }
         let mut path = self.path.clone();
         for part in relative.split('/').filter(|part| !matches!(*part, "" | ".")) {
             let in_plain_folder = || {
-                matches!(path.components().next_back(), Some(Component::Normal(_)))
-                    && (self.origin != Origin::Disk || !path.is_symlink())
+                let is_link = || match &self.origin {
+                    Origin::Disk => path.is_symlink(),
+                    Origin::Embedded => false,
+                    Origin::Git(revision) => revision.is_link(&path),
+                };
+                matches!(path.components().next_back(), Some(Component::Normal(_))) && !is_link()
             };
             if part == ".." && in_plain_folder() {
                 path.pop();
@@ -79,7 +114,7 @@ impl Location {
                 path.push(part);
             }
         }
-        Self { origin: self.origin.clone(), path }
+        self.with_path(path)
     }
 
     /// Like [`join`](Self::join) for a file that exists, ignoring letter case as the designer's own computer may.
@@ -89,13 +124,16 @@ impl Location {
 
     /// The folders directly inside this one that have this name, whatever its letter case.
     pub fn folders_named(&self, name: &str) -> Vec<Self> {
-        self.list().into_iter().filter(|entry| super::names::same_name(&entry.name(), name) && entry.is_dir()).collect()
+        let is_named = |entry: &Self| super::names::same_name(&entry.name(), name) && entry.is_dir();
+        let found: Vec<Self> = self.list().into_iter().filter(is_named).collect();
+        found.iter().filter_map(Self::on_disk).for_each(|folder| self.log.listed(folder));
+        found
     }
 
     /// The folder that holds this.
     pub fn parent(&self) -> Self {
         match (self.path.components().next_back(), self.path.parent()) {
-            (Some(Component::Normal(_)), Some(parent)) => Self { origin: self.origin.clone(), path: parent.into() },
+            (Some(Component::Normal(_)), Some(parent)) => self.with_path(parent),
             _ => self.join(".."),
         }
     }
@@ -127,18 +165,11 @@ impl Location {
     /// What a folder holds, sorted by name. Anything else holds nothing.
     pub fn list(&self) -> Vec<Self> {
         let names = match &self.origin {
-            Origin::Embedded => self.names_among(embedded::paths()),
-            Origin::Git(revision) => self.names_among(revision.paths()),
-            Origin::Disk => {
-                let entries = self.on_disk().and_then(|path| fs::read_dir(path).ok()).into_iter().flatten().flatten();
-                entries.map(|entry| entry.file_name().into()).collect()
-            }
+            Origin::Embedded => names_among(embedded::paths(), &self.path),
+            Origin::Git(revision) => revision.list(&self.path),
+            Origin::Disk => self.on_disk().map(names_on_disk).unwrap_or_default(),
         };
-        names.into_iter().map(|name| Self { origin: self.origin.clone(), path: self.path.join(name) }).collect()
-    }
-
-    fn names_among<'a>(&self, paths: impl Iterator<Item = &'a str>) -> BTreeSet<PathBuf> {
-        paths.filter_map(|path| Some(Path::new(path).strip_prefix(&self.path).ok()?.iter().next()?.into())).collect()
+        names.into_iter().map(|name| self.with_path(self.path.join(name))).collect()
     }
 
     /// Reads the whole file, refusing at once one of more than `limit` bytes.
@@ -149,9 +180,12 @@ impl Location {
             return Err(Diagnostic::limit(message).at(Place::file(self)));
         }
         let bytes = match &self.origin {
-            Origin::Disk => fs::read(&self.path).map(Cow::Owned),
+            Origin::Disk => {
+                self.log.read(&self.path);
+                fs::read(&self.path).map(Cow::Owned)
+            }
             Origin::Embedded => embedded::read(&self.key()).map(Cow::Borrowed).ok_or(io::ErrorKind::NotFound.into()),
-            Origin::Git(revision) => revision.read(&self.key()).map(Cow::Owned),
+            Origin::Git(revision) => revision.read(&self.path).map(Cow::Owned),
         };
         bytes.map_err(|error| self.read_error(&error))
     }
@@ -164,23 +198,20 @@ impl Location {
     /// Opens a file that may be of any size, or a pipe.
     pub fn stream(&self) -> Result<Box<dyn io::Read>, Diagnostic> {
         match self.on_disk().filter(|path| !path.is_dir()) {
-            Some(path) => Ok(Box::new(fs::File::open(path).map_err(|error| self.read_error(&error))?)),
+            Some(path) => {
+                self.log.read(path);
+                Ok(Box::new(fs::File::open(path).map_err(|error| self.read_error(&error))?))
+            }
             None => Ok(Box::new(io::Cursor::new(self.read(u64::MAX)?))),
         }
     }
 
     pub fn size(&self) -> io::Result<u64> {
-        let known = match &self.origin {
-            Origin::Embedded => embedded::read(&self.key()).map(|bytes| bytes.len() as u64),
-            Origin::Git(revision) => revision.size(&self.key()),
-            // A device or a pipe could be endless.
-            Origin::Disk => match fs::metadata(&self.path)? {
-                metadata if metadata.is_file() => Some(metadata.len()),
-                metadata if metadata.is_dir() => return Err(io::Error::other("it is a folder")),
-                _ => return Err(io::Error::other("it is not an ordinary file")),
-            },
-        };
-        known.ok_or(io::ErrorKind::NotFound.into())
+        match &self.origin {
+            Origin::Embedded => Ok(embedded::read(&self.key()).ok_or(io::ErrorKind::NotFound)?.len() as u64),
+            Origin::Git(revision) => revision.size(&self.path),
+            Origin::Disk => size_on_disk(&self.path),
+        }
     }
 
     /// The path with `/` on every system.
@@ -195,6 +226,30 @@ impl Location {
         let near = crate::diagnostic::closest(&self.name(), self.parent().list().iter().map(Self::name));
         let hint = near.map_or("check the path".to_owned(), |name| format!("did you mean \"{name}\"?"));
         Diagnostic::error(format!("there is no file {self}")).at(Place::file(self)).hint(hint)
+    }
+}
+
+/// The names directly inside `folder`.
+pub(super) fn names_among<'a>(paths: impl Iterator<Item = &'a str>, folder: &Path) -> BTreeSet<PathBuf> {
+    paths.filter_map(|path| Some(Path::new(path).strip_prefix(folder).ok()?.iter().next()?.into())).collect()
+}
+
+pub(super) fn names_on_disk(folder: &Path) -> BTreeSet<PathBuf> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.file_name().into()).collect()
+}
+
+pub(super) fn size_on_disk(path: &Path) -> io::Result<u64> {
+    match fs::metadata(path)? {
+        metadata if metadata.is_file() => Ok(metadata.len()),
+        metadata if metadata.is_dir() => Err(io::Error::other("it is a folder")),
+        // A device or a pipe could be endless.
+        _ => Err(io::Error::other("it is not an ordinary file")),
+    }
+}
+
+impl fmt::Debug for Location {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

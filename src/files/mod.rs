@@ -1,4 +1,8 @@
-//! Every read and write: from disk, from the binary or from a git revision.
+//! Reading from disk, from the binary or from a git revision, and writing that loses nothing.
+//!
+//! Whatever a game is made of is read through a [`Location`], which logs it. The system's fonts and Cardwright's own
+//! output are read directly. Every file is written by [`write`] or [`NewFile`], but for those of an output folder, which
+//! `ledger::Output` moves in together. Both keep to the rule in `overwrite.rs`.
 
 mod embedded;
 mod git;
@@ -6,15 +10,26 @@ mod lines;
 mod listings;
 mod location;
 mod names;
+mod overwrite;
+mod read_log;
 mod text;
+mod turn;
 mod write;
 
 pub use lines::for_each_line;
 pub use listings::Listings;
 pub use location::Location;
-pub use names::safe_name;
+pub use names::{folded, safe_name};
+#[allow(unused_imports, reason = "its callers are on their way")]
+pub use overwrite::{Inputs, Overwrite, is_input, not_ours, protect_inputs};
+pub use read_log::ReadLog;
 pub use text::decode_text;
-pub use write::{create_folder, write_atomically, write_error, write_if_changed};
+pub use turn::Turn;
+#[allow(unused_imports, reason = "its callers are on their way")]
+pub use write::{
+    NewFile, clear_leftovers, create_folder, folder_of, holds, with_retries, write, write_atomically, write_error,
+    write_if_changed,
+};
 
 /// A decimal megabyte, the unit of the size limits.
 pub const MB: u64 = 1_000_000;

@@ -43,7 +43,8 @@ pub(super) fn same_name(a: &str, b: &str) -> bool {
     folded(a) == folded(b)
 }
 
-pub(super) fn folded(name: &str) -> String {
+/// The same for names that Windows or macOS would take for one file.
+pub fn folded(name: &str) -> String {
     name.to_lowercase().nfc().collect()
 }
 

@@ -1,35 +1,150 @@
 //! Writing that leaves either the old file or the new one, never a part.
 
-use std::io::Write;
-use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::{fs, io};
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
+use tempfile::NamedTempFile;
+
+use super::overwrite::{Overwrite, not_ours};
+use super::turn::is_at;
 use crate::diagnostic::{Diagnostic, Kind, Place};
 
-/// Writes beside `path` and renames, making folders as needed. A link at `path` is replaced, not followed.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-    static COUNTER: AtomicU64 = AtomicU64::new(0);
-    let folder = path.parent().unwrap_or(Path::new(""));
-    create_folder(folder)?;
-    let count = COUNTER.fetch_add(1, Ordering::Relaxed);
-    let beside = folder.join(format!(".cardwright-{}-{count}.tmp", std::process::id()));
-    // A killed run with the same process id may have left this name behind.
-    let _ = fs::remove_file(&beside);
-    let written = fs::File::create_new(&beside).and_then(|mut file| file.write_all(bytes));
-    written.and_then(|()| fs::rename(&beside, path)).map_err(|error| {
-        let _ = fs::remove_file(&beside);
-        write_error(path, &error)
-    })
+const PREFIX: &str = ".cardwright-";
+const SUFFIX: &str = ".tmp";
+
+#[derive(Default)]
+#[allow(dead_code, reason = "its callers are on their way")]
+pub struct Written {
+    /// False if the file already held those bytes.
+    pub changed: bool,
+    pub backup: Option<PathBuf>,
 }
 
-/// Leaves a file that already holds `bytes` alone. Tells whether it wrote.
-pub fn write_if_changed(path: &Path, bytes: &[u8]) -> Result<bool, Diagnostic> {
-    let same_size = fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() == bytes.len() as u64);
-    if same_size && fs::read(path).is_ok_and(|old| old == bytes) {
-        return Ok(false);
+/// Writes a whole file, making folders as needed.
+pub fn write(path: &Path, bytes: &[u8], overwrite: Overwrite) -> Result<Written, Diagnostic> {
+    if overwrite != Overwrite::Never && holds(path, bytes) {
+        return Ok(Written::default());
     }
-    write_atomically(path, bytes).map(|()| true)
+    let mut file = NewFile::create(path)?;
+    file.write_all(bytes)?;
+    file.finish(overwrite).map(|backup| Written { changed: true, backup })
+}
+
+pub fn holds(path: &Path, bytes: &[u8]) -> bool {
+    let same_size = fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() == bytes.len() as u64);
+    same_size && fs::read(path).is_ok_and(|old| old == bytes)
+}
+
+/// A file that is written beside its path, and takes that path only when it is whole.
+pub struct NewFile {
+    path: PathBuf,
+    beside: NamedTempFile,
+}
+
+impl NewFile {
+    pub fn create(path: &Path) -> Result<Self, Diagnostic> {
+        let folder = folder_of(path);
+        create_folder(folder)?;
+        clear_leftovers(folder);
+        loop {
+            // tempfile's own files are for their owner's eyes alone; these get the usual permissions.
+            let made =
+                tempfile::Builder::new().prefix(PREFIX).suffix(SUFFIX).make_in(folder, |at| File::create_new(at));
+            let beside = made.map_err(|error| write_error(path, &error))?;
+            // The lock tells it from a leftover. Where nothing can be locked, nothing is cleared either.
+            if beside.as_file().lock().is_err() || beside.path().exists() {
+                return Ok(Self { path: path.to_owned(), beside });
+            }
+        }
+    }
+
+    pub fn write_all(&mut self, bytes: &[u8]) -> Result<(), Diagnostic> {
+        self.beside.as_file_mut().write_all(bytes).map_err(|error| write_error(&self.path, &error))
+    }
+
+    /// Gives the backup's path, if one was made. A link at the path is replaced, not followed.
+    pub fn finish(self, overwrite: Overwrite) -> Result<Option<PathBuf>, Diagnostic> {
+        let Self { path, mut beside } = self;
+        let failed = |error| write_error(&path, &error);
+        let Some(old) = path.symlink_metadata().ok().filter(|_| overwrite != Overwrite::Never) else {
+            return match beside.persist_noclobber(&path).map_err(|refused| refused.error) {
+                Ok(_) => Ok(None),
+                Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(failed(error)),
+                Err(_) => Err(not_ours(&path)),
+            };
+        };
+        if old.is_file() {
+            // Some drives keep no permissions.
+            let _ = beside.as_file().set_permissions(old.permissions());
+        }
+        // Otherwise a power cut could lose both the old content and the new.
+        beside.as_file().sync_all().map_err(failed)?;
+        let backup = (overwrite == Overwrite::AfterBackup).then(|| back_up(&path)).transpose()?;
+        with_retries(|| fs::rename(beside.path(), &path)).map_err(failed)?;
+        beside.disable_cleanup(true);
+        Ok(backup)
+    }
+}
+
+/// Copies a file to the first free one of `FILE.bak`, `FILE.2.bak` and so on, and waits until that is on the disk.
+fn back_up(path: &Path) -> Result<PathBuf, Diagnostic> {
+    let name =
+        |number: u32| path.with_added_extension(if number == 1 { "bak".to_owned() } else { format!("{number}.bak") });
+    let backup = (1..).map(name).find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
+    let mut new = NewFile::create(&backup)?;
+    let copy = new.beside.as_file_mut();
+    let copied = File::open(path).and_then(|mut original| {
+        let _ = copy.set_permissions(original.metadata()?.permissions());
+        io::copy(&mut original, copy)?;
+        copy.sync_all()
+    });
+    copied.map_err(|error| write_error(&backup, &error))?;
+    new.finish(Overwrite::Never).map(|_| backup)
+}
+
+/// On Windows a virus scanner, the indexer or a sync client often holds a file for a moment.
+pub fn with_retries<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    /// Access denied, a sharing violation, a lock violation.
+    const HELD: [i32; 3] = [5, 32, 33];
+    for pause in [10, 30, 100, 300] {
+        match attempt() {
+            Err(error) if cfg!(windows) && error.raw_os_error().is_some_and(|code| HELD.contains(&code)) => {
+                std::thread::sleep(Duration::from_millis(pause));
+            }
+            outcome => return outcome,
+        }
+    }
+    attempt()
+}
+
+/// Removes the unfinished files that killed runs left in a folder. A live run holds a lock on its own.
+pub fn clear_leftovers(folder: &Path) {
+    // Once a run is enough, and a folder may be given thousands of files.
+    static CLEARED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    let mut cleared = CLEARED.lock().unwrap_or_else(PoisonError::into_inner);
+    if !cleared.insert(folder.to_owned()) {
+        return;
+    }
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let is_unfinished = entry.file_name().to_str().is_some_and(|it| it.starts_with(PREFIX) && it.ends_with(SUFFIX));
+        if is_unfinished
+            && entry.file_type().is_ok_and(|kind| kind.is_file())
+            && let Ok(file) = File::open(entry.path())
+            && file.try_lock().is_ok()
+            && is_at(&file, &entry.path())
+        {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+/// `.` for a bare name.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 pub fn create_folder(path: &Path) -> Result<(), Diagnostic> {
@@ -43,4 +158,14 @@ pub fn write_error(path: &Path, error: &io::Error) -> Diagnostic {
     };
     let fault = Diagnostic::error(format!("cannot write {}: {error}", path.display()));
     fault.of_kind(Kind::CannotWrite).at(Place::file(path.display())).hint(hint)
+}
+
+#[allow(dead_code, reason = "its callers are moving to `write`")]
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
+    write(path, bytes, Overwrite::Ours).map(drop)
+}
+
+#[allow(dead_code, reason = "its callers are moving to `write`")]
+pub fn write_if_changed(path: &Path, bytes: &[u8]) -> Result<bool, Diagnostic> {
+    write(path, bytes, Overwrite::Ours).map(|written| written.changed)
 }

@@ -29,7 +29,7 @@ use crate::units::Size;
 pub use find::{GAME_FILE, LOCK_FILE};
 pub use ids::UniqueNames;
 pub use links::{Link, links};
-pub use open::{Reading, id_from};
+pub use open::{OpenOptions, id_from};
 pub use print_settings::PrintSettings;
 pub use scope::cell_expression;
 pub use settings::schema;

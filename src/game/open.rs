@@ -18,7 +18,7 @@ const RULES_TEXT: &str =
 
 /// How to read a game's tables, beyond what game.toml says.
 #[derive(Default)]
-pub struct Reading {
+pub struct OpenOptions {
     /// These win over game.toml.
     pub options: Options,
     /// Say what was chosen even where that is plain.
@@ -28,10 +28,10 @@ pub struct Reading {
 impl Game {
     /// Reads a game folder, a game.toml or a bare card table.
     pub fn open(location: &Location) -> Result<Self> {
-        Self::open_with(location, &Reading::default())
+        Self::open_with(location, &OpenOptions::default())
     }
 
-    pub fn open_with(location: &Location, reading: &Reading) -> Result<Self> {
+    pub fn open_with(location: &Location, opening: &OpenOptions) -> Result<Self> {
         let mut faults = Diagnostics::default();
         let file = game_file(location);
         let settings = file.as_ref().map(|file| read_settings(file, &mut faults)).transpose()?.unwrap_or_default();
@@ -41,9 +41,9 @@ impl Game {
         let mut add = |file: Option<Location>, entry: &TableSettings, faults: &mut Diagnostics| {
             let format = format.of_table(entry, faults);
             let table =
-                file.as_ref().and_then(|file| faults.keep(table::read(file, &reading.options.or(entry.options()))));
+                file.as_ref().and_then(|file| faults.keep(table::read(file, &opening.options.or(entry.options()))));
             let Some((file, mut table)) = file.zip(table) else { return is_whole = false };
-            if reading.explains || !table.is_plain {
+            if opening.explains || !table.is_plain {
                 faults.push(table.summary.clone());
             }
             faults.extend(std::mem::take(&mut table.warnings));

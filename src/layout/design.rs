@@ -64,7 +64,6 @@ struct Loaded {
     shelves: HashMap<Vec<Location>, Arc<FontShelf>>,
     /// By the template's name, so that their order does not depend on the threads.
     faults: BTreeMap<String, Diagnostics>,
-    files: Vec<Location>,
 }
 
 impl<'a> Designs<'a> {
@@ -80,7 +79,6 @@ impl<'a> Designs<'a> {
         }
         let design = self.search.find(name, None).map(|file| {
             let mut faults = Diagnostics::default();
-            loaded.files.push(file.clone());
             let template = Template::read(&file, &self.search, &mut faults);
             let design = faults.keep(template).map(|template| self.equip(template, &mut loaded, &mut faults));
             loaded.faults.insert(name.to_owned(), faults);
@@ -105,7 +103,6 @@ impl<'a> Designs<'a> {
         let mut folders = vec![self.game.folder.clone()];
         folders.extend(template.files.iter().map(Location::parent));
         folders.dedup();
-        loaded.files.extend(template.files.iter().cloned());
         let with_fonts = folders.iter().filter(|folder| !folder.folders_named("fonts").is_empty()).cloned().collect();
         let shelf = loaded.shelves.entry(with_fonts).or_insert_with(|| Arc::new(FontShelf::open(&folders, faults)));
         let terms = template.glossary.iter().chain(&self.game.glossary).cloned();
@@ -113,9 +110,9 @@ impl<'a> Designs<'a> {
         Design { fonts: shelf.clone(), glossary, listings: Listings::default(), icons: icons_in(&folders), template }
     }
 
-    /// The templates' own faults, and their files.
-    pub fn finish(self) -> (Diagnostics, Vec<Location>) {
+    /// The templates' own faults.
+    pub fn finish(self) -> Diagnostics {
         let loaded = self.loaded.into_inner().unwrap_or_else(PoisonError::into_inner);
-        (Diagnostics(loaded.faults.into_values().flat_map(|faults| faults.0).collect()), loaded.files)
+        Diagnostics(loaded.faults.into_values().flat_map(|faults| faults.0).collect())
     }
 }

@@ -21,7 +21,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use rayon::prelude::*;
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::files::Location;
 use crate::game::Game;
 use crate::progress::Progress;
 use crate::scene::Scene;
@@ -38,15 +37,13 @@ pub struct Layout {
     /// One for each card of the game, unless `faults` has errors.
     pub cards: Vec<Sides>,
     pub faults: Diagnostics,
-    /// The templates and pictures that were used or missed.
-    pub files: Vec<Location>,
 }
 
 pub fn lay_out(game: &Game, low_ink: bool, progress: &dyn Progress) -> Layout {
     let context = LayoutContext::new(game, low_ink);
     // Running into a limit is slow, and the other cards would most likely do the same.
     let is_past_a_limit = AtomicBool::new(false);
-    progress.expect(game.cards.len());
+    progress.add_total(game.cards.len());
     let lay_out_card = |index| {
         let mut faults = Diagnostics::default();
         let [face, back] = [Side::Face, Side::Back].map(|side| context.scene(index, side, &mut faults));
@@ -58,11 +55,10 @@ pub fn lay_out(game: &Game, low_ink: bool, progress: &dyn Progress) -> Layout {
     // In table order: threads that each took a stretch of a table whose art repeats would wait for the same pictures in step.
     let laid_out: BTreeMap<usize, _> = wanted.par_bridge().map(lay_out_card).collect();
     let (cards, card_faults): (Vec<Sides>, Vec<Diagnostics>) = laid_out.into_values().unzip();
-    let (mut faults, mut files) = context.designs.finish();
+    let mut faults = context.designs.finish();
     // Templates that extend one base would each report its faults.
     let mut seen = HashSet::new();
     faults.0.retain(|fault| seen.insert(fault.clone()));
     card_faults.into_iter().for_each(|more| faults.extend(more));
-    files.extend(context.pictures.files());
-    Layout { cards, faults, files }
+    Layout { cards, faults }
 }

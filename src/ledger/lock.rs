@@ -1,16 +1,17 @@
 //! cardwright.lock, which travels with a game: each card's sheet and slot, and the marks.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::slots::{self, Seat, SheetPlan};
-use super::{Grid, Snapshot};
+use super::slots::{self, SheetPlan, SlotRequest};
+use super::{Grid, Output, Snapshot};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::document::FORMAT;
-use crate::files::{Location, MB, write_if_changed};
+use crate::files::{Location, MB, Overwrite, Turn, clear_leftovers, folder_of, write};
+use crate::game::{Game, LOCK_FILE};
 
 const LARGEST_FILE: u64 = 500 * MB;
 
@@ -21,7 +22,7 @@ pub struct Lock {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     grid: Option<Grid>,
     #[serde(default)]
-    pub sheets: Vec<SheetPlan>,
+    sheets: Vec<SheetPlan>,
     /// Left unparsed, since a build only passes them on.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     marks: BTreeMap<String, Box<RawValue>>,
@@ -40,9 +41,12 @@ impl Lock {
         struct Versioned {
             format: i64,
         }
-        let text = if file.is_file() { file.read_text(LARGEST_FILE)? } else { String::new() };
-        if text.trim().is_empty() {
+        if file.size().is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound) {
             return Ok(Self::default());
+        }
+        let text = file.read_text(LARGEST_FILE)?;
+        if text.trim().is_empty() {
+            return Err(damaged(Place::file(file), "it is empty"));
         }
         if let Ok(Versioned { format }) = serde_json::from_str(&text)
             && format > FORMAT
@@ -53,15 +57,17 @@ impl Lock {
         serde_json::from_str(&text).map_err(|error| damaged(Place::line(file, error.line()), &error))
     }
 
-    pub fn write(&self, path: &Path) -> Result<bool, Diagnostic> {
-        write_if_changed(path, format!("{}\n", serde_json::to_string_pretty(self).unwrap_or_default()).as_bytes())
+    /// Reads, changes and writes the file while no other run can, so that none undoes another's change.
+    pub fn update(path: &Path, change: impl FnOnce(&mut Self) -> Result<(), Diagnostic>) -> Result<(), Diagnostic> {
+        let _turn = Turn::take(folder_of(path))?;
+        let mut lock = Self::read(&Location::disk(path))?;
+        change(&mut lock)?;
+        lock.write(path)
     }
 
-    /// Gives every card a slot. Cards keep theirs unless `repack` is set or `grid` is a new one.
-    pub fn seat(&mut self, cards: &[Seat], renamed: &BTreeMap<String, String>, grid: Option<Grid>, repack: bool) {
-        self.grid = if repack { grid } else { grid.or(self.grid) };
-        self.sheets.retain(|sheet| !repack && grid.is_none_or(|grid| grid == sheet.grid));
-        slots::assign(&mut self.sheets, cards, renamed, self.grid);
+    fn write(&self, path: &Path) -> Result<(), Diagnostic> {
+        let text = serde_json::to_string_pretty(self).map_err(unwritable)? + "\n";
+        write(path, text.as_bytes(), Overwrite::Ours).map(drop)
     }
 
     pub fn mark_names(&self) -> impl Iterator<Item = &str> {
@@ -75,14 +81,71 @@ impl Lock {
     }
 
     /// A card to a line, so that the file compares well in version control.
-    pub fn set_mark(&mut self, name: &str, snapshot: &Snapshot) {
-        let cards: Vec<String> = snapshot.cards.iter().filter_map(|card| serde_json::to_string(card).ok()).collect();
+    pub fn set_mark(&mut self, name: &str, snapshot: &Snapshot) -> Result<(), Diagnostic> {
+        let cards: Vec<String> =
+            snapshot.cards.iter().map(serde_json::to_string).collect::<Result<_, _>>().map_err(unwritable)?;
         let text = format!("{{\"cards\": [\n      {}\n    ]}}", cards.join(",\n      "));
-        self.marks.extend(RawValue::from_string(text).map(|mark| (name.to_owned(), mark)));
+        self.marks.insert(name.to_owned(), RawValue::from_string(text).map_err(unwritable)?);
+        Ok(())
     }
 }
 
-fn damaged(place: Place, error: &serde_json::Error) -> Diagnostic {
+/// The sheet and slot of each card of a build, until they are saved in the lock file.
+pub struct Slots {
+    lock: Lock,
+    path: PathBuf,
+    /// A built-in game or a bare table has no folder of its own, and keeps its lock file in the output.
+    is_in_output: bool,
+    has_changed: bool,
+}
+
+impl Slots {
+    /// Gives every card a slot. Cards keep theirs unless `repack` is set or `grid` is a new one.
+    pub fn assign(
+        game: &Game,
+        output: &Output,
+        cards: &[SlotRequest],
+        grid: Option<Grid>,
+        repack: bool,
+    ) -> Result<Self, Diagnostic> {
+        let beside = game.lock_file().and_then(|file| file.on_disk().map(Path::to_owned));
+        let is_in_output = beside.is_none();
+        let path = beside.unwrap_or_else(|| output.folder().join(".cache").join(LOCK_FILE));
+        let read = Lock::read(&Location::disk(&path));
+        let mut lock = if is_in_output { read.unwrap_or_default() } else { read? };
+        let before = (lock.grid, lock.sheets.clone());
+        lock.grid = if repack { grid } else { grid.or(lock.grid) };
+        lock.sheets.retain(|sheet| !repack && grid.is_none_or(|grid| grid == sheet.grid));
+        slots::assign(&mut lock.sheets, cards, &game.renamed, lock.grid);
+        let has_changed = before.0 != lock.grid || before.1 != lock.sheets;
+        Ok(Self { lock, path, is_in_output, has_changed })
+    }
+
+    pub fn sheets(&self) -> &[SheetPlan] {
+        &self.lock.sheets
+    }
+
+    /// Keeps any mark that was made meanwhile. To be called while the output is open; a fault is only a warning.
+    pub fn save(&self) -> Result<(), Diagnostic> {
+        clear_leftovers(folder_of(&self.path));
+        let saved = match (self.has_changed, self.is_in_output) {
+            (false, _) => Ok(()),
+            (true, true) => self.lock.write(&self.path),
+            (true, false) => Lock::update(&self.path, |saved| {
+                (saved.grid, saved.sheets) = (self.lock.grid, self.lock.sheets.clone());
+                Ok(())
+            }),
+        };
+        let hint = "until it can be written, cards may change sheets when rows are added or sorted";
+        saved.map_err(|fault| fault.into_warning().hint(hint))
+    }
+}
+
+fn unwritable(error: serde_json::Error) -> Diagnostic {
+    Diagnostic::error(format!("the lock file cannot be put into JSON, and is left as it was: {error}"))
+}
+
+fn damaged(place: Place, error: impl std::fmt::Display) -> Diagnostic {
     let hint =
         "restore it or mend a merge conflict in it; or delete it, which forgets the marks and repacks the sheets";
     Diagnostic::error(format!("the lock file is damaged: {error}")).at(place).hint(hint)

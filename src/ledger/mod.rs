@@ -11,8 +11,8 @@ mod snapshot;
 
 pub use changes::{Change, ChangeKind, changes, current_id};
 pub use grid::Grid;
-pub use lock::Lock;
+pub use lock::{Lock, Slots};
 pub use manifest::CardRecord;
 pub use output::{Output, Part};
-pub use slots::{Seat, SheetKind, SheetPlan};
+pub use slots::{SheetKind, SheetPlan, SlotRequest};
 pub use snapshot::{CardState, Snapshot};

@@ -29,13 +29,18 @@ pub struct SheetPlan {
 }
 
 /// A card that needs a slot.
-pub struct Seat<'a> {
+pub struct SlotRequest<'a> {
     pub id: &'a str,
     pub kind: SheetKind,
 }
 
 /// Brings `sheets` up to date with `cards`. New sheets get `grid`, or one that suits their cards.
-pub fn assign(sheets: &mut Vec<SheetPlan>, cards: &[Seat], renamed: &BTreeMap<String, String>, grid: Option<Grid>) {
+pub fn assign(
+    sheets: &mut Vec<SheetPlan>,
+    cards: &[SlotRequest],
+    renamed: &BTreeMap<String, String>,
+    grid: Option<Grid>,
+) {
     let mut waiting: HashMap<&str, SheetKind> = cards.iter().map(|card| (card.id, card.kind)).collect();
     follow_renames(sheets, &waiting, renamed);
     for sheet in sheets.iter_mut() {

@@ -40,7 +40,7 @@ impl Build<'_> {
             back_files.iter().cloned().zip(sides.iter().map(|sides| &*sides.back)).collect();
         let mut pictures: Vec<(String, &Scene)> = faces.chain(backs).collect();
         pictures.sort_by_cached_key(|(_, scene)| scene.art_key());
-        self.progress.expect(pictures.len());
+        self.progress.add_total(pictures.len());
         let effort = self.options.png_effort;
         let largest = pictures.iter().map(|(_, scene)| scene.size.pixels()).map(|(width, height)| width * height).max();
         let at_once = (MOST_PIXELS_AT_ONCE / largest.unwrap_or(1)).max(1) as usize;

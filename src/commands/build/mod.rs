@@ -10,11 +10,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::project::Project;
-use crate::diagnostic::{Diagnostic, Diagnostics, Kind, Result};
+use crate::diagnostic::{Diagnostics, Kind, Result};
 use crate::digest::{Digest, Feed};
-use crate::files::{Location, write_error};
-use crate::game::LOCK_FILE;
-use crate::ledger::{CardRecord, Grid, Lock, Output, Part, Seat, SheetKind};
+use crate::files::write_error;
+use crate::ledger::{CardRecord, Grid, Output, Part, SheetKind, SlotRequest, Slots};
 use crate::paint::Painter;
 use crate::paint::png::Effort;
 use crate::print::{Flags, Settings};
@@ -90,11 +89,11 @@ pub fn run(project: &Project, options: &Options, progress: &dyn Progress) -> Res
     let texts = wants(Part::Tts).then(|| Texts::new(&project.game)).transpose()?;
     let page = wants(Part::Print).then(|| Settings::new(&project.game.print, &Flags::default())).transpose()?;
     let folder = options.out.join(&project.game.id);
-    let output = Output::open(&folder, !options.fresh)?;
+    let output = Output::open(&folder, !options.fresh)?.made_from(&project.game.folder);
     let double_faced = double_faced(project);
     let build = Build { project, options, output: &output, painter: Painter::default(), progress, double_faced };
     let back_files = build.back_files();
-    let mut faults = Diagnostics::default();
+    let mut faults = project.later_warnings();
     let tts = texts.map(|texts| build.tts(texts)).transpose();
     let tts = faults.keep(tts).flatten();
     if wants(Part::Cards) {
@@ -115,16 +114,12 @@ pub fn run(project: &Project, options: &Options, progress: &dyn Progress) -> Res
     let records = build.records(back_files);
     let is_changed = |id: &&String| output.old_card(id).is_none_or(|old| !old.looks_like(&records[*id]));
     let changed = project.game.cards.iter().map(|card| &card.id).filter(is_changed).cloned().collect();
-    if let Some((_, lock)) = &tts {
-        faults.keep(lock.write(&build.lock_path()).map_err(slots_are_not_kept));
+    if let Some((_, slots)) = &tts {
+        faults.keep(slots.save());
     }
     let (written, unwritten) = output.commit(&parts, Some(records))?;
     faults.extend(unwritten);
     Ok(Report { folder, changed, written, catalog: tts.map(|(catalog, _)| catalog), faults })
-}
-
-fn slots_are_not_kept(fault: Diagnostic) -> Diagnostic {
-    fault.into_warning().hint("until it can be written, cards may change sheets when rows are added or sorted")
 }
 
 /// A back that no other card has is a second face, unless the card is alone in its table.
@@ -144,28 +139,19 @@ fn source(ingredients: impl Feed) -> Digest {
 }
 
 impl Build<'_> {
-    /// Beside game.toml. A built-in game or a bare table has no folder of its own, and keeps it in the output.
-    fn lock_path(&self) -> PathBuf {
-        let beside = self.project.game.lock_file().and_then(|file| file.on_disk().map(Path::to_owned));
-        beside.unwrap_or_else(|| self.output.folder().join(".cache").join(LOCK_FILE))
-    }
-
-    fn seated_lock(&self) -> Result<Lock> {
+    fn slots(&self) -> Result<Slots> {
         let (game, options) = (&self.project.game, self.options);
-        let read = Lock::read(&Location::disk(self.lock_path()));
-        let is_only_a_cache = self.lock_path().starts_with(self.output.folder().join(".cache"));
-        let mut lock = if is_only_a_cache { read.unwrap_or_default() } else { read? };
-        let seats =
-            game.cards.iter().zip(&self.project.cards).zip(&self.double_faced).map(|((card, sides), &double_faced)| {
-                Seat { id: &card.id, kind: SheetKind { pixels: sides.face.size.portrait().pixels(), double_faced } }
-            });
-        lock.seat(&seats.collect::<Vec<_>>(), &game.renamed, options.grid, options.repack);
-        Ok(lock)
+        let cards = game.cards.iter().zip(&self.project.cards).zip(&self.double_faced);
+        let requests = cards.map(|((card, sides), &double_faced)| SlotRequest {
+            id: &card.id,
+            kind: SheetKind { pixels: sides.face.size.portrait().pixels(), double_faced },
+        });
+        Ok(Slots::assign(game, self.output, &requests.collect::<Vec<_>>(), options.grid, options.repack)?)
     }
 
-    fn tts(&self, texts: Texts) -> Result<(Catalog, Lock)> {
-        let (game, lock) = (&self.project.game, self.seated_lock()?);
-        let catalog = Catalog::new(game, texts, self.sheets(&lock.sheets)?);
+    fn tts(&self, texts: Texts) -> Result<(Catalog, Slots)> {
+        let (game, slots) = (&self.project.game, self.slots()?);
+        let catalog = Catalog::new(game, texts, self.sheets(slots.sheets())?);
         let sheets = self.output.folder().join("tts").join("sheets");
         let local =
             || absolute(self.output.folder()).map(|folder| SheetHome::Folder(folder.join("tts").join("sheets")));
@@ -177,8 +163,8 @@ impl Build<'_> {
             || put(&names[1], catalog.table(game, &home)),
         );
         object.and(table)?;
-        self.thumbnails(&names, &lock.sheets)?;
-        Ok((catalog, lock))
+        self.thumbnails(&names, slots.sheets())?;
+        Ok((catalog, slots))
     }
 
     fn records(&self, back_files: Vec<String>) -> BTreeMap<String, CardRecord> {

@@ -55,7 +55,7 @@ impl Build<'_> {
                 seats[card] = (plan_index, slot, faces, backs);
             }
         }
-        self.progress.expect(sheets.iter().map(|sheet| sheet.scenes.len()).sum());
+        self.progress.add_total(sheets.iter().map(|sheet| sheet.scenes.len()).sum());
         let names = gathered(sheets.par_iter().with_max_len(1).map(|sheet| self.ensure_sheet(sheet)).collect())?;
         let placements = seats.into_iter().zip(sides).map(|((plan, slot, faces, backs), sides)| Placement {
             face: names[faces].clone(),

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::{Build, Options, absolute, double_faced, slots_are_not_kept};
+use super::{Build, Options, absolute, double_faced};
 use crate::commands::project::Project;
 use crate::diagnostic::{Diagnostics, Result};
 use crate::files::write_error;
-use crate::ledger::{Lock, Output};
+use crate::ledger::{Output, Slots};
 use crate::paint::Painter;
 use crate::progress::Progress;
 use crate::tts::{Catalog, Texts};
@@ -16,18 +16,18 @@ pub struct StagedSheets {
     /// The absolute path of `tts/sheets/`, where they will be.
     pub folder: PathBuf,
     output: Output,
-    lock: (Lock, PathBuf),
+    slots: Slots,
 }
 
 impl StagedSheets {
     pub fn new(project: &Project, texts: Texts, options: &Options, progress: &dyn Progress) -> Result<Self> {
-        let output = Output::open(&options.out.join(&project.game.id), !options.fresh)?;
+        let output = Output::open(&options.out.join(&project.game.id), !options.fresh)?.made_from(&project.game.folder);
         let (painter, double_faced) = (Painter::default(), double_faced(project));
         let build = Build { project, options, output: &output, painter, progress, double_faced };
-        let lock = (build.seated_lock()?, build.lock_path());
-        let catalog = Catalog::new(&project.game, texts, build.sheets(&lock.0.sheets)?);
+        let slots = build.slots()?;
+        let catalog = Catalog::new(&project.game, texts, build.sheets(slots.sheets())?);
         let folder = absolute(output.folder()).map_err(|error| write_error(output.folder(), &error))?;
-        Ok(Self { catalog, folder: folder.join("tts").join("sheets"), output, lock })
+        Ok(Self { catalog, folder: folder.join("tts").join("sheets"), output, slots })
     }
 
     /// Where the sheet of this name can be read until [`keep`](Self::keep).
@@ -37,8 +37,9 @@ impl StagedSheets {
 
     /// Moves the sheets in beside the last build's files, which all stay. Gives any warnings.
     pub fn keep(self) -> Result<Diagnostics> {
-        let (_, mut faults) = self.output.commit(&[], None)?;
-        faults.keep(self.lock.0.write(&self.lock.1).map_err(slots_are_not_kept));
+        let mut faults = Diagnostics::default();
+        faults.keep(self.slots.save());
+        faults.extend(self.output.commit(&[], None)?.1);
         faults.check()
     }
 }

@@ -31,9 +31,12 @@ pub fn run<'a>(
     progress: &dyn Progress,
 ) -> Result<Report<'a>> {
     let changes = changes(&old.snapshot, now, &project.game.renamed);
-    let output = Output::open(&out.join(&project.game.id), true)?;
+    let mut output = Output::open(&out.join(&project.game.id), true)?.made_from(&project.game.folder);
+    if let Some(earlier) = &old.project {
+        output = output.made_from(&earlier.game.folder);
+    }
     let painter = Painter::default();
-    progress.expect(changes.len());
+    progress.add_total(changes.len());
     let pictures = changes.par_iter().map(|change| {
         let (mut names, id) = (Vec::new(), change.id());
         if let (Some(earlier), Some((before, _)), Some((after, _))) = (&old.project, change.old, change.new) {

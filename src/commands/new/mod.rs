@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
 use crate::files::{Location, MB, write_atomically};
-use crate::game::{GAME_FILE, Game, Reading, id_from};
+use crate::game::{GAME_FILE, Game, OpenOptions, id_from};
 use crate::table::Options;
 
 const LARGEST_COPY: u64 = 500 * MB;
@@ -55,15 +55,15 @@ fn plan_from(table: &Location, options: Options, name: &str) -> Result<(Plan, Di
         let fault = Diagnostic::error("--from needs a card table").at(Place::file(table));
         return Err(fault.hint("name a CSV, TSV, xlsx, xls, ods, JSON or YAML file").into());
     }
-    let reading = Reading { options, explains: true };
-    let mut game = Game::open_with(table, &reading)?;
+    let opening = OpenOptions { options, explains: true };
+    let mut game = Game::open_with(table, &opening)?;
     let mut plan = Plan::new();
     let mut notes = std::mem::take(&mut game.notes);
     fitted::leave_out_failed_formulas(&mut game, &mut notes);
     let art_folder = pictures::plan(&game, &mut plan, &mut notes);
     let cards = &game.tables[0];
     plan.insert(table.name(), Content::CopyOf(table.clone()));
-    plan.insert(GAME_FILE.to_owned(), Content::Text(game_file::text(name, cards, &reading.options, &art_folder)));
+    plan.insert(GAME_FILE.to_owned(), Content::Text(game_file::text(name, cards, &opening.options, &art_folder)));
     if cards.roles.face.is_none() {
         plan.insert("template.toml".to_owned(), Content::Text(fitted::template(cards, &art_folder)));
         plan.insert("layout.toml".to_owned(), Content::CopyOf(Location::embedded("templates/generic/template.toml")));

@@ -100,7 +100,7 @@ fn in_order<T: Sync, Made: Send>(
     make: impl Fn(&T) -> Result<Made, Diagnostic> + Sync,
     mut store: impl FnMut(Made) -> Result<(), Failure> + Send,
 ) -> Result<(), Failure> {
-    progress.expect(all.len());
+    progress.add_total(all.len());
     let mut faults = Diagnostics::default();
     let mut ready = Vec::new();
     for batch in all.chunks(BATCH * rayon::current_num_threads()).chain([&all[..0]]) {

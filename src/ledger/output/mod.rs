@@ -1,6 +1,9 @@
 //! A game's output folder during a build. New files wait in `.cache/` until all are made, and then move in together.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+mod commit;
+mod owner;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -9,9 +12,9 @@ use std::sync::{Mutex, PoisonError};
 
 use super::checksum::{self, Summing};
 use super::manifest::{CardRecord, Made, Manifest};
-use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
+use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::digest::Digest;
-use crate::files::{create_folder, write_error, write_if_changed};
+use crate::files::{Location, Turn, clear_leftovers, create_folder, write_error};
 
 const MANIFEST: &str = "manifest.json";
 /// Without it, losing the manifest would leave superseded files behind for ever.
@@ -47,7 +50,9 @@ impl Part {
 pub struct Output {
     folder: PathBuf,
     /// Held until this is dropped, so that builds of one game take turns.
-    _turn: File,
+    _turn: Turn,
+    /// The folders of the games that it is made from, whose files it must leave alone.
+    games: Vec<Location>,
     /// Where its list of files is kept. The last is trusted first.
     manifests: Vec<String>,
     old: Manifest,
@@ -55,8 +60,14 @@ pub struct Output {
     reuses: bool,
     old_paths: HashMap<Digest, String>,
     /// Each file of this build, and where it waits if it is new.
-    new: Mutex<BTreeMap<String, (Made, Option<PathBuf>)>>,
+    new: Mutex<BTreeMap<String, (Made, Option<Waiting>)>>,
     waiting_count: AtomicUsize,
+}
+
+struct Waiting {
+    file: PathBuf,
+    /// The hash of the file that is in its place.
+    found: Option<Digest>,
 }
 
 impl Output {
@@ -70,21 +81,34 @@ impl Output {
     }
 
     fn with_manifests(folder: &Path, reuses: bool, manifests: Vec<String>) -> Result<Self> {
-        for inner in ["", ".cache/turn", "cards/backs", SHEETS, "print", "diff/backs", "simulate"] {
+        for inner in ["", ".cache", "cards/backs", SHEETS, "print", "diff/backs", "simulate"] {
             refuse_links(folder, inner)?;
         }
         create_folder(&folder.join(".cache"))?;
-        let turn_path = folder.join(".cache/turn");
-        let turn = File::options().create(true).append(true).open(&turn_path);
-        let turn = turn.map_err(|error| write_error(&turn_path, &error))?;
-        // Some network drives cannot lock; writing is atomic there too.
-        let _ = turn.lock();
+        let turn = Turn::take(&folder.join(".cache"))?;
+        clear_leftovers(folder);
+        clear_leftovers(&folder.join(".cache"));
         let _ = fs::remove_dir_all(folder.join(WAITING)).or_else(|_| fs::remove_file(folder.join(WAITING)));
         create_folder(&folder.join(WAITING))?;
         let old = manifests.iter().rev().find_map(|name| Manifest::read(&folder.join(name))).unwrap_or_default();
         let old_paths = old.files.iter().map(|(path, made)| (made.source, path.clone())).collect();
-        let (new, waiting_count) = Default::default();
-        Ok(Self { folder: folder.to_owned(), _turn: turn, manifests, old, reuses, old_paths, new, waiting_count })
+        let (games, new, waiting_count) = Default::default();
+        Ok(Self {
+            folder: folder.to_owned(),
+            _turn: turn,
+            games,
+            manifests,
+            old,
+            reuses,
+            old_paths,
+            new,
+            waiting_count,
+        })
+    }
+
+    pub fn made_from(mut self, game_folder: &Location) -> Self {
+        self.games.push(game_folder.clone());
+        self
     }
 
     pub fn folder(&self) -> &Path {
@@ -94,7 +118,9 @@ impl Output {
     /// Where a file of this build can be read before it is committed.
     pub fn staged(&self, path: &str) -> PathBuf {
         let new = self.new.lock().unwrap_or_else(PoisonError::into_inner);
-        new.get(path).and_then(|(_, waiting)| waiting.clone()).unwrap_or_else(|| self.folder.join(path))
+        new.get(path)
+            .and_then(|(_, waiting)| waiting.as_ref())
+            .map_or_else(|| self.folder.join(path), |it| it.file.clone())
     }
 
     /// The card as the last build drew it.
@@ -131,8 +157,9 @@ impl Output {
         let mut file = io::BufWriter::with_capacity(1 << 17, Summing::new(file));
         make(&mut file)?;
         file.flush().map_err(failed)?;
-        let hash = file.get_ref().checksum();
-        self.note(path, Made { source, hash, cells: Vec::new() }, (!self.holds(path, hash)).then_some(waiting));
+        let (hash, found) = (file.get_ref().checksum(), self.hash_at(path));
+        let waiting = (found != Some(hash)).then_some(Waiting { file: waiting, found });
+        self.note(path, Made { source, hash, cells: Vec::new() }, waiting);
         Ok(())
     }
 
@@ -180,7 +207,10 @@ impl Output {
 
     fn keep(&self, path: &str, source: Digest) -> bool {
         let known = self.old.files.get(path).filter(|made| self.reuses && made.source == source);
-        known.filter(|made| self.holds(path, made.hash)).map(|made| self.note(path, made.clone(), None)).is_some()
+        known
+            .filter(|made| self.hash_at(path) == Some(made.hash))
+            .map(|made| self.note(path, made.clone(), None))
+            .is_some()
     }
 
     /// For a file that is quicker to make than to check the sources of.
@@ -194,96 +224,29 @@ impl Output {
     }
 
     fn stage(&self, path: &str, made: Made, bytes: &[u8]) -> std::result::Result<(), Diagnostic> {
-        let waiting = (!self.holds(path, made.hash)).then(|| self.waiting_place());
-        if let Some(waiting) = &waiting {
-            let written = File::create_new(waiting).and_then(|mut file| file.write_all(bytes));
-            written.map_err(|error| write_error(&self.folder.join(path), &error))?;
-        }
-        self.note(path, made, waiting);
+        let found = self.hash_at(path);
+        let file = (found != Some(made.hash)).then(|| self.write_waiting(path, bytes)).transpose()?;
+        self.note(path, made, file.map(|file| Waiting { file, found }));
         Ok(())
     }
 
+    /// Nothing here waits for the disk: a file that a power cut damages is noticed by its hash, and made again.
+    fn write_waiting(&self, path: &str, bytes: &[u8]) -> std::result::Result<PathBuf, Diagnostic> {
+        let waiting = self.waiting_place();
+        let written = File::create_new(&waiting).and_then(|mut file| file.write_all(bytes));
+        written.map(|()| waiting).map_err(|error| write_error(&self.folder.join(path), &error))
+    }
+
     /// Sheets of different sources can have the same bytes; the least source is kept, whichever thread comes first.
-    fn note(&self, path: &str, made: Made, waiting: Option<PathBuf>) {
+    fn note(&self, path: &str, made: Made, waiting: Option<Waiting>) {
         let mut new = self.new.lock().unwrap_or_else(PoisonError::into_inner);
         if new.get(path).is_none_or(|(known, _)| made.source < known.source) {
             new.insert(path.to_owned(), (made, waiting));
         }
     }
 
-    fn holds(&self, path: &str, hash: Digest) -> bool {
-        let path = self.folder.join(path);
-        path.is_file() && checksum::of_file(&path).is_ok_and(|found| found == hash)
-    }
-
-    /// Moves the new files in, and removes what `parts` no longer have. Gives the paths written, and what could not be.
-    ///
-    /// Sheets come first and go last, so whenever this is cut short the saved object points at sheets that exist.
-    pub fn commit(
-        self,
-        parts: &[Part],
-        cards: Option<BTreeMap<String, CardRecord>>,
-    ) -> Result<(Vec<PathBuf>, Diagnostics)> {
-        let new = std::mem::take(&mut *self.new.lock().unwrap_or_else(PoisonError::into_inner));
-        let is_superseded = |path: &&String| !new.contains_key(*path) && parts.iter().any(|part| part.holds(path));
-        let superseded: Vec<&String> = self.old.files.keys().filter(is_superseded).collect();
-        let mut manifest =
-            Manifest { cards: cards.unwrap_or_else(|| self.old.cards.clone()), files: self.old.files.clone() };
-        manifest.files.extend(new.iter().map(|(path, (made, _))| (path.clone(), made.clone())));
-        let mut arriving: Vec<_> =
-            new.iter().filter_map(|(path, (_, waiting))| Some((path, waiting.as_ref()?))).collect();
-        arriving.sort_by_key(|(path, _)| !path.starts_with(SHEETS));
-        let mut manifest_changed = self.write(&manifest)?;
-        // Where letter case is ignored, removing "Elf.png" afterwards would remove the new "elf.png".
-        let folded: HashSet<String> = arriving.iter().map(|(path, _)| path.to_lowercase()).collect();
-        let (clashing, leaving): (Vec<_>, Vec<_>) =
-            superseded.into_iter().partition(|path| folded.contains(&path.to_lowercase()));
-        self.remove(&clashing, &mut manifest);
-        let (mut written, faults) = self.move_in(&arriving)?;
-        if !faults.has_errors() {
-            self.remove(&leaving, &mut manifest);
-        }
-        if !leaving.is_empty() || !clashing.is_empty() {
-            manifest_changed |= self.write(&manifest)?;
-        }
-        written.extend(manifest_changed.then(|| self.folder.join(MANIFEST)));
-        Ok((written, faults))
-    }
-
-    fn move_in(&self, arriving: &[(&String, &PathBuf)]) -> Result<(Vec<PathBuf>, Diagnostics)> {
-        let (mut written, mut faults, mut folders) = (Vec::new(), Diagnostics::default(), BTreeSet::new());
-        for (name, waiting) in arriving {
-            let path = self.folder.join(name);
-            let folder = path.parent().filter(|folder| folders.insert(folder.to_path_buf()));
-            if folder.is_some() {
-                refuse_links(&self.folder, name.rsplit_once('/').map_or("", |(inner, _)| inner))?;
-            }
-            match folder.map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::rename(waiting, &path)) {
-                Ok(()) => written.push(path),
-                Err(error) if name.starts_with(SHEETS) => return Err(write_error(&path, &error).into()),
-                Err(error) => faults.push(write_error(&path, &error)),
-            }
-        }
-        Ok((written, faults))
-    }
-
-    fn remove(&self, paths: &[&String], manifest: &mut Manifest) {
-        for path in paths {
-            let is_inside = refuse_links(&self.folder, path.rsplit_once('/').map_or("", |(folder, _)| folder)).is_ok();
-            let file = self.folder.join(path);
-            if !is_inside || fs::remove_file(&file).is_ok() || !file.is_file() {
-                manifest.files.remove(*path);
-            }
-        }
-    }
-
-    fn write(&self, manifest: &Manifest) -> Result<bool> {
-        let bytes = manifest.to_bytes();
-        let mut is_changed = false;
-        for name in &self.manifests {
-            is_changed = write_if_changed(&self.folder.join(name), &bytes)? && name == MANIFEST;
-        }
-        Ok(is_changed)
+    fn hash_at(&self, path: &str) -> Option<Digest> {
+        Some(self.folder.join(path)).filter(|path| path.is_file()).and_then(|path| checksum::of_file(&path).ok())
     }
 }
 

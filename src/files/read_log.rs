@@ -1,0 +1,105 @@
+//! What a game was read from on disk: to watch it, to keep from writing over it, and to notice private files.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::write::folder_of;
+use crate::diagnostic::{Diagnostic, Diagnostics, Place, counted};
+
+/// The most links that Linux follows in one path.
+pub(super) const MOST_LINKS: usize = 40;
+
+#[derive(Default)]
+pub struct ReadLog(Mutex<Log>);
+
+#[derive(Default)]
+struct Log {
+    files: HashMap<PathBuf, FileRead>,
+    missed: HashSet<PathBuf>,
+    listed: HashSet<PathBuf>,
+    /// So that a folder of many pictures is resolved once.
+    real_folders: HashMap<PathBuf, PathBuf>,
+}
+
+#[derive(Clone)]
+pub(super) struct FileRead {
+    /// As the game names it.
+    named: PathBuf,
+    /// With the links among its folders followed.
+    pub entry: PathBuf,
+    /// With every link followed.
+    pub real: PathBuf,
+}
+
+impl ReadLog {
+    pub(super) fn read(&self, path: &Path) {
+        let mut log = self.lock();
+        if !log.files.contains_key(path) {
+            let folder = log.real_folders.entry(folder_of(path).to_owned()).or_insert_with_key(|folder| real(folder));
+            let entry = folder.join(path.file_name().unwrap_or_default());
+            let real = if path.is_symlink() { real(path) } else { entry.clone() };
+            log.files.insert(path.to_owned(), FileRead { named: path.to_owned(), entry, real });
+        }
+    }
+
+    pub(super) fn missed(&self, path: &Path) {
+        self.lock().missed.insert(path.to_owned());
+    }
+
+    pub(super) fn listed(&self, folder: &Path) {
+        self.lock().listed.insert(folder.to_owned());
+    }
+
+    pub(super) fn files(&self) -> Vec<FileRead> {
+        self.lock().files.values().cloned().collect()
+    }
+
+    /// Whether a file of this real path was read.
+    pub fn has(&self, path: &Path) -> bool {
+        self.lock().files.values().any(|file| file.real == path)
+    }
+
+    /// Every folder in which a change could change the game. Some may not exist yet.
+    pub fn folders(&self) -> BTreeSet<PathBuf> {
+        let log = self.lock();
+        let target = |link: &PathBuf| Some(folder_of(link).join(link.read_link().ok()?));
+        let with_targets = |path: &PathBuf| std::iter::successors(Some(path.clone()), target).take(MOST_LINKS);
+        let paths = log.files.keys().chain(&log.missed).flat_map(with_targets);
+        paths.map(|path| folder_of(&path).to_owned()).chain(log.listed.iter().cloned()).collect()
+    }
+
+    /// A warning for each folder with files that were read from outside both `game` and the working folder.
+    pub(super) fn outside(&self, game: Option<&Path>) -> Diagnostics {
+        let homes: Vec<PathBuf> = game.into_iter().chain([Path::new(".")]).map(real).collect();
+        let log = self.lock();
+        let mut folders: BTreeMap<&Path, BTreeMap<&Path, &Path>> = BTreeMap::new();
+        for file in log.files.values().filter(|file| !homes.iter().any(|home| file.real.starts_with(home))) {
+            let named = folders.entry(folder_of(&file.real)).or_default().entry(&file.real).or_insert(&file.named);
+            *named = file.named.as_path().min(named);
+        }
+        Diagnostics(folders.values().map(outside_warning).collect())
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Log> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn real(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+/// `files` leads from each real path to the one that the game names.
+fn outside_warning(files: &BTreeMap<&Path, &Path>) -> Diagnostic {
+    const NAMED: usize = 5;
+    let shown = |real: &&Path| real.display().to_string().trim_start_matches(r"\\?\").to_owned();
+    let mut list = files.keys().take(NAMED).map(shown).collect::<Vec<_>>().join(", ");
+    if files.len() > NAMED {
+        list += &format!(" and {} more", files.len() - NAMED);
+    }
+    let count = counted(files.len(), "file");
+    let warning = Diagnostic::warning(format!("this publishes {count} from outside the game's folder: {list}"));
+    let place = files.values().next().map(|named| Place::file(named.display())).unwrap_or_default();
+    warning.at(place).hint("if that is meant, move it into the game, or run Cardwright from a folder that holds both")
+}
