@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use ab_glyph::{Font as _, FontRef, GlyphId, OutlineCurve, VariableFont};
 use harfrust::{Buffer, Direction, Feature, Script, ShapeOptions, ShapePlan, ShaperFont, Tag};
+use unicode_script::UnicodeScript;
 use vello_cpu::kurbo::{BezPath, Point, Rect, Shape};
 
 use crate::digest::Digest;
@@ -41,6 +42,7 @@ pub struct Font {
     pub descent: f64,
     pub cap_height: f64,
     pub has_small_caps: bool,
+    lacking_small_capitals: RwLock<HashMap<char, bool>>,
     shaper: harfrust::Font,
     plans: RwLock<Vec<(Shaping, Arc<ShapePlan>)>>,
     outlines: RwLock<HashMap<u16, Arc<Outline>>>,
@@ -87,6 +89,7 @@ impl Font {
             descent: ems(face.descender()).abs(),
             cap_height: top_of_h().or(face.capital_height()).filter(|height| *height > 0).map_or(0.7, ems),
             has_small_caps: features.any(|feature| &feature.tag.to_bytes() == b"smcp"),
+            lacking_small_capitals: RwLock::default(),
             shaper,
             plans: RwLock::default(),
             outlines: RwLock::default(),
@@ -96,7 +99,29 @@ impl Font {
     /// The characters of `text` that it has no glyph for.
     pub fn lacking<'a>(&'a self, text: &'a str) -> impl Iterator<Item = char> + 'a {
         let font = ShaperFont::new(&self.shaper);
-        text.chars().filter(move |c| font.nominal_glyph(u32::from(*c)).is_none_or(|glyph| glyph.to_u32() == 0))
+        let lacks = move |c: char| font.nominal_glyph(u32::from(c)).is_none_or(|glyph| glyph.to_u32() == 0);
+        // Vietnamese ờ and ừ are built on ơ and ư. Libertinus Serif Bold Italic lacks those, and draws the accents alone.
+        text.chars().filter(move |c| lacks(*c) || ('Ớ'..='ự').contains(c) && !('Ụ'..='ủ').contains(c) && lacks('ơ'))
+    }
+
+    /// Whether it has `letter`, but leaves it as it is when asked for small capitals.
+    pub fn lacks_small_capital(&self, letter: char) -> bool {
+        if let Some(known) = self.lacking_small_capitals.read().unwrap_or_else(PoisonError::into_inner).get(&letter) {
+            return *known;
+        }
+        let first_glyph = |features| {
+            let mut buffer = Buffer::default();
+            buffer.push(letter.into(), 0);
+            self.shape(
+                &mut buffer,
+                &Shaping { right_to_left: false, script: shaper_script(letter.script()), features },
+            );
+            buffer.glyph_infos().first().map_or(0, |info| info.glyph_id)
+        };
+        let plain = first_glyph(Vec::new());
+        let lacks = plain != 0 && plain == first_glyph(vec![Feature::new(Tag::new(b"smcp"), 1, ..)]);
+        self.lacking_small_capitals.write().unwrap_or_else(PoisonError::into_inner).insert(letter, lacks);
+        lacks
     }
 
     /// Turns the characters in `buffer` into glyphs, in font units.
@@ -140,6 +165,10 @@ impl Font {
         let path = to_path(&curves.curves, self.units_per_em);
         Some(Outline { bounds: path.bounding_box(), path, curves: Some(curves) })
     }
+}
+
+pub fn shaper_script(script: unicode_script::Script) -> Script {
+    Script::from_iso15924_tag(Tag::from_u32(script.as_iso15924_tag())).unwrap_or(Script::LATIN)
 }
 
 /// Fonts of colour pictures, as for emoji, have none that can be drawn as text.

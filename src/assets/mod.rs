@@ -9,7 +9,7 @@ mod shelf;
 mod svg;
 mod system_fonts;
 
-pub use font::{Font, Shaping};
+pub use font::{Font, Shaping, shaper_script};
 pub use picture::{Picture, Source, is_picture_name};
 pub use pictures::Pictures;
 pub use raster::Raster;

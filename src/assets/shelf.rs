@@ -1,6 +1,7 @@
 //! Finds a font by its name or by a character that is needed: among the game's, the embedded ones, then the system's.
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
@@ -10,6 +11,10 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Place};
 use crate::files::{Location, MB};
 
 pub const DEFAULT_FAMILY: &str = "Libertinus Serif";
+const LEAST_BOLD: u16 = 550;
+const BOLD: u16 = 700;
+const BLACK: u16 = 900;
+const HEAVIEST: u16 = 1000;
 const LARGEST_FONT: u64 = 200 * MB;
 const EXTENSIONS: [&str; 6] = ["ttf", "otf", "ttc", "otc", "woff", "woff2"];
 
@@ -72,16 +77,48 @@ impl Face {
             Font::new(&file, self.info.index, weight(style)).map(Arc::new)
         };
         let font = self.loaded[usize::from(style.bold)].get_or_init(load).clone()?;
-        let is_bold = font.weight_axis.unwrap_or(self.info.weight.0.into()) >= 550.0;
+        let is_bold = font.weight_axis.unwrap_or(self.info.weight.0.into()) >= LEAST_BOLD.into();
         Some(FontChoice {
             font,
             faked: FontStyle { bold: style.bold && !is_bold, italic: style.italic && !self.is_italic() },
         })
     }
+
+    /// For a face that was asked for by itself, such as Lato Light: its own italic, and a bold that is bolder than it.
+    fn styled_among(&self, shelf: &[Self], style: FontStyle) -> Option<FontChoice> {
+        let itself = self.choose(style)?;
+        let own = self.weight_as(&itself);
+        let italic = style.italic || self.is_italic();
+        let relative = |wanted: u16, allowed: RangeInclusive<u16>| {
+            let family = shelf.iter().filter(|face| face.family() == self.family());
+            let alike = family.filter(|face| face.info.stretch == self.info.stretch && (italic || !face.is_italic()));
+            let weighed = alike.filter_map(|face| {
+                let choice = face.choose(FontStyle { italic, ..style })?;
+                Some((face.weight_as(&choice), choice))
+            });
+            let fitting = weighed.filter(|(weight, _)| allowed.contains(weight));
+            let best = fitting.min_by_key(|(weight, choice)| (choice.faked.italic, weight.abs_diff(wanted)));
+            best.map(|(_, choice)| choice)
+        };
+        let is_emboldened = style.bold && own != BOLD;
+        let bolder = || relative(if own < LEAST_BOLD { BOLD } else { BLACK }, LEAST_BOLD.max(own + 1)..=u16::MAX);
+        if let Some(choice) = is_emboldened.then(bolder).flatten() {
+            return Some(choice);
+        }
+        let slanted = || relative(own, own.saturating_sub(100)..=own + 100).filter(|choice| !choice.faked.italic);
+        let mut choice = itself.faked.italic.then(slanted).flatten().unwrap_or(itself);
+        choice.faked.bold = style.bold && own < BOLD;
+        Some(choice)
+    }
+
+    /// A variable font has the weight that it was set to.
+    fn weight_as(&self, choice: &FontChoice) -> u16 {
+        choice.font.weight_axis.map_or(self.info.weight.0, |axis| axis as u16).min(HEAVIEST)
+    }
 }
 
 fn weight(style: FontStyle) -> u16 {
-    if style.bold { 700 } else { 400 }
+    if style.bold { BOLD } else { 400 }
 }
 
 fn read_faces(location: &Location) -> Result<Vec<Face>, Diagnostic> {
@@ -135,10 +172,10 @@ impl FontShelf {
     pub fn by_file(&self, file: &Location, style: FontStyle) -> Result<Option<FontChoice>, Diagnostic> {
         remember(&self.files, (file.clone(), style), || {
             let faces = read_faces(file)?;
-            let own = faces.iter().min_by_key(|face| face.distance(style)).and_then(|face| face.choose(style));
-            let is_true = |choice: &FontChoice| choice.faked == FontStyle::default();
-            let relative = || best_named(&self.own, faces.first()?.family(), style).filter(is_true);
-            Ok(own.clone().filter(is_true).or_else(relative).or(own))
+            let Some(face) = faces.iter().min_by_key(|face| face.distance(style)) else { return Ok(None) };
+            // A collection that holds the wanted style needs no relative.
+            let held = face.choose(style).filter(|choice| faces.len() > 1 && choice.faked == FontStyle::default());
+            Ok(held.or_else(|| face.styled_among(&self.own, style)))
         })
     }
 
@@ -187,5 +224,8 @@ fn best_named(faces: &[Face], name: &str, style: FontStyle) -> Option<FontChoice
     let is_named = |known: &str| squashed(known).eq(squashed(name));
     let family = faces.iter().filter(|face| face.info.families.iter().any(|(family, _)| is_named(family)));
     let single = || faces.iter().find(|face| is_named(&face.info.post_script_name));
-    family.min_by_key(|face| face.distance(style)).or_else(single)?.choose(style)
+    match family.min_by_key(|face| face.distance(style)) {
+        Some(face) => face.choose(style),
+        None => single()?.styled_among(faces, style),
+    }
 }

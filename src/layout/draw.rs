@@ -50,7 +50,7 @@ impl Drawing<'_> {
                 shadow
             }),
             stamp: effects.stamp,
-            items: Vec::new(),
+            ..Group::of(Vec::new())
         };
         if items.len() > first && (group.has_effects() || group.stamp || turn != Affine::IDENTITY) {
             let group = Group { items: items.split_off(first), ..group };

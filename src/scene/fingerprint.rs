@@ -66,6 +66,9 @@ impl Feed for Group {
     fn feed(&self, bytes: &mut Vec<u8>) {
         let shadow = self.shadow.map(|shadow| (shadow.color, shadow.offset.to_point(), shadow.blur));
         (self.transform, &self.clip, self.opacity, shadow, &self.items[..]).feed(bytes);
+        if !self.cut_out.is_empty() {
+            (b'x', &self.cut_out[..]).feed(bytes);
+        }
     }
 }
 

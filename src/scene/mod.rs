@@ -68,12 +68,14 @@ pub struct Image {
     pub tint: Option<Color>,
 }
 
-/// Its items are clipped, then cast their shadow, and then both are faded together.
+/// Its items are clipped and cut out, then cast their shadow, and then both are faded together.
 #[derive(Clone, Debug)]
 pub struct Group {
     /// Applies to the items, the clip and the shadow's offset.
     pub transform: Affine,
     pub clip: Option<BezPath>,
+    /// Letters in whose shape the items are left clear.
+    pub cut_out: Vec<Item>,
     pub opacity: f32,
     pub shadow: Option<Shadow>,
     pub stamp: bool,
@@ -154,12 +156,20 @@ impl Shape {
 impl Group {
     /// A group that changes nothing.
     pub fn of(items: Vec<Item>) -> Self {
-        Self { transform: Affine::IDENTITY, clip: None, opacity: 1.0, shadow: None, stamp: false, items }
+        Self {
+            transform: Affine::IDENTITY,
+            clip: None,
+            cut_out: Vec::new(),
+            opacity: 1.0,
+            shadow: None,
+            stamp: false,
+            items,
+        }
     }
 
     /// Whether it has to be drawn apart and then laid on the card.
     pub fn has_effects(&self) -> bool {
-        self.clip.is_some() || self.opacity < 1.0 || self.shadow.is_some()
+        self.clip.is_some() || !self.cut_out.is_empty() || self.opacity < 1.0 || self.shadow.is_some()
     }
 
     /// Of the clipped items and their shadow, before the transform.

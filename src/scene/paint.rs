@@ -25,6 +25,15 @@ pub enum Paint {
     Gradient(Box<Gradient>),
 }
 
+impl Paint {
+    pub fn is_opaque(&self) -> bool {
+        match self {
+            Self::Solid(color) => color.0[3] == 255,
+            Self::Gradient(gradient) => gradient.stops.iter().all(|(_, color)| color.0[3] == 255),
+        }
+    }
+}
+
 /// Colours and alphas blend apart, in sRGB, as in SVG and PDF. The first and last colours run on.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gradient {

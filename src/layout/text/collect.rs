@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::capitals;
 use super::style::Style;
 use crate::assets::{FontStyle, Picture};
 use crate::layout::image::load_icon;
@@ -66,7 +67,7 @@ impl HardLine {
     fn push_words(&mut self, text: &str, style: FontStyle, case: Case) {
         let start = self.text.len();
         let text = match case {
-            Case::Upper => &text.to_uppercase(),
+            Case::Upper => &capitals::upper(text),
             Case::Lower => &text.to_lowercase(),
             Case::AsTyped | Case::SmallCaps => text,
         };

@@ -1,5 +1,7 @@
 //! Text, in steps: collect, split into runs, shape, break into lines that fit, place.
 
+mod breaks;
+mod capitals;
 mod collect;
 mod lines;
 mod place;

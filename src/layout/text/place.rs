@@ -6,7 +6,7 @@ use super::lines::{Line, Setting};
 use super::runs::Drawn;
 use super::shape::{Cluster, ICON_MARGIN, Role};
 use crate::assets::FontChoice;
-use crate::scene::{Affine, Glyph, GlyphRun, Group, Image, Item, Paint, Point, Rect};
+use crate::scene::{Affine, Color, Glyph, GlyphRun, Group, Image, Item, Paint, Point, Rect};
 use crate::template::{Align, VerticalAlign};
 
 /// For a font with no italic: the tangent of 12°.
@@ -22,8 +22,11 @@ pub fn place(setting: &Setting, frame: Rect, valign: VerticalAlign, items: &mut 
         VerticalAlign::Middle => frame.center().y - setting.letters.start.midpoint(setting.letters.end) * scale,
         VerticalAlign::Bottom => frame.y1 - setting.height * scale,
     };
-    let mut pen = Pen { scale, frame, outlines: Vec::new(), letters: Vec::new() };
+    let mut pen = Pen { scale, frame, outlines: Vec::new(), clear_letters: Vec::new(), letters: Vec::new() };
     let inked = setting.lines.iter().map(|line| pen.write(line, top + line.baseline * scale)).collect();
+    if !pen.clear_letters.is_empty() {
+        pen.outlines = vec![Item::from(Group { cut_out: pen.clear_letters, ..Group::of(pen.outlines) })];
+    }
     // Every outline lies under every letter, so that none cuts into its neighbour.
     items.extend(pen.outlines.into_iter().chain(pen.letters));
     inked
@@ -33,6 +36,8 @@ struct Pen {
     scale: f64,
     frame: Rect,
     outlines: Vec<Item>,
+    /// The shapes of outlined letters that can be seen through, and so do not hide the inner half of their outline.
+    clear_letters: Vec<Item>,
     letters: Vec<Item>,
 }
 
@@ -108,11 +113,22 @@ impl Pen {
         };
         let stroked = |paint: Paint, width: f64| item(GlyphRun { paint, outline: Some(width as f32), ..run.clone() });
         let thickening = if choice.faked.bold { THICKENING * run.size } else { 0.0 };
+        let is_clear = !run.paint.is_opaque();
+        let black = Paint::Solid(Color::BLACK);
+        let shape = || item(GlyphRun { paint: black.clone(), ..run.clone() });
         if let Some((color, reach)) = line.paragraph.style.outline.filter(|(_, reach)| *reach > 0.0) {
             self.outlines.push(stroked(Paint::Solid(color), 2.0 * reach * self.scale + thickening));
+            if is_clear {
+                self.clear_letters.push(shape());
+                self.clear_letters.extend(choice.faked.bold.then(|| stroked(black.clone(), thickening)));
+            }
         }
         if choice.faked.bold {
-            self.letters.push(stroked(run.paint.clone(), thickening));
+            let thickened = stroked(run.paint.clone(), thickening);
+            self.letters.push(match is_clear {
+                true => Item::from(Group { cut_out: vec![shape()], ..Group::of(vec![thickened]) }),
+                false => thickened,
+            });
         }
         self.letters.push(item(run));
     }

@@ -1,5 +1,6 @@
 //! Splits a line into runs that have one font, script and direction, finding a font for every character.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::collect::{HardLine, Span};
 use super::style::Style;
-use crate::assets::{FontChoice, FontStyle, Picture};
+use crate::assets::{Font, FontChoice, FontStyle, Picture};
 use crate::diagnostic::Diagnostic;
 use crate::layout::job::{Job, Origin};
 use crate::template::Case;
@@ -23,7 +24,7 @@ pub struct Run {
 
 #[derive(Clone)]
 pub enum Drawn {
-    /// `as_capitals`: the font has no small capitals, so smaller capitals stand in.
+    /// `as_capitals`: the font lacks small capitals, so smaller capitals stand in.
     Glyphs {
         choice: FontChoice,
         as_capitals: bool,
@@ -43,6 +44,8 @@ impl Splitter<'_> {
     pub fn split(&self, line: &HardLine, levels: &[Level]) -> Vec<Run> {
         let level = |byte: usize| levels.get(byte).copied().unwrap_or(Level::ltr());
         let mut runs: Vec<Run> = Vec::new();
+        let small = (self.style.case == Case::SmallCaps).then(|| SmallLetters::of(&line.text));
+        let stands_in = |choice: &FontChoice| small.as_ref().is_some_and(|small| !small.are_all_in(&choice.font));
         for (range, span) in &line.spans {
             let whole = |drawn| Run { text: range.clone(), level: level(range.start), script: Script::Latin, drawn };
             let font_style = match span {
@@ -54,7 +57,7 @@ impl Splitter<'_> {
             };
             let (text, fonts) = (&line.text[range.clone()], self.style.fonts(self.job, font_style));
             let Some(first) = fonts.first() else { continue };
-            if levels.is_empty() && self.is_plain_latin(text, first) {
+            if levels.is_empty() && is_plain_latin(text, first) && !stands_in(first) {
                 runs.push(whole(Drawn::Glyphs { choice: first.clone(), as_capitals: false }));
                 continue;
             }
@@ -64,7 +67,10 @@ impl Splitter<'_> {
             for (offset, grapheme) in text.grapheme_indices(true) {
                 let start = range.start + offset;
                 script = grapheme.chars().find_map(own_script).unwrap_or(script);
-                let drawn = self.choose(grapheme, &fonts, font_style);
+                let mut drawn = self.choose(grapheme, &fonts, font_style);
+                if let Drawn::Glyphs { choice, as_capitals } = &mut drawn {
+                    *as_capitals = grapheme.starts_with(char::is_lowercase) && stands_in(choice);
+                }
                 let run = Run { text: start..start + grapheme.len(), level: level(start), script, drawn };
                 match runs.last_mut().filter(|last| offset > 0 && last.goes_on_as(&run)) {
                     Some(last) => last.text.end = run.text.end,
@@ -75,18 +81,9 @@ impl Splitter<'_> {
         runs
     }
 
-    fn is_plain_latin(&self, text: &str, choice: &FontChoice) -> bool {
-        text.chars().all(|c| matches!(c, ' '..='\u{24f}' | '\u{2010}'..='\u{2027}'))
-            && (self.style.case != Case::SmallCaps || choice.font.has_small_caps)
-            && choice.font.lacking(text).next().is_none()
-    }
-
     fn choose(&self, grapheme: &str, fonts: &[FontChoice], font_style: FontStyle) -> Drawn {
         let needed: String = grapheme.chars().filter(|c| needs_a_glyph(*c)).collect();
-        let glyphs = |choice: FontChoice| {
-            let is_small = self.style.case == Case::SmallCaps && grapheme.starts_with(char::is_lowercase);
-            Drawn::Glyphs { as_capitals: is_small && !choice.font.has_small_caps, choice }
-        };
+        let glyphs = |choice: FontChoice| Drawn::Glyphs { choice, as_capitals: false };
         let asked = fonts.iter().find(|choice| choice.font.lacking(&needed).next().is_none()).cloned();
         let emoji = || self.job.pictures.emoji(grapheme).map(Drawn::Emoji);
         // A font that the designer named may be an icon font, and so comes before the emoji.
@@ -110,6 +107,26 @@ impl Run {
         };
         (self.level, self.script) == (next.level, next.script) && font(self).is_some() && font(self) == font(next)
     }
+}
+
+/// The lower-case letters of a line beyond a to z, for which many fonts have no small capitals. If a font lacks one,
+/// the whole line gets stand-ins, since true ones beside them would differ in weight.
+struct SmallLetters(BTreeSet<char>);
+
+impl SmallLetters {
+    fn of(text: &str) -> Self {
+        let has_a_capital = |c: char| c.is_lowercase() && c != 'µ' && !c.to_uppercase().eq([c]);
+        Self(text.chars().filter(|c| !c.is_ascii() && has_a_capital(*c)).collect())
+    }
+
+    fn are_all_in(&self, font: &Font) -> bool {
+        font.has_small_caps && !self.0.iter().any(|letter| font.lacks_small_capital(*letter))
+    }
+}
+
+fn is_plain_latin(text: &str, choice: &FontChoice) -> bool {
+    text.chars().all(|c| matches!(c, ' '..='\u{24f}' | '\u{2010}'..='\u{2027}'))
+        && choice.font.lacking(text).next().is_none()
 }
 
 /// The shaper makes spaces itself, and hides joiners, direction marks and variation selectors.

@@ -7,10 +7,11 @@ use harfrust::{Buffer, Feature, Tag};
 use unicode_bidi::{BidiClass, Level, ParagraphBidiInfo, bidi_class};
 use unicode_script::Script;
 
-use super::collect::{HardLine, ICON};
+use super::collect::HardLine;
 use super::runs::{Drawn, Run, Splitter};
 use super::style::Style;
-use crate::assets::{Font, Picture, Shaping};
+use super::{breaks, capitals};
+use crate::assets::{Font, Picture, Shaping, shaper_script};
 use crate::template::Case;
 
 /// The size of capitals that stand in for small ones.
@@ -105,13 +106,11 @@ fn directions(text: &str, was_right_to_left: bool) -> (bool, Vec<Level>) {
 /// Each glyph's cluster will be the byte of `text` at which its characters start.
 fn fill(buffer: &mut Buffer, text: &str, range: Range<usize>, as_capitals: bool) {
     buffer.clear();
-    for (offset, c) in text[range.clone()].char_indices() {
-        let cluster = (range.start + offset) as u32;
-        if as_capitals {
-            c.to_uppercase().for_each(|capital| buffer.push(capital.into(), cluster));
-        } else {
-            buffer.push(c.into(), cluster);
-        }
+    let mut push = |byte: usize, c: char| buffer.push(c.into(), byte as u32);
+    if as_capitals {
+        capitals::for_each_capital(text, range.clone(), push);
+    } else {
+        text[range.clone()].char_indices().for_each(|(offset, c)| push(range.start + offset, c));
     }
     // Arabic letters join across a change of style.
     if !text.is_ascii() {
@@ -121,11 +120,9 @@ fn fill(buffer: &mut Buffer, text: &str, range: Range<usize>, as_capitals: bool)
 }
 
 fn shaping(run: &Run, style: &Style) -> Shaping {
-    let script = harfrust::Script::from_iso15924_tag(Tag::from_u32(run.script.as_iso15924_tag()));
-    let script = script.unwrap_or(harfrust::Script::LATIN);
     let small_caps = (style.case == Case::SmallCaps).then(|| Feature::new(Tag::new(b"smcp"), 1, ..));
     let features = small_caps.into_iter().chain(style.features.iter().copied()).collect();
-    Shaping { right_to_left: run.level.is_rtl(), script, features }
+    Shaping { right_to_left: run.level.is_rtl(), script: shaper_script(run.script), features }
 }
 
 impl Shaped {
@@ -176,15 +173,10 @@ impl Shaped {
     }
 
     fn mark_breaks(&mut self, soft_hyphens: &[usize]) {
-        // A letter of the same length in bytes, so that an icon wraps like a word.
-        let text = if self.text.contains(ICON) { &self.text.replace(ICON, "\u{2c65}") } else { &self.text };
-        let mut breaks = unicode_linebreak::linebreaks(text).map(|(byte, _)| byte).peekable();
+        let mut breaks = breaks::opportunities(&self.text).into_iter().peekable();
         for cluster in &mut self.clusters {
             while breaks.next_if(|byte| *byte < cluster.text.start).is_some() {}
-            // These scripts have no spaces, and finding their words would take a dictionary.
-            let is_unspaced =
-                matches!(self.runs[cluster.run].script, Script::Thai | Script::Lao | Script::Khmer | Script::Myanmar);
-            cluster.may_break_before = breaks.peek() == Some(&cluster.text.start) || is_unspaced;
+            cluster.may_break_before = breaks.peek() == Some(&cluster.text.start);
             if soft_hyphens.binary_search(&cluster.text.start).is_ok() {
                 cluster.role = Role::SoftHyphen;
             }

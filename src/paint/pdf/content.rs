@@ -93,6 +93,21 @@ impl Content {
         result
     }
 
+    /// Draws things together, except where `cut` draws in black.
+    pub fn cut_out<T>(&mut self, bounds: Rect, cut: impl FnOnce(&mut Self), draw: impl FnOnce(&mut Self) -> T) -> T {
+        let (mut mask, mut inner) = (Self::default(), Self::default());
+        mask.fill(&kurbo::Shape::to_path(&bounds, 0.0), Rule::NonZero, &Ink::Solid(Color::WHITE));
+        cut(&mut mask);
+        let result = draw(&mut inner);
+        let mask = self.adopt(mask, bounds, "/Group<</S/Transparency/CS/DeviceRGB>>");
+        let form = self.adopt(inner, bounds, "/Group<</S/Transparency/I true/CS/DeviceRGB>>");
+        self.saved(|this| {
+            this.state(format!("/SMask<</S/Luminosity/G @{mask}>>"));
+            this.show(form, Affine::IDENTITY);
+        });
+        result
+    }
+
     fn adopt(&mut self, inner: Self, bounds: Rect, entries: &str) -> Digest {
         let (form, objects) = inner.into_form(bounds, entries);
         let name = form.name;

@@ -111,7 +111,12 @@ impl Walk<'_> {
             if let Some(clip) = &group.clip {
                 content.clip(clip, Rule::NonZero);
             }
-            self.items(&group.items, view, content)
+            if group.cut_out.is_empty() {
+                return self.items(&group.items, view, content);
+            }
+            let bounds = group.inner_bounds().inflate(1.0, 1.0);
+            let cut = |mask: &mut Content| draw_letter_shapes(&group.cut_out, mask);
+            content.cut_out(bounds, cut, |content| self.items(&group.items, view, content))
         };
         content.saved(|content| {
             content.transform(group.transform);
@@ -153,6 +158,20 @@ impl Walk<'_> {
                 }
             });
         });
+    }
+}
+
+/// As text they would be found twice by a search.
+fn draw_letter_shapes(letters: &[Item], content: &mut Content) {
+    for item in letters {
+        match item {
+            Item::Glyphs(run) => draw_shape(&run.to_shape(), content),
+            Item::Group(slanted) => content.saved(|content| {
+                content.transform(slanted.transform);
+                draw_letter_shapes(&slanted.items, content);
+            }),
+            Item::Shape(_) | Item::Image(_) => {}
+        }
     }
 }
 

@@ -194,6 +194,13 @@ impl Painter {
                 *pixel = faded(*pixel, inside[3]);
             }
         }
+        if !group.cut_out.is_empty() {
+            let mut letters = Canvas::clear(area);
+            self.items(&mut letters, &group.cut_out, to_pixels)?;
+            for (pixel, letter) in canvas.bitmap.pixels_mut().iter_mut().zip(letters.bitmap.pixels()) {
+                *pixel = faded(*pixel, 255 - letter[3]);
+            }
+        }
         Ok(canvas.bitmap)
     }
 
