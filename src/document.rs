@@ -35,6 +35,11 @@ impl Span {
         &self.source.file
     }
 
+    /// As it is written, with its quotes.
+    pub fn text(&self) -> &str {
+        self.source.text.get(self.bytes.clone()).unwrap_or_default()
+    }
+
     /// Whether `text` is written anywhere in its file.
     pub fn file_contains(&self, text: &str) -> bool {
         self.source.text.contains(text)

@@ -20,6 +20,7 @@ pub use minijinja::Value;
 
 use self::evaluate::Evaluator;
 pub use self::scope::{Headings, Scope};
+pub use self::tree::names_in;
 use self::tree::{Expr, Statement};
 pub use self::values::{is_icon_name, is_spreadsheet_error};
 use crate::diagnostic::Diagnostic;
@@ -43,6 +44,7 @@ struct Stop {
 type Outcome<T> = Result<T, Stop>;
 
 impl Stop {
+    #[track_caller]
     fn new(message: impl Into<String>) -> Self {
         Diagnostic::error(message).into()
     }

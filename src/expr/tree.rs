@@ -123,6 +123,12 @@ pub fn parse_template(source: &str) -> Parsed<Vec<Statement>> {
     }
 }
 
+/// Every word of the expressions in `source` that could be a name. `is_bare` is for one without braces.
+pub fn names_in(source: &str, is_bare: bool) -> impl Iterator<Item = &str> {
+    let tokens = machinery::tokenize(source, is_bare, SyntaxConfig::default()).map_while(Result::ok);
+    tokens.filter_map(|(token, _)| if let machinery::Token::Ident(name) = token { Some(name) } else { None })
+}
+
 fn count_tokens(source: &str, is_bare: bool) -> Parsed<()> {
     match machinery::tokenize(source, is_bare, SyntaxConfig::default()).map_while(Result::ok).nth(MAX_TOKENS) {
         Some(_) => Err(Diagnostic::limit("the expression passes the limit of 5,000 words and signs")

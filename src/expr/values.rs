@@ -3,6 +3,7 @@
 use minijinja::value::ValueKind;
 
 use super::{Outcome, Stop, Value};
+use crate::diagnostic::Diagnostic;
 
 /// Whole numbers below this are exact.
 const LARGEST: f64 = 1e15;
@@ -23,8 +24,10 @@ impl Operand<'_> {
         Self { value, ..*self }
     }
 
+    #[track_caller]
     pub fn fault(&self, message: String) -> Stop {
-        Stop::new(message).blame(self.column)
+        let fault = Diagnostic::error(message).about(self.value.as_str().unwrap_or_default().trim());
+        Stop::from(fault).blame(self.column)
     }
 
     pub fn is_blank(&self) -> bool {

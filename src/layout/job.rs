@@ -52,6 +52,7 @@ impl<'a> Job<'a> {
 
     pub fn report(&self, diagnostic: Diagnostic, origin: Origin) {
         let follows_on = diagnostic.kind == Kind::FollowsOn;
+        let origin = self.typed_in_template(&diagnostic, origin).map_or(origin, Origin::written);
         let diagnostic = self.game.explain(self.card, Fault { diagnostic, column: origin.column }, origin.span);
         let mut faults = self.faults.borrow_mut();
         if diagnostic.is_past_a_limit() {
@@ -60,6 +61,15 @@ impl<'a> Job<'a> {
         if !follows_on && !faults.0.iter().rev().take(50).any(|known| *known == diagnostic) {
             faults.push(diagnostic);
         }
+    }
+
+    /// A cell that only chose among the template's own values is not to blame for them.
+    fn typed_in_template<'b>(&'b self, diagnostic: &Diagnostic, origin: Origin<'b>) -> Option<&'b Span> {
+        let text = diagnostic.cause.text.as_deref()?;
+        if origin.column.is_some_and(|column| self.cell(column).contains(text)) {
+            return None;
+        }
+        self.design.template.where_typed(text, origin.span?, origin.column.is_some())
     }
 
     /// Reports the fault of an expression written at `span`.

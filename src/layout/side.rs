@@ -16,6 +16,7 @@ use crate::digest::Digest;
 use crate::expr::{Fault, Scope};
 use crate::game::Game;
 use crate::scene::{Affine, Group, Item, Scene};
+use crate::template::NamedValue;
 use crate::units::Size;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -139,7 +140,7 @@ fn with_named_values(job: &Job, mut scope: Scope) -> Scope {
     if let Some(glossary) = &job.design.glossary {
         scope = scope.with("glossary", glossary.clone(), &[]);
     }
-    for (name, formula) in &job.design.template.lets {
+    for NamedValue { name, formula, .. } in &job.design.template.lets {
         match formula.as_ref().and_then(|formula| job.keep(formula.value.evaluate(&scope), Some(&formula.span))) {
             Some(traced) => scope = scope.with(name, traced.value, &traced.columns),
             None => scope = scope.with_broken(name),

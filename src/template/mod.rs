@@ -5,20 +5,21 @@ mod find;
 mod formula;
 mod keys;
 mod layer;
+mod named;
 mod paints;
 mod property;
 mod schema;
 mod values;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
-use crate::document::{Entry, Node};
+use crate::document::Entry;
 use crate::files::Location;
 use crate::units::Size;
 pub use find::SearchPath;
-use formula::Formula;
 pub use formula::Written;
 pub use keys::{Keys, Slot};
 pub use layer::Layer;
+pub use named::NamedValue;
 pub use paints::Fill;
 pub use property::{Kind, Property};
 pub use schema::schema;
@@ -31,8 +32,7 @@ pub struct Template {
     /// Its own file, then those that it extends.
     pub files: Vec<Location>,
     pub drawn_for: Option<Written<Property<Size>>>,
-    /// A faulty one has no value.
-    pub lets: Vec<(String, Option<Written<Formula>>)>,
+    pub lets: Vec<NamedValue>,
     pub glossary: Vec<(String, String)>,
     pub styles: Vec<(String, Keys)>,
     pub layers: Vec<Layer>,
@@ -48,7 +48,8 @@ impl Template {
         let [lets, glossary, styles] = ["let", "glossary", "style"]
             .map(|key| root.get(key).and_then(|table| faults.keep(table.entries())).unwrap_or_default());
         let drawn_for = root.get("drawn-for").and_then(|node| faults.keep(Written::read(node)));
-        let lets = lets.iter().map(|entry| (entry.key.clone(), faults.keep(named_value(entry)))).collect();
+        faults.0.extend(named::unread(lets, &root, file));
+        let lets = lets.iter().map(|entry| NamedValue::read(entry, faults)).collect();
         let term = |entry: &Entry| entry.node.text().map(|text| (entry.key.clone(), text.to_owned()));
         let glossary = glossary.iter().filter_map(|entry| faults.keep(term(entry))).collect();
         let mut reader = layer::Reader { style_names: styles.iter().map(|style| style.key.as_str()).collect(), faults };
@@ -64,13 +65,4 @@ impl Template {
     pub fn unknown_style(&self, name: &str) -> Diagnostic {
         layer::unknown_style(name, self.styles.iter().map(|(name, _)| name.as_str()))
     }
-}
-
-fn named_value(entry: &Entry) -> std::result::Result<Written<Formula>, Diagnostic> {
-    let Entry { key, key_span, node: node @ Node { span, .. } } = entry;
-    if !key.chars().all(|c| c.is_alphanumeric() || c == '_') || matches!(key.as_str(), "cw" | "card") {
-        let fault = key_span.error(format!("\"{key}\" cannot be a name in [let]"));
-        return Err(fault.hint("use letters, digits and _; cw and card are taken"));
-    }
-    Ok(Written { value: Formula::parse(node)?, span: span.clone() })
 }

@@ -20,7 +20,7 @@ impl Kind for Color {
             let near = closest(text, csscolorparser::NAMED_COLORS.keys().map(ToString::to_string));
             let plain_hint = || r##"write "#a33", "#aa3333", "rgb(170 51 51)" or a name such as "gold""##.to_owned();
             let hint = near.map_or_else(plain_hint, |name| format!("did you mean \"{name}\"?"));
-            Diagnostic::error(format!("\"{text}\" is not a colour")).hint(hint)
+            Diagnostic::error(format!("\"{text}\" is not a colour")).hint(hint).about(text)
         })
     }
 }

@@ -55,7 +55,10 @@ impl<T: Kind> Property<T> {
             Self::Computed(formula) => formula,
         };
         let Traced { value, columns } = formula.evaluate(scope)?;
-        match T::parse(&Plain::new(&value)) {
+        let plain = Plain::new(&value);
+        let about_all =
+            |fault: Diagnostic| if let Plain::Text(text) = &plain { fault.about(text.trim()) } else { fault };
+        match T::parse(&plain).map_err(about_all) {
             Ok(value) => Ok(Traced { value: Cow::Owned(value), columns }),
             Err(diagnostic) if value.as_str().is_some_and(|text| text.trim().is_empty()) => {
                 let hint = "fill the cell in, or give a value for empty ones: {{ cell | default('…', true) }}";

@@ -1,0 +1,36 @@
+//! Parts of messages and hints.
+
+use std::collections::HashSet;
+
+/// These come with pasted text, and a fault that they cause needs a hint, since nobody can see it.
+pub const INVISIBLE_SPACES: [char; 4] = ['\u{a0}', '\u{202f}', '\u{200b}', '\u{3000}'];
+
+/// The choice that `typed` is most likely a slip for, if any is near.
+pub fn closest<S: AsRef<str>>(typed: &str, choices: impl IntoIterator<Item = S>) -> Option<S> {
+    let typed: String = typed.to_lowercase().chars().take(80).collect();
+    let distance = |choice: &str| {
+        let choice: String = choice.to_lowercase().chars().take(80).collect();
+        let edits = strsim::osa_distance(&typed, &choice);
+        let is_prefix =
+            typed.len().min(choice.len()) >= 3 && (choice.starts_with(&typed) || typed.starts_with(&choice));
+        (edits <= typed.chars().count().div_ceil(3) || is_prefix).then_some(edits)
+    };
+    let scored = choices.into_iter().filter_map(|choice| Some((distance(choice.as_ref())?, choice)));
+    scored.min_by_key(|(edits, _)| *edits).map(|(_, choice)| choice)
+}
+
+/// A hint naming the nearest choice or, if none is near and they are few, all of them.
+pub fn did_you_mean<S: AsRef<str>>(typed: &str, choices: impl IntoIterator<Item = S>) -> Option<String> {
+    let choices: Vec<S> = choices.into_iter().collect();
+    let mut seen = HashSet::from([""]);
+    let names: Vec<&str> = choices.iter().map(AsRef::as_ref).filter(|name| seen.insert(*name)).collect();
+    match closest(typed, &names) {
+        Some(near) => Some(format!("did you mean \"{near}\"?")),
+        None => (1..=40).contains(&names.len()).then(|| format!("choose from: {}", names.join(", "))),
+    }
+}
+
+/// `1 card`, `2 cards`: for nouns whose plural adds an s.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
