@@ -1,9 +1,16 @@
-//! How long work tells a front end how far it has come.
+//! How long work tells a front end how far it has come, and hears that it is to stop.
+
+use crate::diagnostic::Diagnostic;
 
 pub trait Progress: Sync {
     /// There are this many more steps to take.
     fn add_total(&self, steps: usize);
     fn step(&self);
+
+    /// Fails once the user has stopped the work. Ask before each step, and before anything is written for good.
+    fn check_stopped(&self) -> Result<(), Diagnostic> {
+        Ok(())
+    }
 
     #[allow(dead_code, reason = "its callers are moving to `add_total`")]
     fn expect(&self, steps: usize) {

@@ -13,6 +13,6 @@ pub use changes::{Change, ChangeKind, changes, current_id};
 pub use grid::Grid;
 pub use lock::{Lock, Slots};
 pub use manifest::CardRecord;
-pub use output::{Output, Part};
+pub use output::{Output, Part, SHEETS};
 pub use slots::{SheetKind, SheetPlan, SlotRequest};
 pub use snapshot::{CardState, Snapshot};

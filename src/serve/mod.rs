@@ -3,13 +3,13 @@
 //! That JSON is between the server and its own pages, and is no promise.
 
 mod api;
-mod balance;
 mod cards;
 mod exchange;
 mod guard;
+mod jobs;
 mod listener;
-mod output;
 mod pages;
+mod reasons;
 mod referee;
 mod routes;
 
@@ -28,6 +28,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::matches::{LARGEST_RECORD, MatchStore};
 use exchange::{Answer, Ask, Failure};
 use guard::Guard;
+use jobs::Jobs;
 pub use listener::Listener;
 
 /// For a request's body to arrive in.
@@ -36,6 +37,7 @@ const PATIENCE: Duration = Duration::from_secs(30);
 struct Site {
     live: Arc<Live>,
     matches: MatchStore,
+    jobs: Jobs,
     guard: Guard,
     phone_link: Option<String>,
 }
@@ -45,7 +47,8 @@ pub fn run(listener: Listener, live: Arc<Live>) -> Result<()> {
     let phone_link = listener.phone_links().into_iter().next();
     let matches =
         MatchStore::new(live.out.join("records"), live.games.iter().map(|game| game.location.clone()).collect());
-    let site = Arc::new(Site { live, matches, phone_link, guard: Guard::new(listener.token, listener.port) });
+    let guard = Guard::new(listener.token, listener.port);
+    let site = Arc::new(Site { live, matches, phone_link, guard, jobs: Jobs::default() });
     let app = Router::new().fallback(move |request| respond(Arc::clone(&site), request));
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK_BYTES).build();
     let served = runtime.and_then(|runtime| {
@@ -84,6 +87,8 @@ async fn answer(site: Arc<Site>, mut ask: Ask, body: axum::body::Body) -> Answer
     let read = tokio::time::timeout(PATIENCE, axum::body::to_bytes(body, LARGEST_RECORD as usize)).await;
     let read = read.map_err(|_| Failure::new(StatusCode::REQUEST_TIMEOUT, "the request took too long to arrive"))?;
     ask.body = read.map_err(|_| too_large())?;
-    let answered = tokio::task::spawn_blocking(move || routes::answer(&site, &ask)).await;
+    let awaited = site.jobs.start(ask.query("job"));
+    let job = Arc::clone(&awaited.0);
+    let answered = tokio::task::spawn_blocking(move || routes::answer(&site, &ask, &*job)).await;
     answered.map_err(|error| Failure::new(StatusCode::INTERNAL_SERVER_ERROR, error.to_string()))?
 }

@@ -11,7 +11,7 @@ const FILES: &[(&str, &str)] = files! {
     "icon.svg" "base.css" "api.js" "dom.js"
     "designer/index.html" "designer/page.css" "designer/closeup.css" "designer/main.js" "designer/grid.js"
     "designer/filter.js" "designer/closeup.js" "designer/faults.js" "designer/changes.js" "designer/balance.js"
-    "designer/files.js" "designer/phone.js"
+    "designer/files.js" "designer/phone.js" "designer/job.js" "designer/search.js"
     "referee/index.html" "referee/page.css" "referee/table.css" "referee/main.js" "referee/lobby.js"
     "referee/match.js" "referee/board.js" "referee/pad.js" "referee/dialogs.js" "referee/checker.js"
     "referee/menu.js" "referee/spare.js"

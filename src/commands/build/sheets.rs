@@ -151,6 +151,7 @@ impl Build<'_> {
     /// A landscape card lies turned in its upright cell.
     fn paint_cell(&self, sheet: &Sheet, slot: usize) -> Made<Bitmap> {
         const DARK: [u8; 4] = [32, 36, 44, 255];
+        self.progress.check_stopped()?;
         let (width, height) = sheet.cell;
         match sheet.scenes[slot] {
             Some(scene) if scene.size.is_landscape() => {

@@ -20,7 +20,7 @@ const MANIFEST: &str = "manifest.json";
 /// Without it, losing the manifest would leave superseded files behind for ever.
 const SPARE_MANIFEST: &str = ".cache/manifest.json";
 const WAITING: &str = ".cache/waiting";
-const SHEETS: &str = "tts/sheets/";
+pub const SHEETS: &str = "tts/sheets/";
 
 /// A folder of the output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,20 +1,38 @@
 //! Whose each file in an output folder is, so that only what a run made is ever replaced or removed.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 
 use super::{MANIFEST, Output, SPARE_MANIFEST, Waiting, refuse_links};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::digest::Digest;
-use crate::files::{Inputs, Location, create_folder, folded, is_input, not_ours, write_error};
+use crate::files::{Inputs, Location, MB, Overwrite, create_folder, folded, is_input, not_ours, write, write_error};
 use crate::ledger::manifest::Manifest;
 
 const REPLACED: &str = ".cache/replaced";
+/// The sheets that a downloaded deck points at, one a line.
+const DOWNLOADED: &str = ".cache/downloaded.txt";
+
+impl Output {
+    /// No later build will remove these files.
+    pub fn keep_for_good(&self, paths: impl Iterator<Item = String>) -> Result<(), Diagnostic> {
+        let mut kept = self.kept_for_good();
+        kept.extend(paths);
+        let lines: String = kept.into_iter().map(|path| path + "\n").collect();
+        write(&self.folder.join(DOWNLOADED), lines.as_bytes(), Overwrite::Ours).map(drop)
+    }
+
+    fn kept_for_good(&self) -> BTreeSet<String> {
+        let list = Location::disk(self.folder.join(DOWNLOADED)).read_text(100 * MB);
+        list.unwrap_or_default().lines().map(str::to_owned).collect()
+    }
+}
 
 pub struct Owners<'a> {
     output: &'a Output,
     inputs: Vec<Inputs>,
+    kept: BTreeSet<String>,
     /// By folded path, the hashes in every manifest here: builds and print jobs may make the same file.
     listed: OnceCell<HashMap<String, Vec<Digest>>>,
 }
@@ -22,7 +40,7 @@ pub struct Owners<'a> {
 impl<'a> Owners<'a> {
     pub fn new(output: &'a Output) -> Self {
         let inputs = output.games.iter().map(|game| Inputs::under(&output.folder, game.log())).collect();
-        Self { output, inputs, listed: OnceCell::new() }
+        Self { output, inputs, kept: output.kept_for_good(), listed: OnceCell::new() }
     }
 
     /// Fails if one of `new` is an input, or one of `arriving` would replace a file that no run made.
@@ -83,7 +101,7 @@ impl<'a> Owners<'a> {
     /// For a path that the last manifest lists.
     pub fn may_remove(&self, path: &str) -> bool {
         let inner = path.rsplit_once('/').map_or("", |(inner, _)| inner);
-        !self.is_input(path) && refuse_links(&self.output.folder, inner).is_ok()
+        !self.is_input(path) && !self.kept.contains(path) && refuse_links(&self.output.folder, inner).is_ok()
     }
 
     fn is_input(&self, path: &str) -> bool {

@@ -104,6 +104,7 @@ fn in_order<T: Sync, Made: Send>(
     let mut faults = Diagnostics::default();
     let mut ready = Vec::new();
     for batch in all.chunks(BATCH * rayon::current_num_threads()).chain([&all[..0]]) {
+        progress.check_stopped().map_err(|stopped| Failure::Pictures(stopped.into()))?;
         let (stored, made) = rayon::join(
             || ready.drain(..).try_for_each(&mut store),
             || batch.par_iter().map(&make).inspect(|_| progress.step()).collect::<Vec<_>>(),

@@ -1,6 +1,7 @@
 //! The designer's page, in a browser.
 
 use super::browser::{Browser, DESKTOP, ENTER, ESCAPE, PHONE, RIGHT, TAB};
+use super::live::drawn_game;
 use super::server::Server;
 use super::with_shipped;
 use crate::support::Sandbox;
@@ -74,4 +75,67 @@ fn cards_are_searched_filtered_and_opened_from_the_keyboard_and_their_text_stays
     browser.tap("#show-layers", "").sees(".layers rect", "");
     browser.press(RIGHT).sees("#closeup-faults", "overflows").press(ESCAPE);
     browser.until("document.activeElement.dataset.id == 'c' && !document.querySelector('img[src=x]')").is_sound();
+}
+
+#[test]
+fn search_takes_what_people_type_and_says_why_it_found_nothing() {
+    let sandbox = Sandbox::new();
+    let rows = "a,Wolf’s Den,Great Beast,1,70,Draw 2 cards.\nb,Imp,Unit,5,60,Flying: draw 1 of 2.\nc,Orc,Unit,2,7-9,\n";
+    sandbox.write("cards.csv", format!("id,Name,Type,Mana cost,Attack,Text\n{rows}"));
+    let server = Server::start(&sandbox, "cards.csv");
+    let browser = Browser::open(server.link("url"), DESKTOP);
+    browser.sees("#sources", sandbox.path("cards.csv").file_name().unwrap().to_str().unwrap());
+    for (typed, ids, hint) in [
+        ("attack > 60", "a", "leaves out 1 card whose Attack cannot be read as one number, such as “7-9”"),
+        ("unit mana cost ≥ 2,5", "b", ""),
+        ("“draw 2”", "a", ""),
+        ("atack>60", "", "no column “atack”. Did you mean “Attack”?"),
+        ("wolf's", "a", ""),
+        ("zzz:1", "", "The columns are: id, Name, Type"),
+        ("flying: draw", "b", ""),
+        ("type=great", "", "Did you mean “Great Beast”?"),
+        ("type != unit", "a", ""),
+        ("attack<many", "", "A number must follow"),
+        ("attack >", "a,b,c", ""),
+    ] {
+        shows(browser.write("#search", typed), ids);
+        let shown = browser.value("document.getElementById('search-hint').textContent");
+        assert!(shown.as_str().unwrap().contains(hint) && (shown == "") == hint.is_empty(), "{typed}: {shown}");
+    }
+    browser.is_sound();
+}
+
+#[test]
+fn decks_marks_files_and_the_back_button_show_what_is_true_now() {
+    const DECK: &str = "The Very Long Name of the Order of the Sun: Creatures";
+    let sandbox = drawn_game();
+    let decks = format!("[[deck]]\nname = '{DECK}'\nlist = 'sun.txt'\n");
+    sandbox.write("game/game.toml", sandbox.read("game/game.toml") + &decks).write("game/sun.txt", "3 One\n");
+    sandbox.edit("game/cards.csv", "svg,1\n", "svg,1\nTwo,art/two.svg,2\n").run("mark game v1").ok();
+    sandbox.edit("game/sun.txt", "3", "4").edit("game/art/one.svg", "red", "blue");
+    let server = Server::start(&sandbox, "game");
+    let browser = Browser::open(server.link("url"), DESKTOP);
+    shows(browser.choose("#deck", DECK), "One");
+    browser.sees(".tile", "×4").until("deck.offsetWidth > 300");
+    browser.tap(".tile", "One").sees("#closeup-facts", &format!("4 copies in {DECK}"));
+    browser.value("history.back()");
+    browser.until("!closeup.open").tap(".tile", "One").sees("#closeup-name", "One").press(ESCAPE);
+
+    browser.until("!history.state").tap("#tabs a", "Changes").choose("#since", "the mark").sees("#change-count", "1");
+    browser.reload().sees("dt", &format!("copies in {DECK}")).sees("dd", "a picture, a font or the template");
+    shows(browser.tap("#tabs a", "Cards").tap("#only-changed", ""), "One");
+
+    browser.tap("#tabs a", "Files").tap("button", "Make the PDF").sees("#files-print .caution", "with 1 warning");
+    browser.sees("#files-print .warning", "art/two.svg").tap("button", "Make the TTS").sees("#files-tts a", "sheets/");
+    let links = "[...document.querySelectorAll('#files-tts a')].map(link => link.href).join()";
+    browser.value(&format!("window.before = {links}"));
+    sandbox.edit("game/game.toml", "list =", "lisp =");
+    browser.sees("#errors h2", "1 error").sees("#files-tts .job-status", "once the errors are mended");
+    browser.value("scrollTo(0, 1e6)");
+    browser.until(
+        "document.querySelector('main').getBoundingClientRect().bottom <= errors.getBoundingClientRect().top + 1",
+    );
+    sandbox.edit("game/art/one.svg", "blue", "lime").edit("game/game.toml", "lisp =", "list =");
+    browser.until(&format!("{links} != before && !document.querySelector('#files-view .job-status:not([hidden])')"));
+    browser.is_sound();
 }

@@ -6,7 +6,7 @@ use super::server::Server;
 use super::with_shipped;
 use crate::support::Sandbox;
 
-fn drawn_game() -> Sandbox {
+pub fn drawn_game() -> Sandbox {
     let sandbox = Sandbox::new();
     let layer = "[[layer]]\ntype = 'image'\nsrc = '{{ art }}'\nbox = 'bleed'\nfit = 'cover'\n";
     sandbox
@@ -45,7 +45,9 @@ fn a_saved_picture_or_template_is_drawn_and_the_old_face_is_kept() {
 
     let before = |since| server.get(&format!("/api/games/game/changes?since={since}")).ok()["changes"][0].take();
     assert_eq!(before("")["before"]["face"], red);
+    assert_eq!(before("")["reasons"], json!([["face", "The picture one.svg has changed."]]));
     assert_eq!(before("the%20save%20before")["before"]["face"], blue);
+    assert!(before("the%20save%20before")["reasons"].to_string().contains("the template"));
 }
 
 #[test]
@@ -93,4 +95,39 @@ fn with_no_game_named_it_serves_this_folder_or_else_every_game() {
     assert_eq!(games(&sandbox), json!(["blade", "crusaders"]));
     sandbox.copy(&sandbox.path("game"), ".");
     assert_eq!(games(&sandbox), json!([sandbox.path("").file_name().unwrap().to_str()]));
+}
+
+#[test]
+fn the_sheets_of_a_downloaded_deck_outlast_later_builds() {
+    let sandbox = drawn_game();
+    let server = Server::start(&sandbox, "game");
+    let sheet_after = |colour: &str, next: &str| {
+        let version = server.get("/api/games/game").ok()["cards"][0]["picture"].take();
+        sandbox.edit("game/art/one.svg", colour, next);
+        server.game_when("game", |game| game["cards"][0]["picture"] != version);
+        let files = server.post("/api/games/game/build/tts", "").ok()["files"].to_string();
+        let deck = sandbox.read("output/mine/tts/mine.json");
+        let address = deck.split("\"FaceURL\"").nth(1).unwrap().split('"').nth(1).unwrap();
+        (address.rsplit(['/', '\\']).next().unwrap().to_owned(), files)
+    };
+    let (downloaded, _) = sheet_after("red", "blue");
+    assert!(server.get("/files/game/tts/mine.json").text().contains(&downloaded));
+    let (passing, listed) = sheet_after("blue", "lime");
+    assert!(listed.contains(&passing) && !listed.contains(&downloaded), "{listed}");
+    sandbox.edit("game/art/one.svg", "lime", "teal");
+    assert_eq!(server.get(&format!("/files/game/tts/sheets/{passing}")).status, 200);
+    sandbox.run("build game --fresh").ok();
+    let is_there = |name: &str| sandbox.path("output/mine/tts/sheets").join(name).is_file();
+    assert!(is_there(&downloaded) && !is_there(&passing));
+}
+
+#[test]
+fn a_broken_save_s_warnings_are_not_among_its_errors() {
+    let sandbox = drawn_game();
+    sandbox.edit("game/cards.csv", "svg,1\n", "svg,1\nTwo,art/two.svg,2\nThree,art/one.svg,x\n");
+    sandbox.edit("game/face.toml", "fit =", "opacity = '{{ cost / 2 }}'\nfit =");
+    let game = Server::start(&sandbox, "game").get("/api/games/game").ok();
+    let severities = |list: &Value| list.as_array().unwrap().iter().map(|fault| fault["severity"].clone()).collect();
+    let (errors, warnings): (Vec<_>, Vec<_>) = (severities(&game["errors"]), severities(&game["warnings"]));
+    assert!(errors == ["error"] && warnings.contains(&json!("warning")), "{game}");
 }

@@ -14,6 +14,7 @@ import { counted, find, html, offer, part, picture } from "../dom.js";
  * @property {[string, number, number][]} decks
  * @property {boolean} face_changed
  * @property {boolean} back_changed
+ * @property {[string, string][]} reasons Why a side looks different, where its cells do not say.
  * @property {Sides} before
  * @property {Sides} after
  */
@@ -21,24 +22,38 @@ import { counted, find, html, offer, part, picture } from "../dom.js";
 const MOST_SHOWN = 1000;
 const since = find("since", HTMLSelectElement);
 
-/** @param {import("./main.js").Game} game */
-export function showChanges(game) {
-  since.onchange = () => showChanges(game);
+/** What the game's cards are compared with. It outlasts a reload. @param {string} key */
+export const chosenBaseline = (key) => encodeURIComponent(sessionStorage.getItem(`since ${key}`) ?? "");
+
+/**
+ * @param {import("./main.js").Game} game
+ * @param {() => void} refresh Fetches the game again, since its badges depend on the baseline.
+ */
+export function showChanges(game, refresh) {
+  since.onchange = () => {
+    sessionStorage.setItem(`since ${game.key}`, since.value);
+    refresh();
+  };
   load(part("changes"), async () => {
-    /** @type {{baselines: string[], changes: Change[]}} */
-    const { baselines, changes } = await ask(`games/${game.key}/changes?since=${encodeURIComponent(since.value)}`);
+    /** @type {{baselines: string[], since: string, changes: Change[]}} */
+    const { baselines, since: used, changes } =
+      await ask(`games/${game.key}/changes?since=${chosenBaseline(game.key)}`);
     offer(since, baselines.map((name) => [name, name]));
+    since.value = used;
+    // A mark can be made again without any save.
+    if (changes.length !== game.changes) refresh();
     const more = changes.length - MOST_SHOWN;
     return [
-      ...changes.slice(0, MOST_SHOWN).map(changeView),
+      ...changes.slice(0, MOST_SHOWN).map((change) => changeView(change, game)),
       more > 0 && html("p", { class: "empty" }, `And ${counted(more, "more card")}.`),
       changes.length === 0 && html("p", { class: "empty" }, "No card has changed. Save one, and it will show here."),
     ];
   });
 }
 
-/** @param {Change} change */
-function changeView(change) {
+/** @param {Change} change @param {import("./main.js").Game} game */
+function changeView(change, game) {
+  const named = (/** @type {string} */ deck) => game.decks.find(({ id }) => id === deck)?.label ?? deck;
   const { kind, renamed_from: former } = change;
   return html("article", { class: "panel stack change" },
     html("div", { class: "row" },
@@ -49,7 +64,8 @@ function changeView(change) {
     html("dl", {},
       former !== null && difference("id", former, change.id),
       change.fields.flatMap(([heading, old, now]) => difference(heading, old, now)),
-      change.decks.flatMap(([deck, old, now]) => difference(`copies in ${deck}`, String(old), String(now)))));
+      change.decks.flatMap(([deck, old, now]) => difference(`copies in ${named(deck)}`, `${old}`, `${now}`)),
+      change.reasons.flatMap(([side, reason]) => [html("dt", {}, side), html("dd", {}, reason)])));
 }
 
 /** @param {Change} change @param {"face" | "back"} side */

@@ -27,19 +27,27 @@ let shown = "";
 /** @param {import("./main.js").Game} nextGame @param {Card[]} nextCards */
 export function followCloseup(nextGame, nextCards) {
   [game, cards] = [nextGame, nextCards];
-  if (dialog.open) openCloseup(shown);
+  if (dialog.open) show(shown);
+}
+
+/** It is a step in the browser's history, so that Back closes it. @param {string} id */
+export function openCloseup(id) {
+  history.pushState({ card: id }, "");
+  show(id);
 }
 
 /** @param {string} id */
-export function openCloseup(id) {
-  const card = game?.cards.find((each) => each.id === id);
+function show(id) {
+  const isWanted = (/** @type {Card} */ each) => each.id === id;
+  const card = cards.find(isWanted) ?? game?.cards.find(isWanted);
   if (!game || !card) return dialog.close();
   shown = id;
   const [headings, place] = [game.tables[card.table], cards.indexOf(card) + 1];
   const copies = card.copies === 1 ? "1 copy" : `${card.copies} copies`;
+  const held = card.deck ? `${copies} in ${card.deck}` : copies;
   part("closeup-name").textContent = card.name || card.id;
   part("closeup-place").textContent = place > 0 ? `${place} of ${cards.length}` : "";
-  part("closeup-facts").textContent = `Row ${card.row} · ${copies} · id ${card.id}`;
+  part("closeup-facts").textContent = `Row ${card.row} · ${held} · id ${card.id}`;
   fill(part("closeup-faults"), [...game.errors, ...card.warnings].map(faultView));
   fill(part("cells"), card.cells.flatMap((cell, index) =>
     cell ? [html("dt", {}, headings[index]), html("dd", { dir: "auto" }, cell)] : []));
@@ -95,7 +103,9 @@ function layerBoxes(boxes, size, edge) {
 /** @param {number} by */
 function step(by) {
   const next = cards.at((cards.findIndex(({ id }) => id === shown) + by) % cards.length);
-  if (next) openCloseup(next.id);
+  if (!next) return;
+  history.replaceState({ card: next.id }, "");
+  show(next.id);
 }
 
 part("previous").addEventListener("click", () => step(-1));
@@ -103,5 +113,11 @@ part("next").addEventListener("click", () => step(1));
 dialog.addEventListener("keydown", ({ key }) => {
   if (key === "ArrowLeft" || key === "ArrowRight") step(key === "ArrowLeft" ? -1 : 1);
 });
-dialog.addEventListener("close", () => [...part("grid").querySelectorAll("button")]
-  .find((tile) => tile.dataset.id === shown)?.focus());
+addEventListener("popstate", () => {
+  if (history.state?.card) show(history.state.card);
+  else for (const open of document.querySelectorAll("dialog")) open.close();
+});
+dialog.addEventListener("close", () => {
+  if (history.state?.card && !dialog.open) history.back();
+  [...part("grid").querySelectorAll("button")].find((tile) => tile.dataset.id === shown)?.focus();
+});

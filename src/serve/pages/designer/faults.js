@@ -2,6 +2,9 @@
 
 import { counted, faultView, fill, html, part } from "../dom.js";
 
+/** The warnings of the save before. A new one unfolds the list. @type {string[]} */
+let seen = [];
+
 /** @param {import("./main.js").Game} game */
 export function showFaults({ errors, warnings, cards }) {
   const behind = cards.length > 0 ? "These are the last good cards." : "There are no cards to show yet.";
@@ -19,4 +22,7 @@ export function showFaults({ errors, warnings, cards }) {
   part("notes").hidden = warnings.length === 0;
   part("notes-title").textContent = `${counts.join(" and ")} about the game`;
   fill(part("notes-list"), warnings.map(faultView));
+  const messages = warnings.filter(({ severity }) => severity === "warning").map(({ message }) => message);
+  if (messages.some((message) => !seen.includes(message))) part("notes").setAttribute("open", "");
+  seen = messages;
 }

@@ -1,23 +1,29 @@
 // Links to the PDF and the Tabletop Simulator files.
 
-import { load, send } from "../api.js";
-import { html, part } from "../dom.js";
+import { counted, faultView, html, part } from "../dom.js";
+import { Job } from "./job.js";
 
 /** @typedef {{path: string, bytes: number}} File */
 
-/** @param {import("./main.js").Game} game */
-export function showFiles({ key }) {
-  for (const name of ["print", "tts"]) {
-    part(`build-${name}`).onclick = () => load(part(`files-${name}`), async () => {
-      /** @type {{folder: string, files: File[]}} */
-      const { folder, files } = await send(`games/${key}/build/${name}`);
-      const byDepth = files.toSorted((one, other) => one.path.split("/").length - other.path.split("/").length);
-      return [
-        html("ul", { class: "files" }, byDepth.map((file) => link(key, file))),
-        html("p", { class: "soft" }, "They are also in ", html("code", {}, folder)),
-      ];
-    });
-  }
+for (const name of ["print", "tts"]) {
+  const job = new Job(part(`files-${name}`), { doing: "Making", path: `build/${name}`, show });
+  part(`build-${name}`).addEventListener("click", () => job.start());
+}
+
+/**
+ * @param {{folder: string, files: File[], warnings: import("../dom.js").Fault[]}} built
+ * @param {import("./main.js").Game} game
+ */
+function show({ folder, files, warnings }, { key }) {
+  if (files.length === 0) return [html("p", {}, "There is nothing to make: no deck has a card.")];
+  const byDepth = files.toSorted((one, other) => one.path.split("/").length - other.path.split("/").length);
+  return [
+    warnings.length > 0 &&
+      html("p", { class: "caution" }, `Made, but with ${counted(warnings.length, "warning")}. Read on before use.`),
+    html("ul", { class: "files" }, byDepth.map((file) => link(key, file))),
+    html("p", { class: "soft" }, "They are also in ", html("code", {}, folder)),
+    ...warnings.map(faultView),
+  ];
 }
 
 /** @param {string} key @param {File} file */

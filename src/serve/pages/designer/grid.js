@@ -22,20 +22,32 @@ export function showCards(next) {
   game = next;
   const ids = new Set(game.cards.map(({ id }) => id));
   for (const id of tiles.keys()) if (!ids.has(id)) tiles.delete(id);
+  const sources = game.sources.flatMap((path, index) => [index > 0 && ", ", html("code", {}, path)]);
+  fill(part("sources"), sources.length > 0 && ["To change these cards, edit and save ", ...sources]);
   offerFilters(game);
   draw();
 }
 
 function draw() {
   if (!game) return;
-  const cards = filtered(game);
+  const { cards, hints, deck } = filtered(game);
   arrange(cards.slice(0, limit).map((card) => tile(card).item));
   const all = counted(game.cards.length, "card");
-  const count = cards.length === game.cards.length ? all : `${cards.length} of ${all}`;
-  if (part("count").textContent !== count) part("count").textContent = count;
+  const copies = cards.reduce((sum, card) => sum + card.copies, 0);
+  const count = [
+    cards.length === game.cards.length ? all : `${cards.length} of ${all}`,
+    deck && `${copies.toLocaleString("en")} with copies${deck.count > 1 ? `, in each of ${deck.count} decks` : ""}`,
+  ];
+  announce("count", count.filter(Boolean).join(" · "));
+  announce("search-hint", hints.join(" "));
   part("no-cards").hidden = cards.length > 0 || game.cards.length === 0;
   part("more").hidden = cards.length <= limit;
   followCloseup(game, cards);
+}
+
+/** A screen reader would repeat a text that is set again. @param {string} id @param {string} text */
+function announce(id, text) {
+  if (part(id).textContent !== text) part(id).textContent = text;
 }
 
 /** @param {HTMLElement[]} items */

@@ -2,11 +2,12 @@
 
 import { Failure, ask, hideToken } from "../api.js";
 import { find, offer, part } from "../dom.js";
-import { showBalance } from "./balance.js";
-import { showChanges } from "./changes.js";
+import "./balance.js";
+import { chosenBaseline, showChanges } from "./changes.js";
 import { showFaults } from "./faults.js";
-import { showFiles } from "./files.js";
+import "./files.js";
 import { showCards } from "./grid.js";
+import { followJobs } from "./job.js";
 import { offerPhone } from "./phone.js";
 
 /** @typedef {import("../dom.js").Fault} Fault */
@@ -15,9 +16,11 @@ import { offerPhone } from "./phone.js";
  * @property {string} id
  * @property {string} name
  * @property {number} copies
+ * @property {string} [deck] The deck whose copies those are, under its filter.
  * @property {number} table
  * @property {number} row
  * @property {string[]} cells
+ * @property {(number | null)[]} numbers The cells, as expressions read them.
  * @property {string} picture
  * @property {number} shape
  * @property {string} text
@@ -32,15 +35,17 @@ import { offerPhone } from "./phone.js";
  * @property {string} name
  * @property {boolean} has_rules
  * @property {string[][]} tables The headings of each.
- * @property {{name: string, cards: number[]}[]} decks
+ * @property {string[]} sources The files that the tables are read from.
+ * @property {{id: string, label: string, cards: number[], copies: number[], count: number}[]} decks
  * @property {Card[]} cards
  * @property {number} changes
+ * @property {string} since What those are changes since.
  * @property {Fault[]} errors
  * @property {Fault[]} warnings
  */
 
 const RETRY_MS = 1000;
-const VIEWS = { cards: showCards, changes: showChanges, balance: showBalance, files: showFiles };
+const VIEWS = ["cards", "changes", "balance", "files"];
 const chooser = find("game", HTMLSelectElement);
 
 /** @type {Game | undefined} */
@@ -48,13 +53,13 @@ let game;
 let question = new AbortController();
 
 function showView() {
-  const views = Object.entries(VIEWS);
-  const shown = views.some(([name]) => `#${name}` === location.hash) ? location.hash : "#cards";
-  for (const tab of part("tabs").querySelectorAll("a")) tab.ariaCurrent = tab.hash === shown ? "page" : null;
-  for (const [name, show] of views) {
-    part(`${name}-view`).hidden = `#${name}` !== shown;
-    if (game && `#${name}` === shown) show(game);
-  }
+  const shown = VIEWS.find((name) => `#${name}` === location.hash) ?? "cards";
+  for (const tab of part("tabs").querySelectorAll("a")) tab.ariaCurrent = tab.hash === `#${shown}` ? "page" : null;
+  for (const name of VIEWS) part(`${name}-view`).hidden = name !== shown;
+  if (!game) return;
+  if (shown === "cards") showCards(game);
+  if (shown === "changes") showChanges(game, () => question.abort());
+  followJobs(game);
 }
 
 /** @param {Game} next */
@@ -65,6 +70,7 @@ function showGame(next) {
   part("balance-tab").hidden = !game.has_rules;
   part("change-count").hidden = game.changes === 0;
   part("change-count").textContent = String(game.changes);
+  part("change-count").title = part("changed-filter").title = `Changed since ${game.since}`;
   showPulse(game.errors.length > 0 ? "error" : "legal", game.errors.length > 0 ? "Broken" : "Live");
   showFaults(game);
   showView();
@@ -89,13 +95,13 @@ async function greet() {
   return encodeURIComponent(chooser.value);
 }
 
-/** The server holds each question open until something is saved. */
+/** The server holds each question open until something is saved. Giving the question up asks afresh. */
 async function follow() {
+  question = new AbortController();
   const key = await greet();
   for (let version = ""; ;) {
-    question = new AbortController();
     /** @type {Game | null} */
-    const next = await ask(`games/${key}?after=${version}`, { signal: question.signal });
+    const next = await ask(`games/${key}?after=${version}&since=${chosenBaseline(key)}`, { signal: question.signal });
     if (next) showGame({ ...next, key });
     version = String(game?.version);
     if (document.hidden) return;
@@ -111,7 +117,7 @@ async function keepFollowing() {
     });
     await new Promise((resume) => {
       if (document.hidden) document.addEventListener("visibilitychange", resume, { once: true });
-      else setTimeout(resume, RETRY_MS);
+      else setTimeout(resume, question.signal.aborted ? 0 : RETRY_MS);
     });
   }
 }

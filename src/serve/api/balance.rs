@@ -1,0 +1,41 @@
+//! What the simulator makes of a game.
+
+use serde::{Deserialize, Serialize};
+
+use super::faults::Fault;
+use crate::commands::live::{Baseline, Live, LiveGame};
+use crate::commands::simulate::{Settings, Simulation};
+use crate::diagnostic::Result;
+use crate::progress::Progress;
+
+const MOST_GAMES: u64 = 100_000;
+
+#[derive(Deserialize)]
+pub struct Simulate {
+    games: u64,
+    bots: Vec<String>,
+    rules: String,
+    /// One of `Balance::olds`; anything else compares with nothing.
+    since: String,
+}
+
+#[derive(Serialize)]
+pub struct Balance {
+    chart: String,
+    table: String,
+    warnings: Vec<Fault>,
+    /// The older versions that can be played too.
+    olds: Vec<String>,
+}
+
+pub fn simulate(live: &Live, game: &LiveGame, request: Simulate, progress: &dyn Progress) -> Result<Balance> {
+    let olds = game.baselines(game.state().sound()?).into_iter().filter_map(|baseline| match baseline {
+        Baseline::Given(name) | Baseline::Mark(name) => Some(name),
+        Baseline::Start | Baseline::LastSave => None,
+    });
+    let (olds, Simulate { games, bots, rules, since }) = (olds.collect::<Vec<_>>(), request);
+    let (games, since) = (games.clamp(1, MOST_GAMES), Some(since).filter(|since| olds.contains(since)));
+    let settings = Settings { games, bots, rules, since, ..Settings::default() };
+    let Simulation { chart, table, warnings, .. } = live.simulate(game, &settings, progress)?;
+    Ok(Balance { chart, table, warnings: Fault::list(&warnings.0), olds })
+}

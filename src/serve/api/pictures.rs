@@ -1,0 +1,65 @@
+//! The picture of one side of a card, and the guides that are drawn over it.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::commands::live::{Framing, Live};
+use crate::digest::Digest;
+use crate::scene::{LayerBox, Scene};
+use crate::serve::exchange::{self, Answer, Failure, json};
+use crate::units::{BLEED, SAFE_MARGIN, Size};
+
+/// What a page needs to show a card.
+#[derive(Serialize)]
+pub struct Face {
+    picture: Digest,
+    /// Width over height.
+    shape: f32,
+    /// What it says, for those who cannot see it.
+    text: String,
+}
+
+impl Face {
+    pub fn of(scene: &Scene) -> Self {
+        Self { picture: scene.hash, shape: (scene.size.width / scene.size.height) as f32, text: scene.text() }
+    }
+}
+
+/// Lengths are in points from the trimmed corner.
+#[derive(Serialize)]
+struct Guides<'a> {
+    width: f64,
+    height: f64,
+    bleed: f64,
+    safe: f64,
+    size: String,
+    text: String,
+    boxes: Vec<Layer<'a>>,
+}
+
+#[derive(Serialize)]
+struct Layer<'a> {
+    label: &'a str,
+    /// x, y, width and height.
+    bounds: [f64; 4],
+}
+
+fn scene(live: &Live, hash: &str) -> Result<Arc<Scene>, Failure> {
+    let hash = Digest::try_from(hash.to_owned()).ok();
+    hash.and_then(|hash| live.scene(hash)).ok_or(Failure::not_found("picture"))
+}
+
+pub fn picture(live: &Live, hash: &str, framing: Framing) -> Answer {
+    Ok(exchange::lasting(exchange::file("card.jpg", live.picture(&*scene(live, hash)?, framing)?)))
+}
+
+pub fn guides(live: &Live, hash: &str) -> Answer {
+    let scene = scene(live, hash)?;
+    let boxes = scene.boxes.iter().map(|LayerBox { label, bounds }| Layer {
+        label,
+        bounds: [bounds.x0, bounds.y0, bounds.width(), bounds.height()],
+    });
+    let (Size { width, height }, size, text) = (scene.size, scene.size.to_string(), scene.text());
+    Ok(json(&Guides { width, height, bleed: BLEED, safe: SAFE_MARGIN, size, text, boxes: boxes.collect() }))
+}
