@@ -15,6 +15,7 @@ mod files;
 #[path = "../tests/fuzz/targets.rs"]
 pub mod fuzzing;
 mod game;
+mod games;
 mod layout;
 mod ledger;
 mod markup;

@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::Status;
 use super::console::Console;
-use crate::commands::check_deck::DeckChecker;
+use crate::commands::check::Checker;
 use crate::diagnostic::{Result, counted};
 use crate::rules::DeckVerdict;
 use crate::rules::record::{Finding, Grade, Verdict};
@@ -21,6 +21,7 @@ use crate::rules::record::{Finding, Grade, Verdict};
 Examples:
   cardwright check friday.txt
   cardwright check --explain friday.txt
+  cardwright check --cards mygame friday.txt
   cardwright check --json league/*.txt
 
 Exits with 0 if every record is legal, 1 if one is illegal, and 2 if one is unreadable.")]
@@ -31,6 +32,9 @@ pub struct CheckArgs {
     /// Tell each game move by move, with its totals or lineups
     #[arg(long)]
     explain: bool,
+    /// The game or card table for records with no Cards: line [default: the built-in cards]
+    #[arg(long, value_name = "GAME")]
+    cards: Option<String>,
 }
 
 #[derive(clap::Args)]
@@ -64,11 +68,12 @@ impl From<Grade> for Status {
     }
 }
 
-pub fn check(args: &CheckArgs, console: &Console) -> Status {
+pub fn check(args: &CheckArgs, console: &Console) -> Result<Status> {
+    let mut checker = Checker::new(args.cards.as_deref())?;
     let mut out: BufWriter<Box<dyn Write>> = BufWriter::with_capacity(1 << 16, output(console));
     let (mut counts, mut worst) = ([0_usize; 3], Grade::Legal);
     for file in &args.files {
-        crate::commands::check::check(file, args.explain, |verdict| {
+        checker.check(file, args.explain, |verdict| {
             counts[verdict.grade() as usize] += 1;
             worst = worst.max(verdict.grade());
             // A closed pipe is the reader's choice, not a fault.
@@ -77,15 +82,16 @@ pub fn check(args: &CheckArgs, console: &Console) -> Status {
                 None if console.quiet && !args.explain => Ok(()),
                 _ => write_verdict(&mut out, &verdict),
             };
-        });
+        })?;
     }
     let _ = out.flush();
+    console.report(&checker.warnings);
     let [legal, illegal, unreadable] = counts;
     if legal + illegal + unreadable > 1 {
         let records = counted(legal + illegal + unreadable, "record");
         console.summary(format!("{records}: {legal} legal, {illegal} illegal, {unreadable} unreadable"));
     }
-    worst.into()
+    Ok(worst.into())
 }
 
 /// JSON has no colour to strip.
@@ -109,7 +115,8 @@ fn label(grade: Grade) -> String {
 }
 
 fn details(finding: &Finding) -> String {
-    finding.rule.map_or(String::new(), |rule| format!("rule {rule}: ")) + &printable(&finding.diagnostic.details())
+    finding.rule.as_ref().map_or(String::new(), |rule| format!("rule {rule}: "))
+        + &printable(&finding.diagnostic.details())
 }
 
 /// A record's own text must not steer the terminal.
@@ -123,29 +130,30 @@ fn indented(text: impl ToString, spaces: usize) -> String {
 
 fn write_verdict(out: &mut impl Write, verdict: &Verdict) -> io::Result<()> {
     let mut shown = None;
-    for told in &verdict.story {
-        write!(out, "{:>5}  {}", told.line, indented(told, 0))?;
-        if shown.replace(&told.view.players) != Some(&told.view.players) && told.totals.is_none() {
-            write!(out, "{}", indented(&told.view, 11))?;
+    for report in &verdict.story {
+        write!(out, "{:>5}  {}", report.line, indented(report, 0))?;
+        if shown.replace(&report.board) != Some(&report.board) && report.totals.is_empty() {
+            write!(out, "{}", indented(&report.board, 11))?;
         }
     }
     write!(out, "{}, record {}: {}", verdict.file, verdict.record, label(verdict.grade()))?;
-    let view = verdict.replay.as_ref().map(|replay| replay.view());
-    match (&verdict.finding, &view) {
-        (Some(finding), _) => writeln!(out, ": {}", details(finding))?,
-        (None, Some(view)) if view.result == "unfinished" => writeln!(out, " so far. {}.", printable(&view.status))?,
-        (None, view) => writeln!(out, ". {}.", printable(view.as_ref().map_or("", |view| &view.status)))?,
+    let engine = verdict.replay.as_ref().map(|replay| (&replay.engine, &replay.players));
+    let status = engine.map_or(String::new(), |(engine, players)| printable(&engine.status(players)));
+    match &verdict.finding {
+        Some(finding) => writeln!(out, ": {}", details(finding))?,
+        None if engine.is_some_and(|(engine, _)| engine.outcome().is_none()) => writeln!(out, " so far. {status}.")?,
+        None => writeln!(out, ". {status}.")?,
     }
     for line in &verdict.on_trust {
         writeln!(out, "  note: the effect stated on line {line} is taken on trust")?;
     }
-    let (Some(replay), Some(view)) = (&verdict.replay, view) else { return writeln!(out) };
+    let Some(replay) = &verdict.replay else { return writeln!(out) };
     if verdict.finding.is_none() {
-        return write!(out, "{}", indented(&view, 4));
+        return write!(out, "{}", indented(replay.board(), 4));
     }
     verdict.remedy().iter().try_for_each(|remedy| writeln!(out, "  note: {remedy}"))?;
     if replay.has_begun {
-        write!(out, "  position: {}\n{}", printable(&view.status), indented(&view, 4))?;
+        write!(out, "  position: {status}\n{}", indented(replay.board(), 4))?;
     }
     let alternatives = verdict.alternatives();
     if !alternatives.is_empty() {
@@ -155,9 +163,9 @@ fn write_verdict(out: &mut impl Write, verdict: &Verdict) -> io::Result<()> {
 }
 
 pub fn check_deck(args: &CheckDeckArgs, console: &Console) -> Result<Status> {
-    let checker = DeckChecker::new(args.rules.clone().unwrap_or_default(), args.cards.as_deref())?;
+    let (mut checker, rules) = (Checker::new(args.cards.as_deref())?, args.rules.as_deref().unwrap_or_default());
     let (mut out, mut worst) = (output(console), Grade::Legal);
-    for verdict in args.files.iter().flat_map(|file| checker.check(file)) {
+    for verdict in args.files.iter().flat_map(|file| checker.check_deck(file, rules)) {
         worst = worst.max(verdict.grade());
         let _ = match verdict.grade() {
             _ if console.json => write_json(&mut out, &verdict),
@@ -165,6 +173,7 @@ pub fn check_deck(args: &CheckDeckArgs, console: &Console) -> Result<Status> {
             _ => write_deck_verdict(&mut out, &verdict),
         };
     }
+    console.report(&checker.warnings);
     Ok(worst.into())
 }
 
@@ -173,6 +182,6 @@ fn write_deck_verdict(out: &mut impl Write, verdict: &DeckVerdict) -> io::Result
     let size = verdict.cards.map_or(String::new(), |cards| format!(" ({})", counted(cards as usize, "card")));
     writeln!(out, "{}{deck}: {}{size}", verdict.file, label(verdict.grade()))?;
     verdict.findings.iter().try_for_each(|finding| write!(out, "{}", indented(details(finding), 2)))?;
-    let chance = verdict.declaration_chance.map(|chance| (chance * 1000.0).round() / 10.0);
-    chance.iter().try_for_each(|chance| writeln!(out, "  It opens with its Declaration in {chance}% of games."))
+    let Some(card) = &verdict.key_card else { return Ok(()) };
+    writeln!(out, "  It opens with its {} in {}% of games.", card.name, (card.chance * 1000.0).round() / 10.0)
 }

@@ -130,7 +130,7 @@ fn dispatch(command: Command, console: &Console) -> Result<Status> {
         Command::Mark(args) => balance::mark(&args, console),
         Command::Diff(args) => balance::diff(&args, console),
         Command::Simulate(args) => simulate::simulate(args, console),
-        Command::Check(args) => Ok(check::check(&args, console)),
+        Command::Check(args) => check::check(&args, console),
         Command::CheckDeck(args) => check::check_deck(&args, console),
         Command::Referee(args) => referee::referee(args, console),
         Command::Tts(command) => tts::run(command, console),

@@ -11,7 +11,7 @@ use super::prompt::Prompt;
 use crate::diagnostic::Result;
 use crate::game::notation::{clean, quoted};
 use crate::matches::{RecordSession, SessionRequest};
-use crate::rules::{Picked, Played, Refusal};
+use crate::rules::{NewCard, Picked, Played, Refusal};
 
 const COMMANDS: [&str; 10] = ["undo", "redo", "moves", "rules", "toss", "pick", "record", "new", "help", "quit"];
 
@@ -40,7 +40,7 @@ pub struct RefereeArgs {
     /// The file that the record is kept in and resumed from [default: GAME-record.txt]
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
-    /// The two players' names [default: North,South]
+    /// The players' names [default: North,South]
     #[arg(long, value_name = "A,B")]
     players: Option<String>,
     /// Presets and switches, such as video-game or war=own
@@ -51,7 +51,7 @@ pub struct RefereeArgs {
     decks: Vec<PathBuf>,
     /// Which game to play with a folder's or a table's cards: blade or blade-ii
     #[arg(long = "as", value_name = "TITLE")]
-    title: Option<String>,
+    edition: Option<String>,
     /// Makes toss and pick repeatable
     #[arg(long)]
     seed: Option<u64>,
@@ -65,8 +65,8 @@ struct Repl<'a> {
 }
 
 pub fn referee(args: RefereeArgs, console: &Console) -> Result<Status> {
-    let RefereeArgs { game, record, players, rules, decks, title, seed } = args;
-    let session = RecordSession::open(&SessionRequest { game, title, record, players, rules, decks })?;
+    let RefereeArgs { game, record, players, rules, decks, edition, seed } = args;
+    let session = RecordSession::open(&SessionRequest { game, edition, record, players, rules, decks })?;
     let rng = seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
     let mut repl = Repl { session, prompt: Prompt::new(), console, rng };
     let (file, game) = (repl.session.file.display(), repl.session.game.referee.view().game);
@@ -126,18 +126,14 @@ impl Repl<'_> {
     /// Gives the reason. Tells whether the players then described the card that was not known.
     fn refuse_or_learn(&mut self, refusal: &Refusal) -> bool {
         self.refuse(refusal);
-        let Some(name) = &refusal.unknown_card else { return false };
-        self.say(&format!(
-            "If \"{name}\" is a real card, give its attack/defense and any abilities (50/80, Diving), or its type and \
-             effect (spoil, draw 1 spoil). An empty line gives none."
-        ));
-        let has_type = |answer: &str| ["creature", "spoil", "declaration"].iter().any(|kind| answer.starts_with(kind));
-        let has_numbers = |answer: &str| answer.starts_with(|c: char| c.is_ascii_digit()) && answer.contains('/');
-        let Some(answer) = self.prompt.answer("card> ", |answer| has_type(answer) || has_numbers(answer)) else {
+        let new_card = self.session.game.referee.terms().0.new_card;
+        let Some((name, NewCard { question, describe })) = refusal.unknown_card.as_ref().zip(new_card) else {
             return false;
         };
-        let kind = if has_numbers(&answer) { "creature, " } else { "" };
-        let added = self.session.game.play(&format!("Card: {}, {kind}{answer}", quoted(name)));
+        self.say(&format!("If \"{name}\" is a real card, {question}. An empty line gives none."));
+        let answer = self.prompt.answer("card> ", |answer| describe(answer).is_some());
+        let Some(card) = answer.as_deref().and_then(describe) else { return false };
+        let added = self.session.game.play(&format!("Card: {}, {card}", quoted(name)));
         added.inspect_err(|refusal| self.refuse(refusal)).is_ok()
     }
 
@@ -145,7 +141,7 @@ impl Repl<'_> {
         if self.console.json {
             return self.console.json_line(&json!({ "refused": refusal }));
         }
-        let rule = refusal.rule.map_or(String::new(), |rule| format!(" (rule {rule})"));
+        let rule = refusal.rule.as_ref().map_or(String::new(), |rule| format!(" (rule {rule})"));
         let hint = refusal.hint.as_ref().map_or(String::new(), |hint| format!("\n  help: {hint}"));
         self.say(&format!("Refused{rule}: {}{hint}", refusal.message));
     }
@@ -199,12 +195,13 @@ impl Repl<'_> {
         self.say(&if moves.is_empty() { "The game is over.".to_owned() } else { moves.join("\n") });
     }
 
-    fn leave_to_chance(&mut self, for_blast: bool) -> Result<()> {
-        let is_blade = self.session.game.referee.terms().0 != crate::rules::Title::Crusaders;
-        match self.session.game.referee.pick(&mut self.rng).filter(|_| for_blast == is_blade) {
-            Some(Picked::Line(line)) => return self.play(&line),
-            Some(Picked::Advice(advice)) => self.say(&format!("{advice}. Then type blast, or blast and that card.")),
-            None if for_blast => self.say("No Blast could take a card now."),
+    fn leave_to_chance(&mut self, for_a_card: bool) -> Result<()> {
+        match self.session.game.referee.pick(&mut self.rng).filter(|picked| picked.is_toss != for_a_card) {
+            Some(Picked { line, advice: None, .. }) => return self.play(&line),
+            Some(Picked { line, advice: Some(advice), .. }) => {
+                self.say(&format!("{advice}. Then type \"{line}\", and after it the card if it is shown."));
+            }
+            None if for_a_card => self.say("There is no card to pick now."),
             None => {
                 let side = if self.rng.bool() { "Heads." } else { "Tails." };
                 self.say(side);
@@ -218,7 +215,7 @@ impl Repl<'_> {
         if self.console.json {
             return self.console.json_line(&json!({ "position": view }));
         }
-        self.say(&format!("  {}\n{}.", view.to_string().replace('\n', "\n  "), view.status));
+        self.say(&format!("  {}\n{}.", self.session.game.referee.board().replace('\n', "\n  "), view.status));
     }
 
     fn say(&self, text: &str) {

@@ -3,49 +3,31 @@
 use std::collections::BTreeMap;
 use std::io::Read;
 
-use super::check::{open_input, unreadable};
+use super::check::{Checker, game_around, open_input, source_for, unreadable};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
 use crate::files::{Location, MB, decode_text};
 use crate::game::Game;
 use crate::game::deck_list::DeckList;
-use crate::rules::crusaders::{CardId, Kind};
-use crate::rules::{DeckVerdict, Rules, Shelf, Table, Title, check_deck_list};
+use crate::games::RULESETS;
+use crate::rules::deck_check::Pile;
+use crate::rules::simulate::is_same_file;
+use crate::rules::{DeckVerdict, HouseRules, check_deck_list};
 use crate::tts::{Memo, Save};
 
 const LARGEST_LIST: u64 = 10 * MB;
 
-pub struct DeckChecker {
-    /// `--rules`.
-    rules: String,
-    /// `--cards`.
-    game: Option<Game>,
-}
-
-/// Cards that lie together in a save.
-#[derive(Default)]
-struct Pile {
-    /// The deck of the game that its first card was built in.
-    origin: Option<usize>,
-    /// (index of a card, copies).
-    cards: BTreeMap<usize, u32>,
-}
-
-impl DeckChecker {
-    pub fn new(rules: String, game: Option<&str>) -> Result<Self> {
-        Ok(Self { rules, game: game.map(|name| Game::open(&Game::find(name)?)).transpose()? })
+impl Checker {
+    /// A verdict for a list, or one for each deck of a saved object. `rules` apply after a list's own.
+    pub fn check_deck(&mut self, name: &str, rules: &str) -> Vec<DeckVerdict> {
+        self.check_file(name, rules).unwrap_or_else(|faults| vec![DeckVerdict::unreadable(name, faults)])
     }
 
-    /// A verdict for a list, or one for each deck of a saved object.
-    pub fn check(&self, name: &str) -> Vec<DeckVerdict> {
-        self.check_file(name).unwrap_or_else(|faults| vec![DeckVerdict::unreadable(name, faults)])
-    }
-
-    fn check_file(&self, name: &str) -> Result<Vec<DeckVerdict>> {
+    fn check_file(&mut self, name: &str, rules: &str) -> Result<Vec<DeckVerdict>> {
         let file = Location::disk(name);
         if file.extension() == "json" {
-            return self.check_save(name, &Save::open(&file)?);
+            return self.check_save(name, rules, &Save::open(&file)?);
         }
-        let (input, folder) = open_input(name)?;
+        let input = open_input(name)?;
         let mut bytes = Vec::new();
         input.take(LARGEST_LIST + 1).read_to_end(&mut bytes).map_err(|error| unreadable(name, &error))?;
         if bytes.len() as u64 > LARGEST_LIST {
@@ -53,14 +35,26 @@ impl DeckChecker {
         }
         let text = decode_text(&bytes);
         if text.trim_start().starts_with('{') {
-            return self.check_save(name, &Save::parse(&file, text.as_bytes().to_vec())?);
+            return self.check_save(name, rules, &Save::parse(&file, text.as_bytes().to_vec())?);
         }
-        let mut shelf = Shelf::in_folder(folder);
-        self.game.iter().try_for_each(|game| shelf.provide(None, game))?;
-        Ok(vec![check_deck_list(name, &DeckList::parse(name, &text), &self.rules, &mut shelf)])
+        let list = DeckList::parse(name, &text);
+        // A list in a game's folder is judged by that game's cards, as its build does.
+        let around = game_around(name).filter(|_| self.game.is_none() && list.cards.is_none());
+        let is_in_list =
+            |fault: &Diagnostic| fault.place.as_ref().is_some_and(|at| is_same_file(&Location::disk(&at.file), &file));
+        let around = match around.map(|folder| Game::open(&Location::disk(folder))) {
+            Some(Err(faults)) if faults.0.iter().any(is_in_list) => {
+                return Err(Diagnostics(faults.0.into_iter().filter(is_in_list).collect()));
+            }
+            opened => opened.and_then(Result::ok).filter(|game| game.rules.is_some()),
+        };
+        let mut source = source_for(name, self.game.as_ref().or(around.as_ref()))?;
+        let verdict = check_deck_list(name, &list, rules, &mut source);
+        self.warn_of_other_cards(name, source);
+        Ok(vec![verdict])
     }
 
-    fn check_save(&self, name: &str, save: &Save) -> Result<Vec<DeckVerdict>> {
+    fn check_save(&self, name: &str, rules: &str, save: &Save) -> Result<Vec<DeckVerdict>> {
         let saved = save.cards();
         let Some(first) = saved.iter().find_map(|card| Memo::parse(&card.memo)) else {
             let fault = Diagnostic::error("this holds no card that Cardwright made").at(Place::file(name));
@@ -68,17 +62,14 @@ impl DeckChecker {
         };
         let found = self.game.is_none().then(|| find_game(first.game, name)).transpose()?;
         let Some(game) = self.game.as_ref().or(found.as_ref()) else { return Ok(Vec::new()) };
-        let title = Some(Title::of(game)?).filter(|&title| title != Title::Blade).unwrap_or(Title::BladeII);
-        let (table, rules) = (Table::read(title, game)?, Rules::default().with(title, &self.rules)?);
-        let mut piles = piles_of(save, game, name)?;
-        if let Table::Crusaders(cards) = &table {
-            piles = join_piles(piles, game, |card| cards[CardId(card as u32)].face.kind == Kind::Creature);
-        }
+        let ruleset = RULESETS.fullest(&RULESETS.of(game)?);
+        let (known, rules) = ((ruleset.read)(game)?, HouseRules::USUAL.with(&ruleset, rules)?);
+        let piles = known.join_piles(piles_of(save, game, name)?, game);
         let verdict = |pile: Pile| {
             let cards: Vec<(usize, u32)> = pile.cards.into_iter().collect();
             let deck = pile.origin.map(|deck| &game.decks[deck].name);
             let deck = deck.map(|name| name.rsplit_once(": ").map_or(name.as_str(), |(whole, _)| whole).to_owned());
-            DeckVerdict { deck, ..DeckVerdict::new(name, &cards, title, rules, &table) }
+            DeckVerdict { deck, ..DeckVerdict::new(name, &cards, rules, &*known) }
         };
         Ok(piles.into_iter().map(verdict).collect())
     }
@@ -122,28 +113,4 @@ fn piles_of(save: &Save, game: &Game, name: &str) -> Result<Vec<Pile>> {
         faults.push(Diagnostic::error(format!("this holds no card of {}", game.name)).at(Place::file(name)));
     }
     faults.check().map(|_| piles.into_values().collect())
-}
-
-/// A Crusaders deck is kept as two piles, often beside the game's collection, which is no player's deck.
-fn join_piles(mut piles: Vec<Pile>, game: &Game, is_creature: impl Fn(usize) -> bool) -> Vec<Pile> {
-    let is_collection = |pile: &Pile| {
-        let deck = pile.origin.map(|deck| &game.decks[deck]).filter(|deck| deck.list.is_none());
-        deck.is_some_and(|deck| deck.cards.len() == pile.cards.len() && pile.cards.values().sum::<u32>() > 20)
-    };
-    if !piles.iter().all(is_collection) {
-        piles.retain(|pile| !is_collection(pile));
-    }
-    let kinds = |pile: &Pile| [true, false].map(|kind| pile.cards.keys().any(|&card| is_creature(card) == kind));
-    let list = |pile: &Pile| pile.origin.and_then(|deck| game.decks[deck].list.as_ref());
-    let (mut decks, parts): (Vec<Pile>, Vec<Pile>) = piles.into_iter().partition(|pile| kinds(pile) == [true; 2]);
-    for part in parts {
-        let completes = |deck: &Pile| kinds(deck) == kinds(&part).map(|has| !has);
-        let mate = decks.iter().position(|deck| completes(deck) && list(deck) == list(&part));
-        let is_leftover = decks.len() == 1 && kinds(&decks[0]) == [true; 2] && part.cards.values().sum::<u32>() < 3;
-        match mate.or_else(|| decks.iter().position(completes)).or(is_leftover.then_some(0)) {
-            Some(mate) => part.cards.into_iter().for_each(|(card, n)| *decks[mate].cards.entry(card).or_default() += n),
-            None => decks.push(part),
-        }
-    }
-    decks
 }

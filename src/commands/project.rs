@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use crate::diagnostic::{Diagnostics, Result};
 use crate::files::Location;
 use crate::game::Game;
+use crate::games::RULESETS;
 use crate::layout::{Sides, lay_out};
 use crate::ledger::{CardState, Snapshot};
 use crate::progress::Progress;
@@ -33,7 +34,7 @@ impl Project {
     pub fn new(mut game: Game, version: Version, progress: &dyn Progress) -> Result<Self> {
         let mut faults = std::mem::take(&mut game.notes);
         // This also writes the descriptions that the faces show.
-        let broken_rules = crate::rules::validate(&mut game);
+        let broken_rules = crate::rules::validate(&RULESETS, &mut game);
         if version == Version::Current {
             faults.extend(broken_rules);
         }

@@ -32,7 +32,10 @@ impl Game {
         let beside = typed.parent().list().into_iter().filter(|entry| is_game(entry) || is_table(entry));
         let hint = match closest(&typed.name(), beside.chain(games()).map(|found| found.name())) {
             Some(near) => format!("did you mean \"{near}\"?"),
-            None => "name a folder with a game.toml, a card table, or a built-in game (blade, crusaders)".to_owned(),
+            None => {
+                let built_in: Vec<String> = games_in(&Location::embedded("cards")).iter().map(Location::name).collect();
+                format!("name a folder with a game.toml, a card table, or a built-in game ({})", built_in.join(", "))
+            }
         };
         Err(Diagnostic::error(format!("there is no game or card table \"{name}\"")).hint(hint).into())
     }

@@ -11,8 +11,9 @@ use crate::digest::Digest;
 use crate::files::{Location, MB, write_if_changed};
 use crate::game::notation::clean;
 use crate::game::{GAME_FILE, Game};
+use crate::games::RULESETS;
 use crate::rules::record::header::Key;
-use crate::rules::{Referee, Shelf, Table, Title};
+use crate::rules::{CardSource, Referee, Ruleset};
 
 const LARGEST_FILE: u64 = 100 * MB;
 
@@ -28,15 +29,16 @@ impl KeptCards {
     }
 
     /// Where the cards are that a match is played with.
-    pub fn of(&self, game: &Match) -> Location {
-        game.referee.cards().and_then(|path| self.find(&path)).unwrap_or_else(|| built_in(game.referee.terms().0))
+    pub fn of(&self, game: &Match) -> Option<Location> {
+        game.referee.cards().and_then(|path| self.find(&path)).or_else(|| game.referee.terms().0.built_in_cards())
     }
 
     /// The `Cards:` of a new record. The built-in cards need none, so that it can be checked on any computer.
-    pub(super) fn header_for(&self, title: Title, cards: &Location) -> Result<Option<String>> {
+    pub(super) fn header_for(&self, ruleset: &Ruleset, cards: &Location) -> Result<Option<String>> {
         let game = open_cards(cards)?;
-        Table::read(title, &game)?;
-        let is_own = !same_cards(&game, &open_cards(&built_in(title))?);
+        (ruleset.read)(&game)?;
+        let built_in = ruleset.built_in_cards().map(|cards| open_cards(&cards)).transpose()?;
+        let is_own = built_in.is_none_or(|built_in| !same_cards(&game, &built_in));
         is_own.then(|| keep(&game, &self.folder)).transpose()
     }
 
@@ -56,13 +58,13 @@ impl KeptCards {
         }
     }
 
-    pub(super) fn shelf(&self, paths: impl IntoIterator<Item = String>) -> Shelf {
-        let mut shelf = Shelf::sealed();
+    pub(super) fn source(&self, paths: impl IntoIterator<Item = String>) -> CardSource {
+        let mut source = CardSource::sealed(&RULESETS);
         for path in BTreeSet::from_iter(paths) {
             // A record whose cards cannot be had is refused at that line.
-            let _ = self.find(&path).map(|cards| shelf.provide(Some(&path), &Game::open(&cards)?));
+            let _ = self.find(&path).map(|cards| source.provide(Some(&path), &Game::open(&cards)?));
         }
-        shelf
+        source
     }
 
     /// A copy is found by its name, even if the output folder has been moved since.
@@ -83,7 +85,7 @@ impl KeptCards {
 pub fn open_cards(location: &Location) -> Result<Game> {
     let mut game = Game::open(location)?;
     // The rules tell of cards that they cannot use when a match is played with them.
-    let _ = crate::rules::validate(&mut game);
+    let _ = crate::rules::validate(&RULESETS, &mut game);
     Ok(game)
 }
 
@@ -139,10 +141,6 @@ fn gather(entries: &mut toml::Value, folder: &Location, files: &mut Vec<(String,
 /// The paths in a text's `Cards:` headers.
 pub(super) fn cards_named(text: &str) -> impl Iterator<Item = String> {
     text.lines().filter_map(|line| header_value(line, Key::Cards))
-}
-
-fn built_in(title: Title) -> Location {
-    Location::embedded("cards").join(title.game_id())
 }
 
 /// As a record has it: absolute, so that a downloaded record finds its cards from any folder.

@@ -2,7 +2,6 @@
 //!
 //! The terminal keeps one in a [`RecordSession`], and the phone page any number in a [`MatchStore`].
 
-mod barred;
 mod kept_cards;
 mod play;
 mod session;
@@ -25,9 +24,4 @@ fn header_value(line: &str, key: Key) -> Option<String> {
 fn last_record(text: &str) -> Vec<&str> {
     let mut lines: Vec<&str> = text.lines().collect();
     lines.split_off(lines.iter().rposition(|line| header_value(line, Key::Game).is_some()).unwrap_or(0))
-}
-
-/// `blade-ii`, as a record's file name begins.
-fn file_stem(title: crate::rules::Title) -> String {
-    title.name().to_lowercase().replace(' ', "-")
 }

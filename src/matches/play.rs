@@ -4,7 +4,7 @@ use super::{header_value, last_record};
 use crate::digest::Digest;
 use crate::rules::record::Players;
 use crate::rules::record::header::Key;
-use crate::rules::{Played, Referee, Refusal, Seat, Setup, Shelf};
+use crate::rules::{CardSource, Played, Referee, Refusal, Setup};
 
 #[derive(Clone)]
 pub struct Match {
@@ -57,7 +57,7 @@ impl Match {
 
     /// A line for each player.
     pub fn concessions(&self) -> Vec<String> {
-        Seat::BOTH.map(|seat| format!("{} concedes", self.players().written(seat))).into()
+        self.players().seats().map(|seat| self.players().line(seat, "concedes")).collect()
     }
 
     pub fn can_draw(&self) -> bool {
@@ -74,10 +74,11 @@ impl Match {
     }
 
     /// A new match with the same players, house rules, cards and deck lists.
-    pub(super) fn rematch(&self, shelf: Shelf) -> Result<Self, Refusal> {
-        let ((title, players, rules), cards) = (self.referee.terms(), self.referee.cards());
-        let setup = Setup { title, players: players.clone(), rules: rules.written(title), cards, decks: [None, None] };
-        let (mut next, text) = (Referee::start(&setup, shelf)?, self.referee.text());
+    pub(super) fn rematch(&self, source: CardSource) -> Result<Self, Refusal> {
+        let ((ruleset, players, rules), cards) = (self.referee.terms(), self.referee.cards());
+        let (ruleset, players, rules) = (ruleset.clone(), players.0.clone(), rules.written(ruleset));
+        let setup = Setup { ruleset, players, rules, cards, decks: Vec::new() };
+        let (mut next, text) = (Referee::start(&setup, source)?, self.referee.text());
         for deck in last_record(&text).into_iter().filter(|line| header_value(line, Key::Deck).is_some()) {
             next.play(deck)?;
         }
@@ -88,7 +89,7 @@ impl Match {
         self.referee.clone().play(line).is_ok()
     }
 
-    fn players(&self) -> Players {
-        Players(self.referee.terms().1.clone())
+    fn players(&self) -> &Players {
+        self.referee.terms().1
     }
 }

@@ -2,21 +2,23 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Match, file_stem, header_value, last_record};
+use super::{Match, header_value, last_record};
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::digest::Digest;
 use crate::files::{Location, MB, write_atomically};
 use crate::game::Game;
+use crate::games::RULESETS;
 use crate::rules::record::Players;
 use crate::rules::record::header::Key;
-use crate::rules::{Referee, Refusal, Setup, Shelf, Title};
+use crate::rules::{CardSource, Referee, Refusal, RulesetId, Setup};
 
 const LARGEST_FILE: u64 = 10 * MB;
 
 pub struct SessionRequest {
-    /// A title, a game, or a record to resume.
+    /// The name of a ruleset, a game, or a record to resume.
     pub game: String,
-    pub title: Option<String>,
+    /// `--as`.
+    pub edition: Option<String>,
     pub record: Option<PathBuf>,
     pub players: Option<String>,
     pub rules: Option<String>,
@@ -37,26 +39,29 @@ impl RecordSession {
     /// Resumes the file's last game if it is the one asked for, and otherwise begins another after it.
     pub fn open(request: &SessionRequest) -> Result<Self> {
         let names_a_record = is_record(&Location::disk(&request.game));
-        let (title, cards) = if names_a_record { (Title::Blade, None) } else { find_game(request)? };
-        let usual = || format!("{}-record.txt", file_stem(title)).into();
+        let (asked, cards) = (!names_a_record).then(|| find_game(request)).transpose()?.unzip();
+        let usual =
+            || asked.as_ref().map_or(request.game.clone(), |asked| format!("{}-record.txt", asked.slug())).into();
         let named = if names_a_record { Some(request.game.clone().into()) } else { request.record.clone() };
         let (is_named, file) = (named.is_some(), named.unwrap_or_else(usual));
         let text = read(&file)?;
-        let last = (!text.trim().is_empty()).then(|| Referee::resume(&text, shelf_of(&file)));
+        let last = (!text.trim().is_empty()).then(|| Referee::resume(&text, source_of(&file)));
         let last = last.transpose().map_err(|refusal| cannot_resume(refusal, &file))?;
-        let title = last.as_ref().filter(|_| names_a_record).map_or(title, |last| last.terms().0);
-        let setup = setup_of(request, title, cards.as_deref(), &file)?;
-        let fresh = Referee::start(&setup, shelf_of(&file)).map_err(refused)?;
+        let ruleset = asked.or_else(|| Some(last.as_ref()?.terms().0.clone()));
+        let ruleset =
+            ruleset.ok_or_else(|| Diagnostic::error("there is no record here").at(Place::file(file.display())))?;
+        let setup = setup_of(request, ruleset, cards.flatten().as_deref(), &file)?;
+        let fresh = Referee::start(&setup, source_of(&file)).map_err(refused)?;
         let is_wanted = |last: &Referee| {
-            let ((title, players, rules), asked) = (last.terms(), fresh.terms());
+            let ((ruleset, players, rules), asked) = (last.terms(), fresh.terms());
             let same_players = request.players.is_none() || players == asked.1;
             let same_rules = request.rules.is_none() || rules == asked.2;
             let same_files = |key| files_named(last, key, &file) == files_named(&fresh, key, &file);
             // A record that is asked for by name brings its own cards, unless others are named.
-            let any_cards = names_a_record || is_named && Title::parse(&request.game).is_ok();
+            let any_cards = names_a_record || is_named && RULESETS.named(&request.game).is_ok();
             let same_cards = any_cards || same_files(Key::Cards);
             let same_decks = request.decks.is_empty() || same_files(Key::Deck);
-            title == asked.0 && same_players && same_rules && same_cards && same_decks
+            ruleset == asked.0 && same_players && same_rules && same_cards && same_decks
         };
         let last = last.filter(|last| is_wanted(last) && (is_named || !last.is_over()));
         let (is_resumed, earlier) = (last.is_some(), if last.is_some() { String::new() } else { spaced(&text) });
@@ -65,7 +70,7 @@ impl RecordSession {
 
     /// Begins another game, after this one in the file.
     pub fn begin_again(&mut self) -> Result<()> {
-        let fresh = self.game.rematch(shelf_of(&self.file)).map_err(refused)?;
+        let fresh = self.game.rematch(source_of(&self.file)).map_err(refused)?;
         self.earlier += &spaced(&std::mem::replace(&mut self.game, fresh).referee.text());
         Ok(())
     }
@@ -75,7 +80,7 @@ impl RecordSession {
         let (_turn, mut left) = (wait_for_turn(&self.file), None);
         if self.file.exists() && read(&self.file)? != self.on_disk {
             let own = last_record(&self.game.referee.text()).join("\n");
-            self.game.referee = Referee::resume(&own, shelf_of(&self.file)).map_err(refused)?;
+            self.game.referee = Referee::resume(&own, source_of(&self.file)).map_err(refused)?;
             self.earlier.clear();
             let free = free_name(&self.file);
             left = Some(std::mem::replace(&mut self.file, free));
@@ -113,8 +118,8 @@ fn spaced(text: &str) -> String {
     if text.trim().is_empty() { String::new() } else { format!("{}\n\n", text.trim_end()) }
 }
 
-fn shelf_of(file: &Path) -> Shelf {
-    Shelf::in_folder(Location::disk(file).parent())
+fn source_of(file: &Path) -> CardSource {
+    CardSource::in_folder(&RULESETS, Location::disk(file).parent())
 }
 
 fn is_record(file: &Location) -> bool {
@@ -122,29 +127,32 @@ fn is_record(file: &Location) -> bool {
     file.read_text(LARGEST_FILE).is_ok_and(|text| text.lines().any(begins_game))
 }
 
-/// The title, and where its cards are if they are not the built-in ones.
-fn find_game(request: &SessionRequest) -> Result<(Title, Option<PathBuf>)> {
-    let named = Title::parse(&request.game).ok();
-    let location = Game::find(named.map_or(&request.game, |title| title.game_id()))?;
-    let title = match (&request.title, named) {
-        (Some(title), _) => Title::parse(title)?,
-        (None, Some(title)) => title,
-        (None, None) => Title::of(&Game::open(&location)?)?,
+/// The ruleset, and where its cards are if they are not the built-in ones.
+fn find_game(request: &SessionRequest) -> Result<(RulesetId, Option<PathBuf>)> {
+    let named = RULESETS.named(&request.game).ok();
+    let location = Game::find(named.as_ref().map_or(&request.game, |ruleset| &ruleset.id))?;
+    let ruleset = match (&request.edition, named) {
+        (Some(edition), _) => RULESETS.named(edition)?,
+        (None, Some(ruleset)) => ruleset,
+        (None, None) => RULESETS.of(&Game::open(&location)?)?,
     };
-    Ok((title, location.on_disk().map(Path::to_owned)))
+    Ok((ruleset, location.on_disk().map(Path::to_owned)))
 }
 
-fn setup_of(request: &SessionRequest, title: Title, cards: Option<&Path>, file: &Path) -> Result<Setup> {
-    let players = request.players.as_deref().map_or(Ok(Players::default()), Players::parse);
-    if request.decks.len() > 2 {
-        return Err(Diagnostic::error("--decks takes two lists at most").hint("one for each player").into());
+fn setup_of(request: &SessionRequest, ruleset: RulesetId, cards: Option<&Path>, file: &Path) -> Result<Setup> {
+    let usual = || Ok(Players::usual(*ruleset.seats.start()));
+    let players = request.players.as_deref().map_or_else(usual, |names| Players::parse(names, &ruleset));
+    let players = players.map_err(|fault| refused(fault.into()))?.0;
+    if request.decks.len() > 1 && request.decks.len() != players.len() {
+        let message = format!("--decks names {}, and a game has {}", request.decks.len(), ruleset.seats_in_words());
+        return Err(Diagnostic::error(message).hint("name one for each player, or one for all").into());
     }
     Ok(Setup {
-        title,
-        players: players.map_err(|fault| refused(fault.into()))?.0,
+        ruleset,
+        players,
         rules: request.rules.clone().unwrap_or_default(),
         cards: cards.map(|path| path_from(file, path)),
-        decks: [request.decks.first(), request.decks.last()].map(|deck| Some(path_from(file, deck?))),
+        decks: request.decks.iter().map(|deck| path_from(file, deck)).collect(),
     })
 }
 

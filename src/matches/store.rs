@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
+use super::Match;
 use super::kept_cards::{KeptCards, cards_named};
-use super::{Match, file_stem};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::digest::Digest;
 use crate::files::{Location, MB, write_atomically, write_error};
 use crate::rules::record::{Verdict, check_text};
-use crate::rules::view::{Told, View};
-use crate::rules::{Picked, Referee, Refusal, Setup, Title};
+use crate::rules::view::{MoveReport, View};
+use crate::rules::{Picked, Referee, Refusal, Ruleset, Setup};
 
 pub const LARGEST_RECORD: u64 = MB;
 
@@ -80,9 +80,9 @@ impl MatchStore {
     }
 
     pub fn start(&self, mut setup: Setup, cards: &Location) -> Result<StoredMatch> {
-        setup.cards = self.cards.header_for(setup.title, cards)?;
-        let referee = Referee::start(&setup, self.cards.shelf(setup.cards.clone()))?;
-        self.save(&new_id(setup.title), &referee)
+        setup.cards = self.cards.header_for(&setup.ruleset, cards)?;
+        let referee = Referee::start(&setup, self.cards.source(setup.cards.clone()))?;
+        self.save(&new_id(&setup.ruleset), &referee)
     }
 
     /// Carries on from the last record of a text.
@@ -110,7 +110,7 @@ impl MatchStore {
         let StoredMatch { game, rematch, .. } = self.open_with(id, &undone)?;
         match rematch {
             Some(rematch) => self.open_with(&rematch, &undone),
-            None => self.save(&rematch_id(id, &game), &game.rematch(self.cards.shelf(game.referee.cards()))?.referee),
+            None => self.save(&rematch_id(id, &game), &game.rematch(self.cards.source(game.referee.cards()))?.referee),
         }
     }
 
@@ -144,8 +144,8 @@ impl MatchStore {
             Action::Undo => drop(game.undo()),
             Action::Redo => drop(game.redo()),
             Action::Chance => match game.referee.pick(&mut fastrand::Rng::new()) {
-                Some(Picked::Line(line)) => drop(game.play(&line)?),
-                Some(Picked::Advice(advice)) => return Ok((self.stored(id, game), Some(advice))),
+                Some(Picked { line, advice: None, .. }) => drop(game.play(&line)?),
+                Some(Picked { advice, .. }) => return Ok((self.stored(id, game), advice)),
                 None => {}
             },
         }
@@ -173,22 +173,22 @@ impl MatchStore {
     /// How each of these matches stands, unless it no longer replays.
     pub fn views<'a>(&self, ids: impl Iterator<Item = &'a str>) -> Vec<Option<View>> {
         let records: Vec<String> = ids.map(|id| self.record(id).unwrap_or_default()).collect();
-        let mut shelf = self.cards.shelf(records.iter().flat_map(|text| cards_named(text)));
-        let last = records.iter().map(|text| check_text("", text, &mut shelf, false).pop());
+        let mut source = self.cards.source(records.iter().flat_map(|text| cards_named(text)));
+        let last = records.iter().map(|text| check_text("", text, &mut source, false).pop());
         last.map(|verdict| Some(verdict.filter(|verdict| verdict.finding.is_none())?.replay?.view())).collect()
     }
 
     pub fn check(&self, text: &str, explain: bool) -> Vec<Verdict<'static>> {
-        check_text("record", text, &mut self.cards.shelf(cards_named(text)), explain)
+        check_text("record", text, &mut self.cards.source(cards_named(text)), explain)
     }
 
     /// Each move so far, and what came of it.
-    pub fn story(&self, game: &Match) -> Vec<Told> {
+    pub fn story(&self, game: &Match) -> Vec<MoveReport> {
         self.check(&game.referee.text(), true).pop().map(|verdict| verdict.story).unwrap_or_default()
     }
 
     fn resume(&self, text: &str) -> Result<Referee> {
-        Ok(Referee::resume(text, self.cards.shelf(cards_named(text)))?)
+        Ok(Referee::resume(text, self.cards.source(cards_named(text)))?)
     }
 
     fn save(&self, id: &str, referee: &Referee) -> Result<StoredMatch> {
@@ -222,11 +222,11 @@ impl MatchStore {
     }
 }
 
-fn new_id(title: Title) -> String {
-    format!("{}-{:012x}", file_stem(title), fastrand::u64(..1 << 48))
+fn new_id(ruleset: &Ruleset) -> String {
+    format!("{}-{:012x}", ruleset.slug(), fastrand::u64(..1 << 48))
 }
 
 /// It follows from the match's own, so that nothing need remember it.
 fn rematch_id(id: &str, game: &Match) -> String {
-    format!("{}-{:.12}", file_stem(game.referee.terms().0), Digest::of(id).to_string())
+    format!("{}-{:.12}", game.referee.terms().0.slug(), Digest::of(id).to_string())
 }

@@ -1,10 +1,11 @@
 //! Checks a deck against its game's rules.
 
+use std::collections::BTreeMap;
+
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::blade::{ANY_COUNTS, Card};
-use super::record::{Fault, Finding, Grade};
-use super::{Rules, Shelf, Table, Title, blade, crusaders};
+use super::record::{Finding, Grade};
+use super::{CardSource, HouseRules, RuleCards, Ruleset, RulesetId, Rulesets};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, Severity};
 use crate::game::deck_list::DeckList;
 
@@ -15,71 +16,74 @@ pub struct DeckVerdict {
     pub deck: Option<String>,
     pub findings: Vec<Finding>,
     pub cards: Option<u32>,
-    /// Crusaders: the chance that the opening spoils hold the Declaration, from 0 to 1.
-    pub declaration_chance: Option<f64>,
+    pub key_card: Option<KeyCard>,
+}
+
+/// A card that a deck needs in its opening hand.
+#[derive(Debug)]
+pub struct KeyCard {
+    pub name: &'static str,
+    /// From 0 to 1.
+    pub chance: f64,
+}
+
+/// Cards that lie together in a save.
+#[derive(Default)]
+pub struct Pile {
+    /// The deck of the game that its first card was built in.
+    pub origin: Option<usize>,
+    /// (index of a card, copies).
+    pub cards: BTreeMap<usize, u32>,
 }
 
 /// `rules` apply after the list's own.
-pub fn check_deck_list(file: &str, list: &DeckList, rules: &str, shelf: &mut Shelf) -> DeckVerdict {
+pub fn check_deck_list(file: &str, list: &DeckList, rules: &str, source: &mut CardSource) -> DeckVerdict {
+    let path = list.cards.as_ref().map(|header| header.value.as_str());
+    let placed = |fault| Finding::new(fault, list.cards.as_ref().map(|header| header.place.clone())).diagnostic;
     let mut read = || -> Result<DeckVerdict> {
-        let (title, own_rules) = headers_of(list, Title::Crusaders)?;
-        let table = shelf
-            .table(title, list.cards.as_ref().map(|header| header.value.as_str()))
-            .map_err(|fault| Finding::new(fault, list.cards.as_ref().map(|header| header.place.clone())).diagnostic)?;
-        let cards = list.resolve(table.names())?;
-        Ok(DeckVerdict::new(file, &cards, title, own_rules.with(title, rules)?, &table))
+        let ruleset = match (source.rulesets.named_in(list)?, path) {
+            (Some(named), _) => named,
+            (None, Some(path)) => source.rulesets.fullest(&source.ruleset_of(path).map_err(placed)?),
+            (None, None) => source.rulesets.fullest(source.usual_ruleset().ok_or(Diagnostic::error("name the game"))?),
+        };
+        let (own_rules, cards) = (house_rules_of(list, &ruleset)?, source.cards(&ruleset, path).map_err(placed)?);
+        Ok(DeckVerdict::new(file, &list.resolve(cards.names())?, own_rules.with(&ruleset, rules)?, &*cards))
     };
     read().unwrap_or_else(|faults| DeckVerdict::unreadable(file, faults))
 }
 
-/// The game and the rules that a list's headers name.
-pub fn headers_of(list: &DeckList, otherwise: Title) -> Result<(Title, Rules)> {
-    let named = list.game.as_ref().map(|game| Title::parse(&game.value).map_err(|fault| fault.at(game.place.clone())));
-    let title = named.unwrap_or(Ok(otherwise))?;
-    let rules = list.rules.iter().try_fold(Rules::default(), |rules, header| {
-        rules.with(title, &header.value).map_err(|fault| fault.at(header.place.clone()))
-    });
-    Ok((title, rules?))
+impl Rulesets {
+    /// By a list's `Game:` header.
+    pub fn named_in(&self, list: &DeckList) -> Result<Option<RulesetId>> {
+        let named =
+            list.game.as_ref().map(|game| self.named(&game.value).map_err(|fault| fault.at(game.place.clone())));
+        Ok(named.transpose()?)
+    }
+}
+
+pub(super) fn house_rules_of(list: &DeckList, ruleset: &Ruleset) -> Result<HouseRules> {
+    Ok(list.rules.iter().try_fold(HouseRules::USUAL, |rules, header| {
+        rules.with(ruleset, &header.value).map_err(|fault| fault.at(header.place.clone()))
+    })?)
 }
 
 impl DeckVerdict {
-    /// `cards` are (index of a card in its game, copies).
-    pub fn new(file: &str, cards: &[(usize, u32)], title: Title, rules: Rules, table: &Table) -> Self {
-        let (faults, declaration_chance) = match table {
-            Table::Blade(deck) => (blade_faults(cards, title, rules, deck), None),
-            Table::Crusaders(known) => (
-                crusaders::Deck::new(cards, known, rules).err().unwrap_or_default(),
-                Some(crusaders::declaration_chance(cards, known, rules)),
-            ),
-        };
-        let findings = faults.into_iter().map(|fault| Finding::new(fault, None)).collect();
-        let cards = Some(cards.iter().map(|(_, copies)| copies).sum());
-        Self { file: file.to_owned(), deck: None, findings, cards, declaration_chance }
+    /// `list` is (index of a card in its game, copies).
+    pub fn new(file: &str, list: &[(usize, u32)], rules: HouseRules, cards: &dyn RuleCards) -> Self {
+        let findings = cards.deck_faults(list, rules).into_iter().map(|fault| Finding::new(fault, None)).collect();
+        let size = list.iter().map(|(_, copies)| copies).sum();
+        Self { file: file.to_owned(), deck: None, findings, cards: Some(size), key_card: cards.key_card(list, rules) }
     }
 
     pub fn unreadable(file: &str, faults: Diagnostics) -> Self {
         let errors = faults.0.into_iter().filter(|fault| fault.severity == Severity::Error);
         let findings = errors.map(|diagnostic: Diagnostic| Finding { rule: None, diagnostic }).collect();
-        Self { file: file.to_owned(), deck: None, findings, cards: None, declaration_chance: None }
+        Self { file: file.to_owned(), deck: None, findings, cards: None, key_card: None }
     }
 
     pub fn grade(&self) -> Grade {
         self.findings.iter().map(Finding::grade).max().unwrap_or(Grade::Legal)
     }
-}
-
-/// B1: no more copies of a card than exist.
-fn blade_faults(cards: &[(usize, u32)], title: Title, rules: Rules, deck: &blade::Deck) -> Vec<Fault<'static>> {
-    let exist = deck.copies(title);
-    let fault = |card: Card| {
-        let listed: u32 = cards.iter().filter(|(row, _)| deck.rows[*row] == card).map(|(_, copies)| copies).sum();
-        if listed > 0 && !card.is_in(title) {
-            return Some(format!("{card} is a card of Blade II, and is left out of Blade"));
-        }
-        let too_many = listed > exist[card] && !rules.has(ANY_COUNTS);
-        too_many.then(|| format!("a deck holds {} of \"{card}\", and this has {listed}", exist[card]))
-    };
-    Card::all().filter_map(fault).map(|message| Fault::illegal("B1", message)).collect()
 }
 
 /// What `check-deck --json` prints.
@@ -92,7 +96,7 @@ impl Serialize for DeckVerdict {
         map.serialize_entry("verdict", &self.grade())?;
         map.serialize_entry("faults", &self.findings.iter().map(fault).collect::<Vec<_>>())?;
         map.serialize_entry("cards", &self.cards)?;
-        map.serialize_entry("declaration_chance", &self.declaration_chance)?;
+        map.serialize_entry("declaration_chance", &self.key_card.as_ref().map(|card| card.chance))?;
         map.end()
     }
 }

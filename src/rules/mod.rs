@@ -1,29 +1,28 @@
-//! The rules of Blade, Blade II and Crusaders.
+//! What every game with rules gets: records and their checker, a referee and a simulator. It knows no game.
 //!
-//! `blade` and `crusaders` each have one pure state machine, `Position`, and a `Deal` that plays it from a seed.
-//! Their `ScoreSheet`s speak the notation to it, for `record` (the checker) and for the [`Referee`].
+//! A game is a [`Ruleset`], which reads a table into [`RuleCards`]. Those start an [`Engine`], which is spoken to in
+//! the notation, or a [`simulate::Playout`], which is dealt from a seed.
 
-pub mod blade;
-pub mod crusaders;
-mod deck_check;
+mod card_source;
+pub mod deck_check;
+pub mod engine;
+mod house_rules;
 pub mod record;
-mod referee;
+pub mod referee;
+mod ruleset;
 mod seat;
-mod sheet;
-mod shelf;
 pub mod simulate;
-mod switches;
-#[cfg(test)]
-mod tests;
-mod title;
 mod validate;
 pub mod view;
 
+pub use card_source::CardSource;
 pub use deck_check::{DeckVerdict, check_deck_list};
-pub use referee::{Picked, Played, Referee, Refusal, Setup};
+pub use engine::{Engine, RuleCards};
+pub use house_rules::{HouseRules, Preset, Switch};
+pub use referee::{Choice, Picked, Played, Referee, Refusal, Setup};
+pub use ruleset::{BareTable, NewCard, Ruleset, RulesetId, Rulesets};
 pub use seat::{Outcome, Seat};
-pub use sheet::Choice;
-pub use shelf::{Shelf, Table};
-pub use switches::Rules;
-pub use title::Title;
 pub use validate::validate;
+
+/// Words that are built in, or that a game read at run time brings.
+pub type Text = std::borrow::Cow<'static, str>;

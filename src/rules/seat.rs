@@ -1,36 +1,52 @@
-//! The two sides of a table, and how a game between them ends.
+//! The places at a table, and how a game ends.
 
 use std::ops::{Index, IndexMut};
 
 /// A player, by their place in `Players:`. It says nothing of who moves first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Seat {
-    First,
-    Second,
-}
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Seat(u8);
 
 impl Seat {
-    pub const BOTH: [Self; 2] = [Self::First, Self::Second];
+    pub const MOST: usize = 8;
+    pub const FIRST: Self = Self(0);
+    pub const SECOND: Self = Self(1);
+    pub const BOTH: [Self; 2] = [Self::FIRST, Self::SECOND];
 
+    pub fn all(seats: usize) -> impl DoubleEndedIterator<Item = Self> + Clone {
+        (0..seats.min(Self::MOST) as u8).map(Self)
+    }
+
+    /// The seat that is `steps` further round a table of `seats`.
+    pub fn after(self, steps: usize, seats: usize) -> Self {
+        Self(((usize::from(self.0) + steps) % seats) as u8)
+    }
+
+    /// In a game of two.
     pub fn other(self) -> Self {
-        match self {
-            Self::First => Self::Second,
-            Self::Second => Self::First,
-        }
+        Self(self.0 ^ 1)
     }
 }
 
-impl<T> Index<Seat> for [T; 2] {
+/// An array has a place for each seat of its game, so the remainder only spares the simulator a bounds check.
+impl<T, const SEATS: usize> Index<Seat> for [T; SEATS] {
     type Output = T;
 
     fn index(&self, seat: Seat) -> &T {
-        &self[seat as usize]
+        &self[usize::from(seat.0) % SEATS]
     }
 }
 
-impl<T> IndexMut<Seat> for [T; 2] {
+impl<T, const SEATS: usize> IndexMut<Seat> for [T; SEATS] {
     fn index_mut(&mut self, seat: Seat) -> &mut T {
-        &mut self[seat as usize]
+        &mut self[usize::from(seat.0) % SEATS]
+    }
+}
+
+impl<T> Index<Seat> for Vec<T> {
+    type Output = T;
+
+    fn index(&self, seat: Seat) -> &T {
+        &self[usize::from(seat.0)]
     }
 }
 
@@ -42,9 +58,6 @@ pub enum Outcome {
 
 impl Outcome {
     pub fn winner(self) -> Option<Seat> {
-        match self {
-            Self::Won(seat) => Some(seat),
-            Self::Drawn => None,
-        }
+        if let Self::Won(seat) = self { Some(seat) } else { None }
     }
 }

@@ -1,41 +1,92 @@
-//! A position as front ends show it.
+//! A position as front ends show it: zones of cards, and counters.
 
 use std::fmt;
 
 use serde::Serialize;
+use serde_json::Value;
 
-use super::Seat;
+use super::engine::Narration;
 use super::record::Replay;
-use super::sheet::Narration;
-use crate::diagnostic::counted;
+use super::{Outcome, Seat, Text};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct View {
-    /// `Blade`, `Blade II` or `Crusaders`.
-    pub game: &'static str,
+    /// The ruleset's name.
+    pub game: Text,
+    /// Its id, by which a page finds a game's own pad.
+    pub ruleset: Text,
     /// As a `Rules:` header has them.
     pub rules: String,
-    /// `won`, `drawn` or `unfinished`.
-    pub result: &'static str,
+    pub result: GameResult,
     pub winner: Option<String>,
     pub to_move: Option<String>,
     /// What is due, or how the game ended, in words.
     pub status: String,
-    pub players: [PlayerView; 2],
+    pub players: Vec<PlayerView>,
+    pub table: Area,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum GameResult {
+    Won,
+    Drawn,
+    Unfinished,
+}
+
+impl From<Option<Outcome>> for GameResult {
+    fn from(outcome: Option<Outcome>) -> Self {
+        outcome.map_or(Self::Unfinished, |outcome| if outcome == Outcome::Drawn { Self::Drawn } else { Self::Won })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct PlayerView {
     pub name: String,
     #[serde(flatten)]
-    pub side: SideView,
+    pub side: Area,
+}
+
+/// A player's side, or the middle of the table.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Area {
+    /// An object of the game's own, for its own pad; or null.
+    #[serde(flatten)]
+    pub fields: Value,
+    pub zones: Vec<Zone>,
+    pub counters: Vec<Counter>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(untagged)]
-pub enum SideView {
-    Field(FieldView),
-    Army(ArmyView),
+pub struct Zone {
+    pub name: Text,
+    pub cards: Vec<CardView>,
+    /// How many more cards it holds, face down.
+    pub hidden: usize,
+    /// That number counts on draws from a pile that may have run out.
+    pub at_most: bool,
+}
+
+impl Zone {
+    pub fn shown(name: impl Into<Text>, cards: impl IntoIterator<Item = CardView>) -> Self {
+        Self { name: name.into(), cards: cards.into_iter().collect(), hidden: 0, at_most: false }
+    }
+
+    pub fn hidden(name: impl Into<Text>, hidden: usize) -> Self {
+        Self { hidden, ..Self::shown(name, []) }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Counter {
+    pub name: Text,
+    pub value: i64,
+}
+
+impl Counter {
+    pub fn new(name: impl Into<Text>, value: impl Into<i64>) -> Self {
+        Self { name: name.into(), value: value.into() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -43,106 +94,64 @@ pub struct CardView {
     pub name: String,
     /// `None` for a card that the table lacks.
     pub id: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub counters: Vec<Counter>,
+    /// The cards that lie with it and move with it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub attached: Vec<CardView>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct FieldView {
-    pub total: u32,
-    /// Oldest first.
-    pub field: Vec<CardView>,
-    /// What a 1 would bring back.
-    pub remembered: Option<CardView>,
-    pub hand: usize,
-    /// `None` if it never runs out.
-    pub deck: Option<u32>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct ArmyView {
-    pub at_war: bool,
-    /// Front first.
-    pub lineup: Vec<UnitView>,
-    pub spoils_in_hand: usize,
-    pub creatures_in_hand: usize,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct UnitView {
-    /// The host first.
-    pub cards: Vec<CardView>,
-    pub attack: i64,
-    pub defense: i64,
-    pub damage: i64,
-}
-
-fn names(cards: &[CardView], between: &str) -> String {
-    cards.iter().map(|card| card.name.as_str()).collect::<Vec<_>>().join(between)
-}
-
-/// A line for each player.
-impl fmt::Display for View {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let [first, second] = &self.players;
-        let width = first.name.chars().count().max(second.name.chars().count()).min(40);
-        write!(f, "{:width$}  {}\n{:width$}  {}", first.name, first.side, second.name, second.side)
+impl CardView {
+    pub fn new(name: &str, id: Option<&str>) -> Self {
+        Self { name: name.to_owned(), id: id.map(str::to_owned), counters: Vec::new(), attached: Vec::new() }
     }
 }
 
-impl fmt::Display for SideView {
+/// `tricks 2; played [Ace, Two]; 3 in hand`.
+impl fmt::Display for Area {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Field(side) => {
-                write!(f, "{:>2}  [{}]  {} in hand", side.total, names(&side.field, " "), side.hand)?;
-                side.remembered.iter().try_for_each(|card| write!(f, "; a 1 brings back the {}", card.name))
-            }
-            Self::Army(side) => {
-                let units: Vec<String> = side.lineup.iter().map(UnitView::to_string).collect();
-                let (spoils, creatures) = (side.spoils_in_hand, side.creatures_in_hand);
-                write!(f, "[{}]  {}", units.join(" | "), counted(spoils, "spoil"))?;
-                if creatures > 0 {
-                    write!(f, " and {}", counted(creatures, "creature"))?;
-                }
-                f.write_str(if side.at_war { " in hand; at war" } else { " in hand" })
-            }
+        let mut parts: Vec<_> = self.counters.iter().map(|Counter { name, value }| format!("{name} {value}")).collect();
+        for Zone { name, cards, hidden, at_most } in &self.zones {
+            let names: Vec<&str> = cards.iter().map(|card| card.name.as_str()).collect();
+            parts.extend((!names.is_empty()).then(|| format!("{name} [{}]", names.join(", "))));
+            parts.extend((*hidden > 0).then(|| format!("{}{hidden} in {name}", if *at_most { "up to " } else { "" })));
         }
-    }
-}
-
-impl fmt::Display for UnitView {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{} {}/{}", names(&self.cards, " + "), self.attack, self.defense)?;
-        if self.damage > 0 { write!(f, ", {} damage", self.damage) } else { Ok(()) }
+        f.write_str(&parts.join("; "))
     }
 }
 
 /// A move of a record, and what came of it.
 #[derive(Clone, Debug, Serialize)]
-pub struct Told {
+pub struct MoveReport {
     pub line: usize,
     /// In full notation.
     #[serde(rename = "move")]
     pub written: String,
     pub remarks: Vec<String>,
-    /// Blade's, before a tie clears them.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub totals: Option<[u32; 2]>,
-    /// After the move.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub totals: Vec<i64>,
+    /// [`Replay::board`] after the move.
     #[serde(skip)]
-    pub view: View,
+    pub board: String,
 }
 
-impl Told {
+impl MoveReport {
     /// `replay` has just read the move.
     pub fn new(line: usize, seat: Seat, narration: Narration, replay: &Replay) -> Self {
         let written = format!("{} {}", replay.players.written(seat), narration.written);
-        Self { line, written, remarks: narration.remarks, totals: narration.totals, view: replay.view() }
+        Self { line, written, remarks: narration.remarks, totals: narration.totals, board: replay.board() }
+    }
+
+    /// As a record has it.
+    pub fn with_totals(&self) -> String {
+        let totals: Vec<String> = self.totals.iter().map(i64::to_string).collect();
+        format!("{}{}{}", self.written, if totals.is_empty() { "" } else { " = " }, totals.join("-"))
     }
 }
 
-impl fmt::Display for Told {
+impl fmt::Display for MoveReport {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.written)?;
-        self.totals.iter().try_for_each(|[first, second]| write!(f, " = {first}-{second}"))?;
+        f.write_str(&self.with_totals())?;
         if self.remarks.is_empty() { Ok(()) } else { write!(f, "  ({})", self.remarks.join("; ")) }
     }
 }

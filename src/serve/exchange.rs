@@ -101,7 +101,7 @@ pub struct Failure {
     message: String,
     hint: Option<String>,
     /// The rule that a move broke.
-    pub rule: Option<&'static str>,
+    pub rule: Option<crate::rules::Text>,
 }
 
 impl Failure {

@@ -90,6 +90,44 @@ fn check_deck_names_every_broken_rule() {
     sandbox.run_with(&["check-deck", "-"], "Game: Blade\n3 7\nForce").exits(1).says(&["this has 3", "Blade II"]);
 }
 
+#[test]
+fn a_file_in_a_game_s_folder_is_not_judged_by_other_cards_in_silence() {
+    let sandbox = Sandbox::new();
+    sandbox.run("new c --like crusaders").ok();
+    assert_eq!(sandbox.run("check c/records/sample.txt").ok().stderr, "");
+    sandbox.edit("c/cards.csv", "Abbey Bee,creature", "Abbey Wasp,creature");
+    sandbox.run("check-deck c/decks/sun.txt").exits(2).says(&["Abbey Bee"]);
+    sandbox.edit("c/cards.csv", "Abbey Wasp,creature", "Abbey Bee,declaration");
+    sandbox.run("check-deck c/decks/sun.txt").exits(1).says(&["rule C4"]);
+    sandbox.run("check c/records/sample.txt").ok().says(&["warning", "built-in cards of Crusaders", "--cards \"c\""]);
+    let own = sandbox.run("check c/records/sample.txt --cards c").exits(1).says(&["Abbey Bee is not a creature"]);
+    assert_eq!(own.stderr, "");
+    sandbox.write("c/blade.txt", "Game: Blade\nN flips 3");
+    assert_eq!(sandbox.run("check c/blade.txt").ok().stderr, "");
+    sandbox.run("check c/blade.txt --cards c").ok().says(&["warning", "built-in cards of Blade"]);
+}
+
+#[test]
+fn a_deck_list_has_the_rules_of_its_cards() {
+    let sandbox = Sandbox::new();
+    sandbox.write("g/game.toml", "format = 1\n[[cards]]\nfile = 'c.csv'").write("g/c.csv", "Name,Type\nA,Ally");
+    for (list, cards) in [("g/d.txt", "./"), ("d.txt", "g.")] {
+        let run = sandbox.write(list, format!("Cards: {cards}\n1 A")).run(&format!("check-deck {list} --json"));
+        assert_eq!(run.exits(2).says(&["tied to no rules"]).json_lines()[0]["faults"].as_array().unwrap().len(), 1);
+    }
+    sandbox.run_with(&["check-deck", "-", "--cards", "blade"], "3 7\nForce").exits(1).says(&["rule B1", "this has 3"]);
+    sandbox.edit("g/game.toml", "[[", "rules = 'blaed'\n[[");
+    sandbox.run("build g").exits(2).says(&["game.toml:2", "did you mean \"blade\""]);
+}
+
+#[test]
+fn comments_and_line_ends_count_towards_a_record_s_limit() {
+    let padding = format!("# {}\n", "x".repeat(997)).repeat(10_001);
+    let text = format!("Game: Blade\n{padding}N flips 3\nGame: Blade\nN flips 3\n");
+    let run = Sandbox::new().run_with(&["check", "-", "--json"], &text).exits(2).says(&["limit of 10 MB"]);
+    assert_eq!(run.json_lines()[1]["verdict"], "legal");
+}
+
 /// A small game with rules: the test cards, and one deck in two piles beside the collection.
 fn game_with_rules() -> Sandbox {
     let sandbox = with_cases();

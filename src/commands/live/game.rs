@@ -7,21 +7,22 @@ use crate::commands::old::Old;
 use crate::commands::project::Project;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::files::Location;
+use crate::games::RULESETS;
 use crate::ledger::{Lock, Snapshot};
-use crate::rules::{Table, Title};
+use crate::rules::RulesetId;
 
 /// A game as one save left it.
 pub struct Edition {
     pub project: Project,
     pub snapshot: Snapshot,
     /// The rules that it is tied to, or that its cards fit.
-    pub title: Option<Title>,
+    pub title: Option<RulesetId>,
 }
 
 impl Edition {
     pub(super) fn new(project: Project) -> Arc<Self> {
         let game = &project.game;
-        let title = Title::of(game).ok().filter(|&title| game.rules.is_some() || Table::read(title, game).is_ok());
+        let title = RULESETS.of(game).ok().filter(|ruleset| game.rules.is_some() || (ruleset.read)(game).is_ok());
         Arc::new(Self { snapshot: project.snapshot(), title, project })
     }
 }

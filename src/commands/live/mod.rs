@@ -4,7 +4,7 @@ mod errands;
 mod gallery;
 mod game;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -16,7 +16,8 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::digest::Digest;
 use crate::files::Location;
 use crate::game::{GAME_FILE, Game};
-use crate::rules::Title;
+use crate::games::RULESETS;
+use crate::rules::{Ruleset, Text};
 use crate::scene::Scene;
 pub use gallery::Framing;
 use gallery::Gallery;
@@ -25,8 +26,8 @@ pub use game::{Baseline, Edition, LiveGame, State};
 pub struct Live {
     pub games: Vec<LiveGame>,
     pub out: PathBuf,
-    /// Blade and Crusaders as they are built in, opened when the referee first needs them.
-    shipped: [OnceLock<Result<Arc<Edition>>>; 2],
+    /// The built-in cards by their ruleset's id, opened when the referee first needs them.
+    built_in: HashMap<Text, OnceLock<Result<Arc<Edition>>>>,
     gallery: Gallery,
     jobs: usize,
 }
@@ -42,8 +43,14 @@ impl Live {
             Ok(LiveGame::new(location, given?))
         };
         let games = locations.into_iter().map(game).collect::<Result<_>>()?;
-        let (shipped, gallery) = Default::default();
-        Ok(Self { games, out: out.to_owned(), shipped, gallery, jobs: rayon::current_num_threads() })
+        let built_in = RULESETS.iter().map(|ruleset| (ruleset.id.clone(), OnceLock::new())).collect();
+        Ok(Self {
+            games,
+            out: out.to_owned(),
+            built_in,
+            gallery: Gallery::default(),
+            jobs: rayon::current_num_threads(),
+        })
     }
 
     /// Opens each game in the background, and again whenever it is saved. `report` hears of their errors.
@@ -82,16 +89,17 @@ impl Live {
         scenes.take_while(|_| is_current()).for_each(|scene| self.gallery.prepare(scene));
     }
 
-    pub fn shipped(&self, title: Title) -> Result<Arc<Edition>> {
-        let location = Location::embedded("cards").join(title.game_id());
-        let open = || self.work(|| Project::open(&location, &())).map(Edition::new);
-        self.shipped[usize::from(title == Title::Crusaders)].get_or_init(open).clone()
+    pub fn built_in(&self, ruleset: &Ruleset) -> Result<Option<Arc<Edition>>> {
+        let Some((location, kept)) = ruleset.built_in_cards().zip(self.built_in.get(&ruleset.id)) else {
+            return Ok(None);
+        };
+        kept.get_or_init(|| self.work(|| Project::open(&location, &())).map(Edition::new)).clone().map(Some)
     }
 
     /// A face or a back of any game, as it is or as it was.
     pub fn scene(&self, hash: Digest) -> Option<Arc<Scene>> {
         let find = |project: &Project| scenes(project).find(|scene| scene.hash == hash).cloned();
-        let shipped = self.shipped.iter().filter_map(|edition| edition.get()?.clone().ok());
+        let shipped = self.built_in.values().filter_map(|edition| edition.get()?.clone().ok());
         let editions = self.games.iter().flat_map(|game| game.state().editions()).chain(shipped);
         let given = self.games.iter().filter_map(LiveGame::given_project);
         editions.filter_map(|edition| find(&edition.project)).chain(given.filter_map(find)).next()

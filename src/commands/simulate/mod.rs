@@ -1,22 +1,16 @@
 //! `simulate`: plays a game between bots, and an older version of it on the same seeds.
 
-mod chart;
-mod decks;
 mod records;
-mod table;
-mod terms;
-mod words;
 
 use std::path::{Path, PathBuf};
 
 use super::old::Earlier;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::game::Game;
+use crate::games::RULESETS;
 use crate::ledger::{Output, Part, Snapshot, current_id};
 use crate::progress::Progress;
-use crate::rules::Title;
-use crate::rules::simulate::{Report, Series};
-use terms::Terms;
+use crate::rules::simulate::{Report, Series, Terms, chart, table};
 
 pub use records::STANDARD_OUTPUT;
 
@@ -26,11 +20,11 @@ pub const USUAL_SEED: u64 = 1;
 pub struct Settings {
     pub games: u64,
     pub seed: u64,
-    /// One for both players, or one each. None: `greedy`.
+    /// One for all players, or one each. None: the game's usual bot.
     pub bots: Vec<String>,
     /// Presets and switches.
     pub rules: String,
-    /// Names of the game's decks or paths of deck lists, one for both players or one each. None: its first two.
+    /// Names of the game's decks or paths of deck lists, one for all players or one each. None: its first.
     pub decks: Vec<String>,
     /// A mark, another game folder or a git revision.
     pub since: Option<String>,
@@ -54,15 +48,15 @@ pub struct Simulation {
     pub warnings: Diagnostics,
 }
 
-/// Opens GAME, which may also be a title such as `blade-ii`.
+/// Opens GAME, which may also be the name of an edition.
 pub fn open(name: &str) -> Result<Game> {
-    let by_title = |faults| Title::parse(name).map_or(Err(faults), |title| Game::find(title.game_id()));
-    Game::open(&Game::find(name).or_else(by_title)?)
+    let by_ruleset = |faults| RULESETS.named(name).map_or(Err(faults), |ruleset| Game::find(&ruleset.id));
+    Game::open(&Game::find(name).or_else(by_ruleset)?)
 }
 
 pub fn run(game: &Game, settings: &Settings, progress: &dyn Progress) -> Result<Simulation> {
     let mut warnings = Diagnostics::default();
-    let terms = Terms::new(game, settings, &mut warnings)?;
+    let terms = Terms::new(&RULESETS, game, (&settings.rules, &settings.bots, &settings.decks), &mut warnings)?;
     let id_today = |id: &str| {
         current_id(id, &game.renamed, |id| game.cards.iter().any(|card| card.id == id)).unwrap_or(id).to_owned()
     };

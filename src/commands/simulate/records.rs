@@ -4,13 +4,11 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 
-use super::decks::is_same_file;
-use super::terms::Terms;
 use crate::commands::referee::path_from;
 use crate::diagnostic::Diagnostic;
 use crate::files::{Location, create_folder, write_error};
 use crate::game::Game;
-use crate::rules::simulate::{Recorder, Series, Sources};
+use crate::rules::simulate::{Recorder, Series, Sources, Terms, is_same_file};
 
 pub const STANDARD_OUTPUT: &str = "-";
 
@@ -21,11 +19,11 @@ pub fn write(
     terms: &Terms,
     play: impl FnOnce(Recorder) -> Result<Series, Diagnostic>,
 ) -> Result<Series, Diagnostic> {
-    let lists = [0, 1].map(|side| terms.decks.as_ref().and_then(|decks| decks[side].list.as_ref()));
-    refuse_inputs(path, game, lists)?;
+    let lists: Vec<_> = terms.lists().collect();
+    refuse_inputs(path, game, &lists)?;
     let named = |file: &Location| Some(path_from(path, file.on_disk()?));
     let cards = named(if game.file.is_some() { &game.folder } else { &game.tables[0].file });
-    let sources = Sources { cards, decks: lists.map(|list| named(list?)) };
+    let sources = Sources { cards, decks: lists.into_iter().map(|list| named(list?)).collect() };
     let failed = |error| write_error(path, &error);
     if path == STANDARD_OUTPUT {
         let write = &mut |text: &str| match std::io::stdout().write_all(text.as_bytes()) {
@@ -49,10 +47,10 @@ pub fn write(
     written.inspect_err(|_| drop(fs::remove_file(&beside)))
 }
 
-fn refuse_inputs(path: &Path, game: &Game, lists: [Option<&Location>; 2]) -> Result<(), Diagnostic> {
+fn refuse_inputs(path: &Path, game: &Game, lists: &[Option<&Location>]) -> Result<(), Diagnostic> {
     let (target, lock) = (Location::disk(path), game.lock_file());
     let own_lists = game.decks.iter().map(|deck| deck.list.as_ref());
-    let others = own_lists.chain(lists).chain([game.file.as_ref(), lock.as_ref()]).flatten();
+    let others = own_lists.chain(lists.iter().copied()).chain([game.file.as_ref(), lock.as_ref()]).flatten();
     if game.tables.iter().map(|table| &table.file).chain(others).any(|input| is_same_file(input, &target)) {
         let fault = Diagnostic::error(format!("the records would replace {target}, which is part of the game"));
         return Err(fault.hint("name another file with --records"));

@@ -1,18 +1,19 @@
 //! Why a line is refused.
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
+use crate::rules::Text;
 
-pub type Reading<'a, T> = Result<T, Fault<'a>>;
+pub type LineResult<'a, T> = Result<T, Fault<'a>>;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault<'a> {
     /// The rule that the line breaks; `None` if it is unreadable.
-    pub rule: Option<&'static str>,
+    pub rule: Option<Text>,
     pub message: String,
     pub hint: Option<String>,
     /// The part of the line to blame; `None` for all of it.
     pub part: Option<&'a str>,
-    /// The name of a Crusaders card that a `Card:` line could add.
+    /// The name of a card that a `Card:` line could add.
     pub unknown_card: Option<String>,
 }
 
@@ -21,8 +22,8 @@ impl Fault<'_> {
         Self { rule: None, message: message.into(), hint: None, part: None, unknown_card: None }
     }
 
-    pub fn illegal(rule: &'static str, message: impl Into<String>) -> Self {
-        Self { rule: Some(rule), ..Self::unreadable(message) }
+    pub fn illegal(rule: impl Into<Text>, message: impl Into<String>) -> Self {
+        Self { rule: Some(rule.into()), ..Self::unreadable(message) }
     }
 
     pub fn hint(self, hint: impl Into<String>) -> Self {
@@ -31,6 +32,10 @@ impl Fault<'_> {
 
     pub fn suggest<S: AsRef<str>>(self, typed: &str, choices: impl IntoIterator<Item = S>) -> Self {
         Self { hint: crate::diagnostic::did_you_mean(typed, choices).or(self.hint), ..self }
+    }
+
+    pub fn with_rule(&self) -> String {
+        format!("{} (rule {})", self.message, self.rule.as_deref().unwrap_or_default())
     }
 
     pub fn on(self, part: &str) -> Fault<'_> {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::header::{Header, Key};
 use crate::game::notation::clean;
 
-/// In bytes.
+/// In bytes, with its comments and line ends.
 const LONGEST_RECORD: usize = 10_000_000;
 
 #[derive(Clone, Debug, Default)]
@@ -14,6 +14,7 @@ pub struct Record {
     pub number: usize,
     /// The first line that there was no room for.
     pub cut_at: Option<usize>,
+    size: usize,
     text: String,
     /// (number in the file, as typed, cleaned). Blank lines and comments are left out.
     lines: Vec<(usize, Range<usize>, Range<usize>)>,
@@ -36,8 +37,11 @@ impl Record {
     }
 
     fn push(&mut self, number: usize, typed: &str, clean: &str) {
-        if self.text.len() > LONGEST_RECORD {
+        self.size += typed.len() + 1;
+        if self.size > LONGEST_RECORD {
             self.cut_at.get_or_insert(number);
+        }
+        if self.cut_at.is_some() || clean.is_empty() {
             return;
         }
         let mut keep = |part: &str| {
@@ -62,7 +66,7 @@ impl Splitter {
         self.lines_read += 1;
         let line = clean(typed);
         match Header::of(&line).map(|header| header.key) {
-            _ if line.is_empty() => return,
+            None if line.is_empty() && self.record.lines.is_empty() => return,
             Some(Key::Remark) if self.record.lines.is_empty() => return,
             Some(Key::Game) if !self.record.lines.is_empty() => self.pass_on(each),
             _ => {}
@@ -86,6 +90,6 @@ impl Splitter {
         each(&self.record);
         self.record.text.clear();
         self.record.lines.clear();
-        self.record.cut_at = None;
+        (self.record.size, self.record.cut_at) = (0, None);
     }
 }

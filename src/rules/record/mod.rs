@@ -10,7 +10,7 @@ mod verdict;
 pub mod words;
 mod writer;
 
-pub use fault::{Fault, Reading};
+pub use fault::{Fault, LineResult};
 pub use lines::{Record, Splitter};
 pub use players::Players;
 pub use replay::{Replay, bare};

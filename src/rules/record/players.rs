@@ -1,17 +1,18 @@
-//! The two players' names, and finding them at the start of a line.
+//! The players' names, and finding them at the start of a line.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 use std::ops::Index;
 
 use super::words::{first_word, list};
-use super::{Fault, Reading};
+use super::{Fault, LineResult};
 use crate::game::notation::{clean, name_key, quoted, unquoted, without_full_stop};
-use crate::rules::Seat;
+use crate::rules::{Outcome, Ruleset, Seat};
 
 const LONGEST_NAME: usize = 200;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Players(pub [String; 2]);
+pub struct Players(pub Vec<String>);
 
 impl Index<Seat> for Players {
     type Output = String;
@@ -21,48 +22,81 @@ impl Index<Seat> for Players {
     }
 }
 
-impl Default for Players {
-    fn default() -> Self {
-        Self(["North", "South"].map(str::to_owned))
-    }
-}
-
 impl Players {
+    /// For a game whose players gave no names.
+    pub fn usual(seats: usize) -> Self {
+        let name = |index: usize| match seats {
+            2 => ["North", "South"][index].to_owned(),
+            3 | 4 => ["North", "East", "South", "West"][index].to_owned(),
+            _ => format!("Player {}", index + 1),
+        };
+        Self((0..seats).map(name).collect())
+    }
+
     /// From names that may hold anything.
-    pub fn new(names: [&str; 2]) -> Reading<'static, Self> {
+    pub fn new(names: &[impl AsRef<str>]) -> LineResult<'static, Self> {
         let tidy = |name: &str| unquoted(&clean(&format!("\"{}\"", name.replace(['"', '“', '”'], "'")))).to_owned();
-        let names = names.map(tidy);
-        if names.iter().any(|name| name.is_empty() || name.contains('"') || name.chars().count() > LONGEST_NAME) {
+        let names: Vec<String> = names.iter().map(|name| tidy(name.as_ref())).collect();
+        let is_unfit = |name: &String| name.is_empty() || name.contains('"') || name.chars().count() > LONGEST_NAME;
+        if names.is_empty() || names.iter().any(is_unfit) {
             return Err(Fault::unreadable(format!("each player needs a name of 1 to {LONGEST_NAME} characters")));
         }
-        if same_name(&names[0], &names[1]) {
-            return Err(Fault::unreadable(format!("both players are named \"{}\"", names[0])).hint("tell them apart"));
-        }
-        Ok(Self(names))
+        Self(names).told_apart()
+    }
+
+    fn told_apart(self) -> LineResult<'static, Self> {
+        let is_repeated = |&seat: &Seat| self.seats().any(|later| later > seat && same_name(&self[seat], &self[later]));
+        let Some(seat) = self.seats().find(is_repeated) else { return Ok(self) };
+        let some = if self.0.len() == 2 { "both" } else { "two" };
+        Err(Fault::unreadable(format!("{some} players are named \"{}\"", self[seat])).hint("tell them apart"))
     }
 
     /// The value of a `Players:` header.
-    pub fn parse(text: &str) -> Reading<'_, Self> {
-        let mut names = list(text).map(unquoted);
-        let players = match (names.next(), names.next(), names.next()) {
-            (Some(first), Some(second), None) if !text.contains('"') && !same_name(first, second) => {
-                Ok(Self([first, second].map(str::to_owned)))
-            }
-            (Some(first), Some(second), None) => Self::new([first, second]),
-            _ => Err(Fault::unreadable("a game has two players").hint("write them like \"Players: North, South\"")),
+    pub fn parse<'a>(text: &'a str, ruleset: &Ruleset) -> LineResult<'a, Self> {
+        let names: Vec<String> = list(text).take(Seat::MOST + 1).map(|name| unquoted(name).to_owned()).collect();
+        let players = match Self::fit(names.len(), ruleset) {
+            Ok(()) if text.contains('"') => Self::new(&names),
+            fits => fits.and_then(|()| Self(names).told_apart()),
         };
         players.map_err(|fault| fault.on(text))
     }
 
-    /// The first two different names. A record that stops early may have fewer.
-    pub fn first_two<'a>(names: impl Iterator<Item = &'a str>) -> Self {
+    /// Whether so many can play.
+    pub fn fit(count: usize, ruleset: &Ruleset) -> LineResult<'static, ()> {
+        ruleset.seats.contains(&count).then_some(()).ok_or_else(|| {
+            let hint = format!("write them like \"Players: {}\"", Self::usual(*ruleset.seats.start()).0.join(", "));
+            Fault::unreadable(format!("a game has {}", ruleset.seats_in_words())).hint(hint)
+        })
+    }
+
+    /// The first different names. A record that stops early may have fewer.
+    pub fn first<'a>(seats: usize, names: impl Iterator<Item = &'a str>) -> Self {
         let mut names = names.map(unquoted).filter(|name| !name.is_empty());
-        let first = names.next().unwrap_or("Player 1");
-        let second = names.find(|name| !same_name(first, name));
-        Self(
-            [first, second.unwrap_or(if same_name(first, "Player 2") { "Player 1" } else { "Player 2" })]
-                .map(str::to_owned),
-        )
+        let mut found: Vec<String> = Vec::with_capacity(seats);
+        for seat in 0..seats {
+            let is_new = |name: &str| !found.iter().any(|known| same_name(known, name));
+            let mut numbered = (seat..seats).chain(0..seat).map(|index| format!("Player {}", index + 1));
+            let name = names.find(|name| is_new(name)).map(str::to_owned);
+            found.extend(name.or_else(|| numbered.find(|name| is_new(name))));
+        }
+        Self(found)
+    }
+
+    pub fn seats(&self) -> impl DoubleEndedIterator<Item = Seat> + Clone + use<> {
+        Seat::all(self.0.len())
+    }
+
+    pub fn header(&self) -> String {
+        format!("Players: {}", self.seats().map(|seat| self.written(seat)).collect::<Vec<_>>().join(", "))
+    }
+
+    /// A move as a record has it.
+    pub fn line(&self, seat: Seat, written: impl Display) -> String {
+        format!("{} {written}", self.written(seat))
+    }
+
+    pub fn result_line(&self, outcome: Outcome) -> String {
+        outcome.winner().map_or("Result: draw\n".to_owned(), |seat| format!("Result: {} wins\n", self.written(seat)))
     }
 
     /// As a line begins with it.
@@ -74,10 +108,9 @@ impl Players {
         if could_be_misread { format!("\"{name}\"").into() } else { quoted(name) }
     }
 
-    pub fn find<'a>(&self, typed: &'a str) -> Reading<'a, Seat> {
-        let seat = Seat::BOTH.into_iter().find(|&seat| same_name(&self[seat], unquoted(typed)));
-        let seat =
-            seat.or_else(|| Seat::BOTH.into_iter().find(|&seat| same_name(&self[seat], without_full_stop(typed))));
+    pub fn find<'a>(&self, typed: &'a str) -> LineResult<'a, Seat> {
+        let seat = self.seats().find(|&seat| same_name(&self[seat], unquoted(typed)));
+        let seat = seat.or_else(|| self.seats().find(|&seat| same_name(&self[seat], without_full_stop(typed))));
         seat.ok_or_else(|| {
             Fault::unreadable(format!("\"{}\" is not one of the players", unquoted(typed)))
                 .suggest(typed, &self.0)
@@ -87,12 +120,8 @@ impl Players {
 
     /// The player whose name begins the line, and what follows it. Of two that do, the longer name wins.
     pub fn split<'a>(&self, line: &'a str) -> Option<(Seat, &'a str)> {
-        let longer = if self.0[0].len() >= self.0[1].len() { Seat::First } else { Seat::Second };
-        let after = |seat: Seat| Some((seat, after_name(line, &self[seat])?));
-        match after(longer) {
-            found @ Some((_, "")) => after(longer.other()).or(found),
-            found => found.or_else(|| after(longer.other())),
-        }
+        let named = self.seats().rev().filter_map(|seat| Some((seat, after_name(line, &self[seat])?)));
+        named.max_by_key(|&(seat, rest)| (!rest.is_empty(), self[seat].len()))
     }
 }
 

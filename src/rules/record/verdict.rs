@@ -9,10 +9,9 @@ use super::replay::bare;
 use super::{Fault, Record, Replay, Splitter};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::game::notation::{clean, place, range_in};
-use crate::rules::blade::ANY_COUNTS;
-use crate::rules::sheet::Narration;
-use crate::rules::view::{SideView, Told, UnitView, View};
-use crate::rules::{Rules, Seat, Shelf, Title};
+use crate::rules::engine::{Field, Narration};
+use crate::rules::view::{GameResult, MoveReport};
+use crate::rules::{CardSource, HouseRules, Outcome, Seat, Text};
 
 /// A later one is worse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -27,7 +26,7 @@ pub enum Grade {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
     /// `None` if the line is unreadable.
-    pub rule: Option<&'static str>,
+    pub rule: Option<Text>,
     pub diagnostic: Diagnostic,
 }
 
@@ -42,7 +41,7 @@ pub struct Verdict<'a> {
     /// The lines whose stated effects were taken on trust.
     pub on_trust: Vec<usize>,
     /// Each move, if that was asked for.
-    pub story: Vec<Told>,
+    pub story: Vec<MoveReport>,
 }
 
 impl Finding {
@@ -73,26 +72,26 @@ impl Finding {
     }
 }
 
-/// Judges every record of a text. With [`Shelf::sealed`], no record can make it read a file.
-pub fn check_text<'a>(file: &'a str, text: &str, shelf: &mut Shelf, explain: bool) -> Vec<Verdict<'a>> {
+/// Judges every record of a text. With [`CardSource::sealed`], no record can make it read a file.
+pub fn check_text<'a>(file: &'a str, text: &str, source: &mut CardSource, explain: bool) -> Vec<Verdict<'a>> {
     let mut verdicts = Vec::new();
-    Splitter::split(text, |record| verdicts.push(judge(file, record, shelf, explain)));
+    Splitter::split(text, |record| verdicts.push(judge(file, record, source, explain)));
     verdicts
 }
 
-pub fn judge<'a>(file: &'a str, record: &Record, shelf: &mut Shelf, explain: bool) -> Verdict<'a> {
+pub fn judge<'a>(file: &'a str, record: &Record, source: &mut CardSource, explain: bool) -> Verdict<'a> {
     let (mut on_trust, mut story) = (Vec::new(), Vec::new());
     let mut tell = |replay: &Replay, line: Line, seat, narration: Narration| {
         on_trust.extend(narration.on_trust.then_some(line.number));
-        story.extend(explain.then(|| Told::new(line.number, seat, narration, replay)));
+        story.extend(explain.then(|| MoveReport::new(line.number, seat, narration, replay)));
     };
-    let (replay, fault) = replay(record, shelf, None, Listener { every_move: explain, tell: &mut tell });
+    let (replay, fault) = replay(record, source, None, Listener { every_move: explain, tell: &mut tell });
     let finding = fault.map(|(line, fault)| Finding::on_line(fault, file, line)).or_else(|| {
         let fault = Fault::unreadable("the record is over the limit of 10 MB").hint("begin each game with \"Game:\"");
         record.cut_at.map(|line| Finding::new(fault, Some(Place::line(file, line))))
     });
     let legal_under = match (&replay, &finding) {
-        (Some(replay), Some(Finding { rule: Some(rule), .. })) => remedies(record, shelf, replay, rule),
+        (Some(replay), Some(Finding { rule: Some(rule), .. })) => remedies(record, source, replay, rule),
         _ => Vec::new(),
     };
     Verdict { file, record: record.number, finding, replay, legal_under, on_trust, story }
@@ -106,16 +105,15 @@ struct Listener<'a> {
 
 fn replay<'a>(
     record: &'a Record,
-    shelf: &mut Shelf,
+    source: &mut CardSource,
     variant: Option<Variant>,
     listener: Listener,
 ) -> (Option<Replay>, Stopped<'a>) {
-    let (mut replay, fault) = open(record, shelf, variant);
+    let (mut replay, fault) = open(record, source, variant);
     let Some(game) = replay.as_mut().filter(|_| fault.is_none()) else { return (replay, fault) };
-    let has_spoils = game.title == Title::Crusaders;
     for line in record.lines().skip(1) {
-        let mut narration = (listener.every_move || has_spoils && line.clean.contains('[')).then(Narration::default);
-        match (game.read(line.clean, shelf, narration.as_mut()), narration) {
+        let mut narration = (listener.every_move || line.clean.contains('[')).then(Narration::default);
+        match (game.read(line.clean, source, narration.as_mut()), narration) {
             (Err(fault), _) => return (replay, Some((Some(line), fault))),
             (Ok(Some(seat)), Some(narration)) => (listener.tell)(game, line, seat, narration),
             (Ok(_), _) => {}
@@ -124,26 +122,25 @@ fn replay<'a>(
     (replay, None)
 }
 
-/// What the table was arguing about: each other preset or single switch under which the record is legal.
-fn remedies(record: &Record, shelf: &mut Shelf, stopped: &Replay, rule: &str) -> Vec<String> {
-    let Replay { title, rules, .. } = *stopped;
-    let may_help = |other: Rules| {
-        let mut changed = title.switches().iter().filter(|&&switch| other.has(switch) != rules.has(switch));
-        changed.any(|&switch| stopped.sheet.may_hinge_on(switch, rule))
+/// What the table was arguing about: each later edition, other preset or single switch under which the record is legal.
+fn remedies(record: &Record, source: &mut CardSource, stopped: &Replay, rule: &str) -> Vec<String> {
+    let (ruleset, rules) = (&stopped.ruleset, stopped.rules);
+    let may_help = |other: HouseRules| {
+        let mut changed = ruleset.switches.iter().filter(|switch| other.has(switch) != rules.has(switch));
+        changed.any(|switch| stopped.engine.may_hinge_on(Some(switch), rule))
     };
+    let later = source.rulesets.editions(ruleset).skip_while(|edition| *edition != ruleset).skip(1);
+    let later = later.filter(|_| stopped.engine.may_hinge_on(None, rule));
     let mut is_legal = |variant: Variant| {
-        let listener = Listener { every_move: false, tell: &mut |_, _, _, _| {} };
-        (variant.0 != title || may_help(variant.1)) && replay(record, shelf, Some(variant), listener).1.is_none()
+        replay(record, source, Some(variant), Listener { every_move: false, tell: &mut |_, _, _, _| {} }).1.is_none()
     };
-    let mut remedies = Vec::new();
-    // Blade II differs from Blade only in its counts.
-    if title == Title::Blade && stopped.sheet.may_hinge_on(ANY_COUNTS, rule) && is_legal((Title::BladeII, rules)) {
-        remedies.push(format!("Game: {}", Title::BladeII));
-    }
-    for preset in title.presets().iter().filter(|preset| is_legal((title, preset.rules))) {
+    let mut remedies: Vec<String> =
+        later.filter(|&edition| is_legal((edition.clone(), rules))).map(|edition| format!("Game: {edition}")).collect();
+    let mut helps = |other: HouseRules| may_help(other) && is_legal((ruleset.clone(), other));
+    for preset in ruleset.presets.iter().filter(|preset| helps(preset.rules)) {
         remedies.push(format!("Rules: {}", preset.name));
     }
-    for &switch in title.switches().iter().filter(|&&switch| is_legal((title, rules.toggled(switch)))) {
+    for switch in ruleset.switches.iter().filter(|switch| helps(rules.toggled(switch))) {
         remedies.push(format!("Rules: {}", rules.toggled(switch).setting(switch)));
     }
     remedies
@@ -190,18 +187,25 @@ impl<'a> Verdict<'a> {
 /// What `check --json` prints.
 impl Serialize for Verdict<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (finding, view) = (self.finding.as_ref(), self.replay.as_ref().map(Replay::view));
+        let (finding, replay) = (self.finding.as_ref(), self.replay.as_ref());
+        let outcome = replay.and_then(|replay| replay.engine.outcome());
+        let name = |seat: Option<Seat>| Some(&replay?.players[seat?]);
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("file", self.file)?;
         map.serialize_entry("record", &self.record)?;
         map.serialize_entry("verdict", &self.grade())?;
         map.serialize_entry("line", &finding.and_then(Finding::line))?;
-        map.serialize_entry("rule", &finding.and_then(|finding| finding.rule))?;
+        map.serialize_entry("rule", &finding.and_then(|finding| finding.rule.as_ref()))?;
         map.serialize_entry("message", &finding.map(|found| with_hint(&found.message(), self.remedy().as_deref())))?;
-        map.serialize_entry("result", view.as_ref().map_or("unfinished", |view| view.result))?;
-        map.serialize_entry("winner", &view.as_ref().and_then(|view| view.winner.as_ref()))?;
-        map.serialize_entry("to_move", &view.as_ref().and_then(|view| view.to_move.as_ref()))?;
-        view.iter().try_for_each(|view| serialize_sides(&mut map, view))?;
+        map.serialize_entry("result", &GameResult::from(outcome))?;
+        map.serialize_entry("winner", &name(outcome.and_then(Outcome::winner)))?;
+        map.serialize_entry("to_move", &name(replay.and_then(|replay| replay.engine.to_move())))?;
+        if let Some(Replay { players, engine, .. }) = replay {
+            let sides: Vec<_> = players.seats().map(|seat| engine.verdict_fields(seat)).collect();
+            for (key, _) in &sides[0] {
+                map.serialize_entry(key, &ByPlayer { key, players: &players.0, sides: &sides })?;
+            }
+        }
         map.serialize_entry("legal_under", &self.legal_under)?;
         map.serialize_entry("on_trust", &self.on_trust)?;
         if !self.story.is_empty() {
@@ -211,35 +215,16 @@ impl Serialize for Verdict<'_> {
     }
 }
 
-fn serialize_sides<M: SerializeMap>(map: &mut M, view: &View) -> Result<(), M::Error> {
-    #[derive(serde::Serialize)]
-    struct Unit<'a> {
-        cards: Vec<&'a str>,
-        attack: i64,
-        defense: i64,
-        damage: i64,
-    }
-    fn unit(&UnitView { ref cards, attack, defense, damage }: &UnitView) -> Unit<'_> {
-        Unit { cards: cards.iter().map(|card| card.name.as_str()).collect(), attack, defense, damage }
-    }
-    match view.players.each_ref().map(|player| &player.side) {
-        [SideView::Field(first), SideView::Field(second)] => {
-            map.serialize_entry("totals", &ByPlayer(view, [first.total, second.total]))
-        }
-        [SideView::Army(first), SideView::Army(second)] => {
-            map.serialize_entry("at_war", &ByPlayer(view, [first.at_war, second.at_war]))?;
-            let lineups = [first, second].map(|army| army.lineup.iter().map(unit).collect::<Vec<_>>());
-            map.serialize_entry("lineups", &ByPlayer(view, lineups))
-        }
-        _ => Ok(()),
-    }
+/// One field of every side, under each player's name.
+struct ByPlayer<'a> {
+    key: &'a Text,
+    players: &'a [String],
+    sides: &'a [Vec<Field>],
 }
 
-/// An object with a value under each player's name.
-struct ByPlayer<'a, T>(&'a View, [T; 2]);
-
-impl<T: Serialize> Serialize for ByPlayer<'_, T> {
+impl Serialize for ByPlayer<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.players.iter().map(|player| &player.name).zip(&self.1))
+        let values = self.sides.iter().map(|side| side.iter().find(|(key, _)| key == self.key).map(|(_, value)| value));
+        serializer.collect_map(self.players.iter().zip(values))
     }
 }

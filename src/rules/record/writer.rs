@@ -3,29 +3,34 @@
 use std::fmt::{Display, Write};
 
 use super::Players;
-use crate::rules::{Outcome, Rules, Seat, Title};
+use crate::rules::{HouseRules, Outcome, Ruleset, Seat};
 
-pub struct Writer<'a> {
-    players: &'a Players,
+pub struct Writer {
+    players: Players,
     text: String,
 }
 
-impl<'a> Writer<'a> {
+impl Writer {
     /// `cards` is the path of a `Cards:` header.
-    pub fn new(title: Title, players: &'a Players, rules: Rules, cards: Option<&str>) -> Self {
-        let [first, second] = Seat::BOTH.map(|seat| players.written(seat));
-        let mut text = format!("Game: {title}\nPlayers: {first}, {second}\n");
-        if rules != Rules::USUAL {
-            text += &format!("Rules: {}\n", rules.written(title));
+    pub fn new(ruleset: &Ruleset, players: Players, rules: HouseRules, cards: Option<&str>) -> Self {
+        let mut writer = Self { text: format!("Game: {}\n{}\n", ruleset.name, players.header()), players };
+        if rules != HouseRules::USUAL {
+            writer.header("Rules", &rules.written(ruleset));
         }
-        text.extend(cards.map(|path| format!("Cards: {}\n", written_path(path))));
-        Self { players, text }
+        cards.iter().for_each(|path| writer.header("Cards", &written_path(path)));
+        writer
     }
 
-    /// Adds a `Hand` or a `Deck` header.
-    pub fn stated(&mut self, header: &str, seat: Seat, value: &str) {
-        let value = if header == "Deck" { written_path(value) } else { value.to_owned() };
-        let _ = writeln!(self.text, "{header} {}: {value}", self.players.written(seat));
+    pub fn header(&mut self, name: &str, value: &str) {
+        self.text.extend([name, ": ", value, "\n"]);
+    }
+
+    pub fn hand(&mut self, seat: Seat, cards: &str) {
+        self.header(&format!("Hand {}", self.players.written(seat)), cards);
+    }
+
+    pub fn deck(&mut self, seat: Seat, path: &str) {
+        self.header(&format!("Deck {}", self.players.written(seat)), &written_path(path));
     }
 
     /// Adds a move, which `written` gives without the player's name.
@@ -36,12 +41,6 @@ impl<'a> Writer<'a> {
     /// The record, with its `Result:` if the game is over.
     pub fn finish(self, outcome: Option<Outcome>) -> String {
         self.text + &outcome.map_or(String::new(), |outcome| self.players.result_line(outcome))
-    }
-}
-
-impl Players {
-    pub fn result_line(&self, outcome: Outcome) -> String {
-        outcome.winner().map_or("Result: draw\n".to_owned(), |seat| format!("Result: {} wins\n", self.written(seat)))
     }
 }
 

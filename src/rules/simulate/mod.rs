@@ -1,15 +1,20 @@
 //! Plays many games between bots, on the checker's own state machines, and measures them.
 
-mod blade;
-mod crusaders;
+pub mod chart;
+mod decks;
 mod estimate;
-mod greedy;
-mod matchup;
+mod playout;
 mod report;
 mod series;
+pub mod table;
 mod tally;
+mod terms;
+mod words;
 
-pub use estimate::{Measure, Shift};
-pub use matchup::{Bot, Decks, Matchup, Sources};
-pub use report::{CardEffect, Figure, Report, Subject};
-pub use series::{Recorder, Series};
+pub use decks::is_same_file;
+pub use playout::{Holding, Playout, Stint, refused};
+pub use report::Report;
+pub use series::{Recorder, Series, Sources};
+pub use tally::{Ending, Played};
+pub use terms::Terms;
+pub use words::Labels;

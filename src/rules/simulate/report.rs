@@ -4,22 +4,22 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::estimate::{Estimate, FEWEST_GAMES, Measure, Shift};
-use super::matchup::{Bot, Holding};
+use super::playout::Holding;
 use super::series::Series;
 use super::tally::Tally;
-use crate::rules::{Seat, Title};
+use crate::rules::{RulesetId, Seat};
 
 /// What `simulate --json` prints.
-#[derive(Debug, Serialize)]
+#[derive(Serialize)]
 pub struct Report {
     #[serde(flatten)]
     pub counts: Counts,
-    #[serde(serialize_with = "title_name")]
-    pub title: Title,
-    /// As a `Rules:` header has them. Empty for Crusaders as published.
+    #[serde(rename = "title")]
+    pub ruleset: RulesetId,
+    /// As a `Rules:` header has them. It may be empty.
     pub rules: String,
     pub seed: u64,
-    pub players: [Player; 2],
+    pub players: Vec<Player>,
     pub figures: Vec<Figure>,
     /// How many finished games took 0 turns, 1 turn, and so on.
     pub lengths: Vec<u64>,
@@ -43,7 +43,7 @@ pub struct Counts {
 #[derive(Debug, Serialize)]
 pub struct Player {
     pub name: String,
-    pub bot: Bot,
+    pub bot: String,
     pub deck: String,
 }
 
@@ -74,7 +74,7 @@ pub struct Figure {
 pub struct CardEffect {
     pub id: String,
     pub name: String,
-    /// `None` if both players have the same deck.
+    /// `None` if all players have the same deck.
     pub player: Option<String>,
     /// The share of opening hands that hold it.
     pub held: f64,
@@ -91,17 +91,17 @@ impl Report {
         let matchup = &series.matchup;
         let player = |seat| Player {
             name: matchup.players[seat].clone(),
-            bot: matchup.bots[seat],
+            bot: matchup.bots[seat].name.clone(),
             deck: matchup.deck_names[seat].clone(),
         };
         let longest = series.batches.iter().map(|tally| tally.lengths.len()).max().unwrap_or(0);
         let games_of = |turns| series.total(|tally| tally.lengths.get(turns).copied().unwrap_or(0));
         Self {
             counts: Counts::of(series),
-            title: matchup.title,
-            rules: matchup.rules.written(matchup.title),
+            ruleset: matchup.ruleset.clone(),
+            rules: matchup.rules.written(&matchup.ruleset),
             seed: series.seed,
-            players: Seat::BOTH.map(player),
+            players: matchup.players.seats().map(player).collect(),
             figures: figures(series, old.map(|(old, _)| old)),
             lengths: (0..longest).map(games_of).collect(),
             cards: card_effects(series, old),
@@ -115,7 +115,7 @@ impl Counts {
         let wins = |seat| (series.matchup.players[seat].clone(), series.total(|tally| tally.wins[seat]).into());
         Self {
             games: series.total(|tally| tally.games),
-            wins: Seat::BOTH.into_iter().map(wins).collect(),
+            wins: series.matchup.players.seats().map(wins).collect(),
             first_mover_wins: series.total(|tally| tally.first_mover_wins),
             drawn: series.total(|tally| tally.drawn),
             stalled: series.total(|tally| tally.never_started + tally.never_ended),
@@ -125,47 +125,55 @@ impl Counts {
     }
 }
 
-type Ratio = fn(&Tally) -> (u64, u64);
-
-const FIGURES: [(Subject, Option<Seat>, Ratio); 7] = [
-    (Subject::Wins, Some(Seat::First), |tally| (tally.wins[0], tally.games)),
-    (Subject::Wins, Some(Seat::Second), |tally| (tally.wins[1], tally.games)),
-    (Subject::Drawn, None, |tally| (tally.drawn, tally.games)),
-    (Subject::NeverStarted, None, |tally| (tally.never_started, tally.games)),
-    (Subject::NeverEnded, None, |tally| (tally.never_ended, tally.games)),
-    (Subject::FirstMoverWins, None, |tally| (tally.first_mover_wins, tally.decided())),
-    (Subject::Turns, None, |tally| (tally.turns(), tally.decided() + tally.drawn)),
-];
+impl Subject {
+    /// (count, out of).
+    fn ratio(self, player: Option<Seat>, tally: &Tally) -> (u64, u64) {
+        match self {
+            Self::Wins => (player.map_or(0, |player| tally.wins[player]), tally.games),
+            Self::Drawn => (tally.drawn, tally.games),
+            Self::NeverStarted => (tally.never_started, tally.games),
+            Self::NeverEnded => (tally.never_ended, tally.games),
+            Self::FirstMoverWins => (tally.first_mover_wins, tally.decided()),
+            Self::Turns => (tally.turns(), tally.decided() + tally.drawn),
+        }
+    }
+}
 
 fn figures(series: &Series, old: Option<&Series>) -> Vec<Figure> {
-    let figure = |&(subject, player, ratio): &(Subject, Option<Seat>, Ratio)| {
-        let estimate = |series: &Series| Estimate::ratio(series.batches.iter().map(ratio));
+    let wins = series.matchup.players.seats().map(|player| (Subject::Wins, Some(player)));
+    let others = [Subject::Drawn, Subject::NeverStarted, Subject::NeverEnded, Subject::FirstMoverWins, Subject::Turns];
+    let subjects: Vec<_> = wins.chain(others.map(|subject| (subject, None))).collect();
+    let figure = |&(subject, player): &(Subject, Option<Seat>)| {
+        let estimate =
+            |series: &Series| Estimate::ratio(series.batches.iter().map(|tally| subject.ratio(player, tally)));
         let (now, before) = (estimate(series)?, old.and_then(estimate));
         let is_stall = matches!(subject, Subject::NeverStarted | Subject::NeverEnded);
         let never_seen = now.value == 0.0 && before.as_ref().is_none_or(|before| before.value == 0.0);
-        (!is_stall || !never_seen || series.matchup.title == Title::Crusaders).then(|| Figure {
+        (!is_stall || !never_seen || series.matchup.ruleset.labels.always_shows_stalls).then(|| Figure {
             subject,
             player: player.map(|seat| series.matchup.players[seat].clone()),
             measure: if subject == Subject::Turns { now.measure() } else { now.as_share() },
-            since: before.map(|before| now.since(&before, FIGURES.len())),
+            since: before.map(|before| now.since(&before, subjects.len())),
         })
     };
-    FIGURES.iter().filter_map(figure).collect()
+    subjects.iter().filter_map(figure).collect()
 }
 
 fn card_effects(series: &Series, old: Option<Old>) -> Vec<CardEffect> {
     let matchup = &series.matchup;
-    let is_shared = matchup.has_one_deck() && old.is_none_or(|(old, _)| old.matchup.has_one_deck());
-    let owners: &[&[Seat]] = if is_shared { &[&Seat::BOTH] } else { &[&[Seat::First], &[Seat::Second]] };
-    let compared = owners.iter().map(|players| matchup.holdings(players[0]).len()).sum();
-    let effects_for = |players: &&[Seat]| {
+    let has_one_deck = |series: &Series| series.matchup.decks.is_sorted_by(|one, other| one == other);
+    let is_shared = has_one_deck(series) && old.is_none_or(|(old, _)| has_one_deck(old));
+    let everybody: Vec<Seat> = matchup.players.seats().collect();
+    let owners = everybody.chunks(if is_shared { Seat::MOST } else { 1 });
+    let compared = owners.clone().map(|players| matchup.holdings(players[0]).len()).sum();
+    let effects_for = |players: &[Seat]| {
         let effect_of = |card: Holding| {
-            let now = effect(series, players, card.bit);
+            let now = effect(series, players, card.index);
             let before = old.and_then(|(old, id_today)| {
                 let same = old.matchup.holdings(players[0]).into_iter().find(|was| id_today(was.id) == card.id)?;
-                effect(old, players, same.bit)
+                effect(old, players, same.index)
             });
-            let held = series.total(|tally| players.iter().map(|&player| tally.held[player][card.bit].0).sum());
+            let held = series.total(|tally| players.iter().map(|&player| tally.held(player, card.index).0).sum());
             CardEffect {
                 id: card.id.to_owned(),
                 name: card.name.to_owned(),
@@ -180,14 +188,14 @@ fn card_effects(series: &Series, old: Option<Old>) -> Vec<CardEffect> {
         effects.sort_by(|one, other| rank(other).total_cmp(&rank(one)));
         effects
     };
-    owners.iter().flat_map(effects_for).collect()
+    owners.flat_map(effects_for).collect()
 }
 
 /// The opening hand is dealt at random, so this is what the card causes. A card that is drawn later would also
 /// take the credit for whatever made the game last.
-fn effect(series: &Series, players: &[Seat], bit: usize) -> Option<Estimate> {
+fn effect(series: &Series, players: &[Seat], card: usize) -> Option<Estimate> {
     let win_rate = |is_held: bool| {
-        let counts = |tally: &Tally, player: Seat| match tally.held[player][bit] {
+        let counts = |tally: &Tally, player: Seat| match tally.held(player, card) {
             (games, wins) if is_held => (wins, games),
             (games, wins) => (tally.wins[player] - wins, tally.games - games),
         };
@@ -196,8 +204,4 @@ fn effect(series: &Series, players: &[Seat], bit: usize) -> Option<Estimate> {
         }))
     };
     Some(win_rate(true)?.minus(&win_rate(false)?)).filter(|effect| effect.games >= FEWEST_GAMES)
-}
-
-fn title_name<S: serde::Serializer>(title: &Title, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(title.name())
 }

@@ -2,8 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::matchup::{Matchup, Sources};
+use super::playout::Stint;
 use super::tally::Tally;
+use super::terms::Matchup;
 use crate::diagnostic::Diagnostic;
 use crate::progress::Progress;
 
@@ -11,6 +12,13 @@ use crate::progress::Progress;
 const BATCHES: u64 = 200;
 /// Each batch takes at most this many games at a time, which bounds the records in memory.
 const LONGEST_STINT: u64 = 50;
+
+/// The paths that a record's headers give.
+pub struct Sources {
+    pub cards: Option<String>,
+    /// By player.
+    pub decks: Vec<Option<String>>,
+}
 
 /// Takes the records, in the games' order.
 pub struct Recorder<'a> {
@@ -40,13 +48,11 @@ impl Series {
             let sources = recorder.as_ref().map(|recorder| &recorder.sources);
             let due = batches.par_iter_mut().enumerate().take((stints - round) as usize);
             let played = due.map(|(batch, tally)| {
-                let (first, mut records) = ((round + batch as u64) * stint, String::new());
-                for number in first..games.min(first + stint) {
-                    records.extend((sources.is_some() && number > 0).then_some('\n'));
-                    tally.add(&matchup.play(seed, number, sources.map(|sources| (sources, &mut records)))?);
-                }
+                let (first, mut text) = ((round + batch as u64) * stint, String::new());
+                let (numbers, records) = (first..games.min(first + stint), sources.map(|sources| (sources, &mut text)));
+                matchup.cards.simulate(Stint { matchup: &matchup, seed, numbers, tally, records })?;
                 progress.step();
-                Ok(records)
+                Ok(text)
             });
             let records: Vec<String> = played.collect::<Result<_, Diagnostic>>()?;
             if let Some(recorder) = &mut recorder {

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
 use crate::matches::Action;
-use crate::rules::Choice;
 use crate::rules::record::Grade;
-use crate::rules::view::{Told, View};
+use crate::rules::view::{MoveReport, View};
+use crate::rules::{Choice, Switch, Text};
 
 #[derive(Serialize)]
 pub struct Lobby {
@@ -21,27 +21,24 @@ pub struct Lobby {
 
 #[derive(Serialize)]
 pub struct Ruleset {
-    pub name: &'static str,
+    pub name: Text,
+    /// The fewest and the most.
+    pub seats: [usize; 2],
+    /// Names for those who give none.
+    pub players: Vec<String>,
+    pub takes_decks: bool,
     /// The picture of one of its cards.
     pub cover: Option<Digest>,
-    pub switches: Vec<HouseRule>,
+    pub switches: Vec<Switch>,
     pub presets: Vec<Preset>,
     pub card_sets: Vec<String>,
 }
 
 #[derive(Serialize)]
-pub struct HouseRule {
-    pub name: &'static str,
-    /// The usual value, then the other.
-    pub values: [&'static str; 2],
-    pub meaning: &'static str,
-}
-
-#[derive(Serialize)]
 pub struct Preset {
-    pub name: &'static str,
+    pub name: Text,
     /// The switches that it gives their other value.
-    pub on: Vec<&'static str>,
+    pub on: Vec<Text>,
 }
 
 #[derive(Serialize)]
@@ -56,7 +53,7 @@ pub struct ListedMatch {
 #[derive(Deserialize)]
 pub struct Start {
     pub title: String,
-    pub players: [String; 2],
+    pub players: Vec<String>,
     pub rules: String,
     /// One of the ruleset's `card_sets`; without it, the first.
     pub cards: Option<String>,
@@ -94,7 +91,7 @@ pub struct Position {
     /// The line that was just taken back, which `redo` plays again.
     pub undone: Option<String>,
     pub has_chance: bool,
-    pub story: Vec<Told>,
+    pub story: Vec<MoveReport>,
     pub record: String,
     pub rules: String,
     /// What chance has decided, for the players to carry out before the move is entered.
@@ -130,7 +127,7 @@ pub struct Verdict {
     pub record: usize,
     pub grade: Grade,
     pub line: Option<usize>,
-    pub rule: Option<&'static str>,
+    pub rule: Option<Text>,
     pub fault: Option<serde_json::Value>,
     pub remedy: Option<String>,
     pub alternatives: Vec<String>,

@@ -11,7 +11,7 @@ use crate::digest::Digest;
 use crate::files::{Location, MB, write_atomically, write_if_changed};
 use crate::game::Game;
 use crate::matches::{MatchStore, same_cards};
-use crate::rules::Title;
+use crate::rules::RulesetId;
 use crate::serve::api::referee::{Face, MatchCards};
 use crate::serve::exchange;
 
@@ -24,25 +24,28 @@ pub struct CardSet {
 }
 
 /// The designer's own come first.
-pub fn card_sets(live: &Live, title: Title) -> Result<Vec<CardSet>> {
+pub fn card_sets(live: &Live, ruleset: &RulesetId) -> Result<Vec<CardSet>> {
     let served = live.games.iter().filter_map(|game| {
         let edition = game.state().now?;
-        edition.title.filter(|own| own.game_id() == title.game_id())?;
+        edition.title.as_ref().filter(|own| own.id == ruleset.id)?;
         Some(CardSet { name: game.name.clone(), location: game.location.clone(), edition })
     });
-    let (mut sets, edition) = (served.collect::<Vec<_>>(), live.shipped(title)?);
-    if !sets.iter().any(|set| same_cards(&set.edition.project.game, &edition.project.game)) {
+    let mut sets: Vec<_> = served.collect();
+    if let Some(edition) = live.built_in(ruleset)?
+        && !sets.iter().any(|set| same_cards(&set.edition.project.game, &edition.project.game))
+    {
         sets.push(CardSet { name: BUILT_IN.to_owned(), location: edition.project.game.folder.clone(), edition });
     }
     Ok(sets)
 }
 
 /// The faces of a match's `cards`, and whether no served game has those cards any more.
-pub fn faces(live: &Live, store: &MatchStore, title: Title, cards: &Game) -> Result<(MatchCards, bool)> {
+pub fn faces(live: &Live, store: &MatchStore, ruleset: &RulesetId, cards: &Game) -> Result<(MatchCards, bool)> {
     // A copy of cards has no art, so its faces are kept beside it while they can still be drawn.
     let copy = cards.folder.on_disk().filter(|folder| folder.starts_with(&store.cards.folder));
     let list = copy.map(|folder| folder.with_extension("json"));
-    let Some(set) = card_sets(live, title)?.into_iter().find(|set| same_cards(&set.edition.project.game, cards)) else {
+    let Some(set) = card_sets(live, ruleset)?.into_iter().find(|set| same_cards(&set.edition.project.game, cards))
+    else {
         let kept = list.and_then(|list| serde_json::from_slice(&Location::disk(list).read(100 * MB).ok()?).ok());
         return Ok((kept.unwrap_or_default(), true));
     };

@@ -6,9 +6,11 @@ use super::card_sets::card_sets;
 use crate::commands::live::Live;
 use crate::diagnostic::Result;
 use crate::digest::Digest;
-use crate::rules::Title;
+use crate::games::RULESETS;
+use crate::rules::RulesetId;
+use crate::rules::record::Players;
 use crate::serve::Site;
-use crate::serve::api::referee::{HouseRule, ListedMatch, Lobby, Preset, Ruleset};
+use crate::serve::api::referee::{ListedMatch, Lobby, Preset, Ruleset};
 use crate::serve::exchange::{Answer, Ask, json};
 
 /// `?most=N` lists only the latest matches. `?unless=VERSION` answers `null` if it is current.
@@ -21,7 +23,8 @@ pub fn lobby(Site { live, matches, .. }: &Site, request: &Ask) -> Answer {
     if request.query("unless") == Some(version.to_string()) {
         return Ok(json(&()));
     }
-    let titles = Title::ALL.into_iter().map(|title| ruleset(live, title)).collect::<Result<_>>()?;
+    let mut titles: Vec<_> = RULESETS.iter().map(|ruleset| offer(live, ruleset)).collect::<Result<_>>()?;
+    titles.retain(|title| !title.card_sets.is_empty());
     let views = matches.views(listed.iter().map(|(_, id)| id.as_str()));
     let recent = listed.into_iter().zip(views).map(|((time, id), view)| {
         let seconds = time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs());
@@ -30,24 +33,20 @@ pub fn lobby(Site { live, matches, .. }: &Site, request: &Ask) -> Answer {
     Ok(json(&Lobby { version, titles, recent: recent.collect(), total }))
 }
 
-fn ruleset(live: &Live, title: Title) -> Result<Ruleset> {
-    let presets = title.presets().iter().map(|preset| {
-        let switches = title.switches().iter().filter(|&&switch| preset.rules.has(switch));
-        Preset { name: preset.name, on: switches.map(|switch| switch.name).collect() }
+fn offer(live: &Live, ruleset: &RulesetId) -> Result<Ruleset> {
+    let presets = ruleset.presets.iter().map(|preset| {
+        let switches = ruleset.switches.iter().filter(|switch| preset.rules.has(switch));
+        Preset { name: preset.name.clone(), on: switches.map(|switch| switch.name.clone()).collect() }
     });
-    let switches = title.switches().iter();
-    let sets = card_sets(live, title)?;
+    let sets = card_sets(live, ruleset)?;
     let cards = sets.first().map_or(&[][..], |set| &set.edition.project.cards);
-    // Blade II's own cards are the last of the table that it shares with Blade.
-    let cover = match title {
-        Title::Blade => cards.get(cards.len() * 2 / 3),
-        Title::BladeII => cards.last(),
-        Title::Crusaders => cards.first(),
-    };
     Ok(Ruleset {
-        name: title.name(),
-        cover: cover.map(|sides| sides.face.hash),
-        switches: switches.map(|it| HouseRule { name: it.name, values: it.values, meaning: it.meaning }).collect(),
+        name: ruleset.name.clone(),
+        seats: [*ruleset.seats.start(), *ruleset.seats.end()],
+        players: Players::usual(*ruleset.seats.end()).0,
+        takes_decks: ruleset.deck_size.is_some(),
+        cover: cards.get((ruleset.cover)(cards.len())).map(|sides| sides.face.hash),
+        switches: ruleset.switches.clone(),
         presets: presets.collect(),
         card_sets: sets.iter().map(|set| set.name.clone()).collect(),
     })

@@ -10,9 +10,10 @@ use super::Site;
 use super::api::referee::{Act, Checked, Position, Restore, Start, Verdict};
 use super::cards::fault;
 use super::exchange::{self, Answer, Ask, Failure, json};
+use crate::games::RULESETS;
 use crate::matches::{MatchError, MatchStore, StoredMatch, open_cards};
+use crate::rules::Setup;
 use crate::rules::record::{self, Grade, Replay};
-use crate::rules::{Setup, Title};
 pub use card_sets::kept_picture;
 pub use lobby::lobby;
 
@@ -37,8 +38,8 @@ impl From<MatchError> for Failure {
 
 pub fn start(site: &Site, request: &Ask) -> Answer {
     let Start { title, players, rules, cards } = request.json()?;
-    let setup = Setup { title: Title::parse(&title)?, players, rules, cards: None, decks: [None, None] };
-    let mut sets = card_sets::card_sets(&site.live, setup.title)?.into_iter();
+    let setup = Setup { ruleset: RULESETS.named(&title)?, players, rules, cards: None, decks: Vec::new() };
+    let mut sets = card_sets::card_sets(&site.live, &setup.ruleset)?.into_iter();
     let set = sets.find(|set| cards.as_ref().is_none_or(|name| set.name == *name)).ok_or(MatchError::NoSuchMatch)?;
     position(site, site.matches.start(setup, &set.location)?, &[], None)
 }
@@ -83,17 +84,16 @@ pub fn download(matches: &MatchStore, name: &str) -> Answer {
 
 fn position(Site { live, matches, .. }: &Site, stored: StoredMatch, taps: &[usize], advice: Option<String>) -> Answer {
     let (version, StoredMatch { id, game, rematch }) = (stored.version(), stored);
-    let (referee, table) = (&game.referee, open_cards(&matches.cards.of(&game))?);
+    let (referee, table) = (&game.referee, open_cards(&matches.cards.of(&game).ok_or(MatchError::NoSuchMatch)?)?);
     let (cards, cards_edited) = card_sets::faces(live, matches, referee.terms().0, &table)?;
-    let choices = referee.choices(taps);
     Ok(json(&Position {
         id,
         version,
         view: referee.view(),
         cards,
         cards_edited,
-        barred: if taps.is_empty() { game.barred(&table, &choices) } else { Vec::new() },
-        choices,
+        barred: referee.barred(taps),
+        choices: referee.choices(taps),
         concessions: game.concessions(),
         can_draw: game.can_draw(),
         can_undo: game.can_undo(),
@@ -123,7 +123,7 @@ fn verdict(verdict: &record::Verdict) -> Verdict {
         record: verdict.record,
         grade: verdict.grade(),
         line: finding.and_then(|finding| finding.line()),
-        rule: finding.and_then(|finding| finding.rule),
+        rule: finding.and_then(|finding| finding.rule.clone()),
         fault: finding.map(|finding| fault(&finding.diagnostic, 1)),
         remedy: verdict.remedy(),
         alternatives: verdict.alternatives(),

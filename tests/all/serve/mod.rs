@@ -1,12 +1,13 @@
 //! `serve`: its two pages in Chromium, and its server over plain HTTP. Everything stays on loopback.
 
 mod browser;
+mod choices;
 mod designer_page;
 mod live;
 mod records;
 mod referee_page;
 mod safety;
-mod server;
+pub mod server;
 
 use std::time::{Duration, Instant};
 

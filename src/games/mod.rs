@@ -1,0 +1,12 @@
+//! The games whose rules are known, a folder each.
+//!
+//! Each has one pure state machine, `Position`. Its engine speaks the notation to it, and its `Deal` plays it from
+//! a seed.
+
+mod blade;
+pub mod crusaders;
+mod registry;
+#[cfg(test)]
+mod tests;
+
+pub use registry::RULESETS;
