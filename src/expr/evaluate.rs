@@ -32,7 +32,7 @@ impl<'a> Evaluator<'a> {
         let value = self.value(expr)?;
         let column = self.last_read;
         self.last_read = column.or(before);
-        Ok(Operand { value, column, written: expr.written(), is_quoted: expr.is_quoted() })
+        Ok(Operand { column, is_quoted: expr.is_quoted(), ..Operand::new(value, expr.written()) })
     }
 
     pub fn truth(&mut self, expr: &'a Expr) -> Outcome<bool> {
@@ -81,7 +81,7 @@ impl<'a> Evaluator<'a> {
 
     fn either(&mut self, [left, right]: &'a [Expr; 2], settles: fn(&Operand) -> Outcome<bool>) -> Outcome<Value> {
         let left = self.operand(left)?;
-        if settles(&left)? { Ok(left.value) } else { self.value(right) }
+        if settles(&left)? { Ok(left.whole()) } else { self.value(right) }
     }
 
     fn both(
@@ -116,7 +116,7 @@ impl<'a> Evaluator<'a> {
         let text = self.scope.cell(column);
         // A long cell may be printed, but not copied without end.
         self.budget.spend_bytes(text.len() / 64)?;
-        refuse_spreadsheet_error(text, Some(column)).map(|()| text.into())
+        refuse_spreadsheet_error(text, Some(column)).map(|()| self.scope.cell_value(column))
     }
 
     pub fn local(&mut self, name: &str) -> Option<&mut Operand<'a>> {
@@ -125,9 +125,9 @@ impl<'a> Evaluator<'a> {
 
     fn name(&mut self, name: &str) -> Outcome<Value> {
         let scope = self.scope;
-        if let Some(Operand { value, column, .. }) = self.local(name).cloned() {
-            self.last_read = column.or(self.last_read);
-            Ok(value)
+        if let Some(local) = self.local(name).cloned() {
+            self.last_read = local.column.or(self.last_read);
+            Ok(local.whole())
         } else if let Some(binding) = scope.binding(name) {
             if binding.value.is_undefined() {
                 return Err(Diagnostic::error(format!("\"{name}\" has no value")).of_kind(Kind::FollowsOn).into());
@@ -146,7 +146,8 @@ impl<'a> Evaluator<'a> {
 
     fn whole_card(&mut self) -> Outcome<Value> {
         let scope = self.scope;
-        let cells = scope.headings().iter().enumerate().map(|(column, heading)| (heading.as_str(), scope.cell(column)));
+        let cells =
+            scope.headings().iter().enumerate().map(|(column, heading)| (heading.as_str(), scope.cell_value(column)));
         let card = Value::from_pairs(cells);
         self.budget.spend_on(&card)?;
         (0..scope.headings().len()).for_each(|column| self.note(column));
@@ -188,12 +189,7 @@ impl<'a> Evaluator<'a> {
 
     fn filter(&mut self, subject: &'a Expr, call: &'a Call) -> Outcome<Value> {
         let subject = match call.name.as_str() {
-            "default" | "d" => self.if_present(subject)?.unwrap_or(Operand {
-                value: ().into(),
-                column: None,
-                written: subject.written(),
-                is_quoted: false,
-            }),
+            "default" | "d" => self.if_present(subject)?.unwrap_or(Operand::new(().into(), subject.written())),
             _ => self.operand(subject)?,
         };
         filters::filter(&call.name, &subject, &self.arguments(call)?, &mut self.budget)

@@ -7,8 +7,8 @@ use minijinja::{Environment, ErrorKind};
 
 use super::budget::{self, Budget};
 use super::operators::Comparison;
-use super::values::{Operand, from_number, is_icon_name, number, shown, tidy};
-use super::{Outcome, Stop, Value, lists};
+use super::values::{Operand, from_number, is_icon_name, shown, tidy};
+use super::{Outcome, Stop, Value, formatted, lists};
 use crate::diagnostic::Diagnostic;
 
 const FILTERS: &str = "abs batch bool capitalize chain count d default dictsort first float format groupby indent int \
@@ -69,8 +69,13 @@ pub fn filter(name: &str, subject: &Operand, arguments: &Arguments, budget: &mut
     if matches!(name, "default" | "d") {
         let [stand_in, also_false] = arguments.take(name, ["default_value", "boolean"])?;
         let is_false = also_false.is_some_and(|flag| flag.value.is_true()) && !subject.value.is_true();
-        let stand_in = || stand_in.map_or_else(|| "".into(), |stand_in| stand_in.value.clone());
-        return Ok(if subject.is_blank() || is_false { stand_in() } else { subject.value.clone() });
+        let stand_in = stand_in.map_or_else(|| "".into(), Operand::whole);
+        return Ok(match subject.stored {
+            _ if !subject.shows_nothing() && !is_false => subject.whole(),
+            // A number that its format hides prints as the stand-in, and still counts as itself.
+            Some(_) => formatted::join(subject.with(stand_in).text()?.into(), subject.stored),
+            None => stand_in,
+        });
     }
     budget.spend_on(&subject.value)?;
     let bare = || arguments.take(name, []).map(|_| subject);
@@ -186,9 +191,9 @@ pub fn test(name: &str, subject: &Operand, arguments: &[Operand], budget: &mut B
         "ge" | ">=" => Comparison::AtLeast,
         "in" => Comparison::In,
         "true" | "false" => return Comparison::Equal.holds(subject, &subject.with((name == "true").into()), budget),
-        "empty" | "none" => return Ok(subject.is_blank() || (name == "empty" && subject.value.len() == Some(0))),
-        "number" => return Ok(number(&subject.value).is_some()),
-        "integer" => return Ok(number(&subject.value).is_some_and(|number| number.fract() == 0.0)),
+        "empty" | "none" => return Ok(subject.shows_nothing() || (name == "empty" && subject.value.len() == Some(0))),
+        "number" => return Ok(subject.as_number().is_some()),
+        "integer" => return Ok(subject.as_number().is_some_and(|number| number.fract() == 0.0)),
         "odd" | "even" => return Ok((subject.integer()? % 2 == 0) == (name == "even")),
         "divisibleby" => return Ok(subject.integer()?.checked_rem(other()?.integer()?) == Some(0)),
         "startingwith" => return Ok(subject.text()?.starts_with(&other()?.text()?)),
@@ -211,7 +216,7 @@ pub fn function(name: &str, arguments: &Arguments, budget: &mut Budget) -> Outco
         _ if !arguments.positional.is_empty() => {
             return Err(Stop::new(format!("{name} takes only named values")).hint(format!("write {name}(total=0)")));
         }
-        _ => Value::from_pairs(arguments.named.iter().map(|(name, operand)| (*name, operand.value.clone()))),
+        _ => Value::from_pairs(arguments.named.iter().map(|(name, operand)| (*name, operand.whole()))),
     };
     budget.spend_on(&result).map(|()| result)
 }

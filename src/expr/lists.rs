@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::budget::Budget;
 use super::evaluate::item_of;
 use super::filters::{self, Arguments};
-use super::values::{Operand, from_number, number};
+use super::values::{Operand, from_number};
 use super::{Outcome, Stop, Value};
 
 /// `range(stop)`, `range(start, stop)` or `range(start, stop, step)`. An empty cell counts nothing.
@@ -84,7 +84,7 @@ pub fn sort(name: &str, list: &Operand, arguments: &Arguments, budget: &mut Budg
     for (key, item) in entries(list, attribute, budget)?.into_iter().zip(list.list()?) {
         let text = if is_on(case_sensitive) { key.text()? } else { key.text()?.to_lowercase() };
         if name == "sort" || !key.is_blank() {
-            keyed.push(((key.is_blank(), number(&key.value).unwrap_or(f64::INFINITY), text), item));
+            keyed.push(((key.is_blank(), key.as_number().unwrap_or(f64::INFINITY), text), item));
         }
     }
     keyed.sort_by(|(a, _), (b, _)| {
@@ -110,7 +110,7 @@ pub fn map(list: &Operand, arguments: &Arguments, budget: &mut Budget) -> Outcom
         }
         None => {
             let [attribute] = arguments.take("map", ["attribute"])?;
-            Ok(entries(list, attribute, budget)?.into_iter().map(|entry| entry.value).collect())
+            Ok(entries(list, attribute, budget)?.into_iter().map(|entry| entry.whole()).collect())
         }
     };
     mapped.map(Value::from)

@@ -6,6 +6,7 @@
 mod budget;
 mod evaluate;
 mod filters;
+mod formatted;
 mod lists;
 mod operators;
 mod program;
@@ -98,7 +99,7 @@ impl Expression {
     pub fn items(&self, scope: &Scope) -> Result<Traced<Vec<Value>>, Fault> {
         Evaluator::run(scope, |evaluator| {
             let operand = evaluator.operand(&self.0)?;
-            match values::number(&operand.value) {
+            match operand.as_number() {
                 Some(_) => lists::range(&[operand], &mut evaluator.budget),
                 None => operand.list(),
             }

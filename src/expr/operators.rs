@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use minijinja::value::ValueKind;
 
 use super::budget::Budget;
-use super::values::{Operand, from_number, number, parse_number, tidy};
+use super::values::{Operand, from_number, parse_number, tidy};
 use super::{Outcome, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,7 +51,7 @@ impl Comparison {
 }
 
 pub fn equal(left: &Operand, right: &Operand) -> bool {
-    let as_numbers = || Some(tidy(number(&left.value)?) == tidy(number(&right.value)?));
+    let as_numbers = || Some(tidy(left.as_number()?) == tidy(right.as_number()?));
     let as_flag = |flag: &Operand, cell: &Operand| {
         let is_yes =
             |text: &str| ["true", "yes", "y", "x", "1", "vrai", "wahr"].contains(&&*text.trim().to_lowercase());
@@ -59,12 +59,12 @@ pub fn equal(left: &Operand, right: &Operand) -> bool {
     };
     match (left.value.kind(), right.value.kind()) {
         (ValueKind::String, ValueKind::String) => {
-            left.value.as_str().map(str::trim) == right.value.as_str().map(str::trim)
-                || (!left.is_quoted && !right.is_quoted && as_numbers() == Some(true))
+            let as_text = || left.value.as_str().map(str::trim) == right.value.as_str().map(str::trim);
+            if left.is_quoted || right.is_quoted { as_text() } else { as_numbers().unwrap_or_else(as_text) }
         }
         (ValueKind::Bool, ValueKind::String) => as_flag(left, right),
         (ValueKind::String, ValueKind::Bool) => as_flag(right, left),
-        (ValueKind::None, _) | (_, ValueKind::None) => left.is_blank() && right.is_blank(),
+        (ValueKind::None, _) | (_, ValueKind::None) => left.shows_nothing() && right.shows_nothing(),
         (ValueKind::Seq, ValueKind::Seq) => {
             let [ours, theirs] = [left, right].map(|side| side.list().unwrap_or_default());
             ours.len() == theirs.len()
@@ -76,7 +76,7 @@ pub fn equal(left: &Operand, right: &Operand) -> bool {
 
 /// An empty cell may be meant as 0 or as "does not apply". Where both give no, so does this; otherwise it asks.
 fn ordered(left: &Operand, right: &Operand, wanted: fn(Ordering) -> bool) -> Outcome<bool> {
-    let is_word = |side: &Operand| side.value.as_str().is_some() && !side.is_blank() && number(&side.value).is_none();
+    let is_word = |side: &Operand| side.value.as_str().is_some() && !side.is_blank() && side.as_number().is_none();
     if (is_word(left) && (is_word(right) || left.is_quoted)) || (is_word(right) && right.is_quoted) {
         return Ok(wanted(left.text()?.cmp(&right.text()?)));
     }
@@ -96,7 +96,16 @@ fn contains(whole: &Operand, part: &Operand, budget: &mut Budget) -> Outcome<boo
     let Some(text) = whole.value.as_str() else {
         return Ok(whole.list()?.into_iter().any(|item| equal(part, &whole.with(item))));
     };
-    Ok(match number(&part.value).filter(|_| !part.is_quoted) {
+    Ok(match part.as_number().filter(|_| !part.is_quoted) {
+        // A code such as BLD-007 is a number with a format.
+        Some(_)
+            if part.stored.is_some()
+                && parse_number(&part.text()?).is_none()
+                && !part.shows_nothing()
+                && text.contains(&part.text()?) =>
+        {
+            true
+        }
         // 3 is not in "13, 30".
         Some(wanted) => text
             .split(|c: char| !c.is_ascii_digit() && !".-".contains(c))
@@ -122,7 +131,7 @@ pub fn entry(table: &Operand, key: &Operand, budget: &mut Budget) -> Outcome<Opt
 impl Arithmetic {
     pub fn apply(self, left: &Operand, right: &Operand, budget: &mut Budget) -> Outcome<Value> {
         let is_list = |side: &Operand| matches!(side.value.kind(), ValueKind::Seq | ValueKind::Iterable);
-        let is_word = |side: &Operand| side.value.as_str().is_some() && number(&side.value).is_none();
+        let is_word = |side: &Operand| side.value.as_str().is_some() && side.as_number().is_none();
         match self {
             Self::Add if is_list(left) && is_list(right) => {
                 budget.spend_on(&left.value)?;

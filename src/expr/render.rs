@@ -70,7 +70,7 @@ impl<'a> Evaluator<'a> {
             Statement::With(body) => return self.enclosed(|this| this.block(body, out)),
             Statement::Capture { body, filter, target } => {
                 let value = self.enclosed(|this| this.text(body))?.into();
-                self.locals.push((CAPTURED, Operand { value, column: None, written: CAPTURED, is_quoted: true }));
+                self.locals.push((CAPTURED, Operand { is_quoted: true, ..Operand::new(value, CAPTURED) }));
                 match target {
                     Some(target) => self.set(target, filter)?,
                     None => out.push(Piece::Value(self.printed(filter)?)),
@@ -144,7 +144,7 @@ impl<'a> Evaluator<'a> {
                         .hint(format!("first write {{% set {} = namespace() %}}", of.written()))
                 })?;
                 let pairs = table.value.as_object().and_then(|object| object.try_iter_pairs());
-                let changed = Value::from_pairs(pairs.into_iter().flatten().chain([(key, operand.value)]));
+                let changed = Value::from_pairs(pairs.into_iter().flatten().chain([(key, operand.whole())]));
                 table.value = changed.clone();
                 self.budget.spend_on(&changed)?;
             }

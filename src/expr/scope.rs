@@ -1,13 +1,13 @@
 //! The names that an expression can see: a card's cells, and values put over them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use unicode_normalization::UnicodeNormalization;
 
 use super::program::ProgramValues;
-use super::{Outcome, Stop, Value};
+use super::{Outcome, Stop, Value, formatted};
 
 /// Names that never mean a column.
 const RESERVED: [&str; 4] = ["card", "cw", "glossary", "loop"];
@@ -75,6 +75,8 @@ fn is_letter(character: char) -> bool {
 struct Row {
     headings: Arc<Headings>,
     cells: Arc<[String]>,
+    /// By column, the numbers that cells store and show otherwise.
+    numbers: BTreeMap<usize, f64>,
     steps: AtomicUsize,
     was_read: Arc<AtomicBool>,
 }
@@ -108,9 +110,9 @@ pub struct Scope {
 
 impl Scope {
     /// Every cell as `card['Heading']` and bare in snake_case.
-    pub fn new(headings: Arc<Headings>, cells: Arc<[String]>) -> Self {
+    pub fn new(headings: Arc<Headings>, cells: Arc<[String]>, numbers: BTreeMap<usize, f64>) -> Self {
         Self {
-            row: Arc::new(Row { headings, cells, steps: AtomicUsize::new(0), was_read: Arc::default() }),
+            row: Arc::new(Row { headings, cells, numbers, steps: AtomicUsize::new(0), was_read: Arc::default() }),
             innermost: None,
         }
     }
@@ -174,6 +176,10 @@ impl Scope {
     pub(super) fn cell(&self, column: usize) -> &str {
         self.row.was_read.store(true, Ordering::Relaxed);
         self.row.cells.get(column).map_or("", String::as_str)
+    }
+
+    pub(super) fn cell_value(&self, column: usize) -> Value {
+        formatted::join(self.cell(column).into(), self.row.numbers.get(&column).copied())
     }
 
     /// Every name, as an expression would write it.

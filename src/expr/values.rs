@@ -2,7 +2,7 @@
 
 use minijinja::value::ValueKind;
 
-use super::{Outcome, Stop, Value};
+use super::{Outcome, Stop, Value, formatted};
 use crate::diagnostic::Diagnostic;
 
 /// Whole numbers below this are exact.
@@ -12,31 +12,50 @@ const LARGEST: f64 = 1e15;
 #[derive(Clone)]
 pub struct Operand<'a> {
     pub value: Value,
+    /// The number that a workbook's cell stores, where `value` is how it shows it.
+    pub stored: Option<f64>,
     /// The cell that was last read to make it.
     pub column: Option<usize>,
     pub written: &'a str,
     pub is_quoted: bool,
 }
 
-impl Operand<'_> {
-    /// Another value from the same source, such as an item of this list.
-    pub fn with(&self, value: Value) -> Self {
-        Self { value, ..*self }
+impl<'a> Operand<'a> {
+    pub fn new(value: Value, written: &'a str) -> Self {
+        let (value, stored) = formatted::split(value);
+        Self { value, stored, column: None, written, is_quoted: false }
     }
 
-    #[track_caller]
+    /// Another value from the same source, such as an item of this list.
+    pub fn with(&self, value: Value) -> Self {
+        Self { column: self.column, is_quoted: self.is_quoted, ..Self::new(value, self.written) }
+    }
+
+    /// The value to pass on, with its stored number.
+    pub fn whole(&self) -> Value {
+        formatted::join(self.value.clone(), self.stored)
+    }
+
     pub fn fault(&self, message: String) -> Stop {
         let fault = Diagnostic::error(message).about(self.value.as_str().unwrap_or_default().trim());
         Stop::from(fault).blame(self.column)
     }
 
     pub fn is_blank(&self) -> bool {
+        self.stored.is_none() && self.shows_nothing()
+    }
+
+    pub fn shows_nothing(&self) -> bool {
         self.value.is_none() || self.value.as_str().is_some_and(|text| text.trim().is_empty())
+    }
+
+    pub fn as_number(&self) -> Option<f64> {
+        self.stored.filter(|stored| stored.abs() < LARGEST).or_else(|| number(&self.value))
     }
 
     pub fn number(&self) -> Outcome<f64> {
         let name = self.written;
-        match number(&self.value) {
+        match self.as_number() {
             Some(number) => Ok(number),
             None if self.value.kind() == ValueKind::Bool => Ok(f64::from(self.value.is_true())),
             None if self.is_blank() => {
@@ -63,7 +82,12 @@ impl Operand<'_> {
     pub fn plain_truth(&self) -> Option<bool> {
         let Some(text) = self.value.as_str().map(str::trim) else { return Some(self.value.is_true()) };
         let is_no = ["", "false", "no", "faux", "falsch", "falso"].iter().any(|no| text.eq_ignore_ascii_case(no));
-        (number(&self.value) != Some(0.0)).then_some(!is_no)
+        match self.stored {
+            // The format of a zero may say which it is: nothing and a dash are no, and "Free" is there.
+            Some(0.0) if number(&self.value).is_none() => Some(!is_no && text.contains(char::is_alphanumeric)),
+            Some(stored) => (stored != 0.0).then_some(true),
+            None => (number(&self.value) != Some(0.0)).then_some(!is_no),
+        }
     }
 
     pub fn truth(&self) -> Outcome<bool> {
@@ -77,7 +101,7 @@ impl Operand<'_> {
     /// A list's items or a table's keys. Text is refused: nobody means its letters.
     pub fn list(&self) -> Outcome<Vec<Value>> {
         match self.value.try_iter() {
-            _ if self.is_blank() => Ok(Vec::new()),
+            _ if self.shows_nothing() => Ok(Vec::new()),
             Ok(items) if self.value.as_object().is_some() => Ok(items.collect()),
             _ => Err(self.fault(format!("{} is {}, which is not a list", self.written, shown(&self.value))).hint(
                 format!("write {0} | items to split it at ; or , and range({0}) to count up to it", self.written),
@@ -105,7 +129,7 @@ impl Operand<'_> {
 }
 
 /// A number, or text that is one: `3`, `+1`, `-0.5`, `007`, `1,5`. `1,500` could be two numbers, and is neither.
-pub fn number(value: &Value) -> Option<f64> {
+fn number(value: &Value) -> Option<f64> {
     match value.as_str() {
         Some(text) => parse_number(text),
         None => value.is_number().then(|| f64::try_from(value.clone()).ok()).flatten(),

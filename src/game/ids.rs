@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::Game;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::files::safe_name;
+use crate::table::Roles;
 
 /// Names that differ in more than letter case.
 #[derive(Default)]
@@ -34,15 +35,21 @@ impl UniqueNames {
 }
 
 /// A card's id is its id cell, or else its name, or else its place among the cards.
+///
+/// A blank card goes by its type, so that it keeps its id when rows are added above it.
 pub fn assign(game: &mut Game, faults: &mut Diagnostics) {
     refuse_equal_cells(game, faults);
     // Id cells have first claim, then names, then places.
     let mut order = Vec::with_capacity(game.cards.len());
     for (index, card) in game.cards.iter_mut().enumerate() {
-        let keys = game.tables[card.table].roles.keys;
+        let Roles { keys, types, .. } = &game.tables[card.table].roles;
         let from = |column: Option<usize>| Some(safe_name(&card.cells[column?])).filter(|id| !id.is_empty());
+        let blank = || {
+            keys.name.filter(|&name| card.cells[name].is_empty())?;
+            Some(from(types.first().copied()).map_or("blank".to_owned(), |kind| safe_name(&format!("blank {kind}"))))
+        };
         let (claim, id) = (from(keys.id).map(|id| (0, id)).or_else(|| from(keys.name).map(|id| (1, id))))
-            .unwrap_or_else(|| (2, (index + 1).to_string()));
+            .unwrap_or_else(|| (2, blank().unwrap_or_else(|| (index + 1).to_string())));
         card.id = id;
         order.push((claim, index));
     }

@@ -16,6 +16,7 @@ mod tables;
 pub mod tts_table;
 pub mod written;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -23,7 +24,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Place};
 use crate::document::Span;
 use crate::expr::{Fault, Headings, Interpolation, Value};
 use crate::files::Location;
-use crate::table::{Options, Roles, heading_key};
+use crate::table::{Numbers, Options, Roles, heading_key, stored};
 use crate::units::Size;
 
 pub use find::{GAME_FILE, LOCK_FILE};
@@ -121,6 +122,14 @@ pub struct Card {
     pub row: usize,
     /// One for each heading of its table.
     pub cells: Arc<[String]>,
+    pub numbers: Numbers,
+}
+
+impl Card {
+    /// What to read a number from: the cell's stored number in plain digits, or else its text.
+    pub fn stored(&self, column: usize) -> Cow<'_, str> {
+        stored(&self.cells, &self.numbers, column)
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -5,7 +5,7 @@ use super::tables::Format;
 use super::{Card, Deck, Game};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::files::Location;
-use crate::table::Table;
+use crate::table::{Numbers, Table};
 
 impl Game {
     /// A game in the same folder, with no tables, cards or decks.
@@ -25,7 +25,8 @@ impl Game {
             self.add_table(Location::disk(source), table, &TableSettings::default(), format, faults);
         }
         let (table, row) = (self.tables.len() - 1, self.cards.len() + 1);
-        self.cards.push(Card { id: id.to_owned(), name: name.to_owned(), copies, table, row, cells: cells.into() });
+        let (id, name, numbers) = (id.to_owned(), name.to_owned(), Numbers::new());
+        self.cards.push(Card { id, name, copies, table, row, cells: cells.into(), numbers });
     }
 
     /// Puts copies of the card that was added last into the deck with this id.

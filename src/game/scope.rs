@@ -36,7 +36,7 @@ impl Game {
             ("height", millimetres(table.size.height)),
             ("low_ink", Value::from(low_ink)),
         ];
-        let cells = Scope::new(table.scope_headings.clone(), card.cells.clone());
+        let cells = Scope::new(table.scope_headings.clone(), card.cells.clone(), card.numbers.clone());
         cells
             .with("glossary", self.shared.glossary.clone(), &[])
             .with_program_values(of_table)

@@ -82,7 +82,7 @@ impl Game {
         let picture_in =
             |column: Option<usize>| chosen_setting(&format!("{{{{ {} }}}}", cell_expression(&headings[column?])));
         self.tables.push(CardTable {
-            label: chosen.sheet.as_ref().map_or_else(|| file.to_string(), |sheet| format!("{file} (sheet {sheet})")),
+            label: chosen.label(&file),
             file,
             size: format.turned_size(),
             template: setting(settings.template.as_ref(), faults).or_else(|| picture_in(roles.face)),
@@ -114,15 +114,15 @@ impl Game {
         let table = self.tables.len() - 1;
         let CardTable { roles, label, .. } = &self.tables[table];
         if self.cards.len() + rows.len() > MOST_CARDS {
-            let fault = Diagnostic::error("the game is over the limit of 100,000 cards");
+            let fault = Diagnostic::limit("the game is over the limit of 100,000 cards");
             return faults.push(fault.at(Place::file(label)).hint("split it into several games"));
         }
         let mut total: u64 = self.cards.iter().map(|card| u64::from(card.copies)).sum();
         self.cards.reserve(rows.len());
-        for Row { number, cells } in rows {
+        for Row { number, cells, numbers } in rows {
             let name = roles.title.map(|column| cells[column].clone()).unwrap_or_default();
-            let mut card = Card { id: String::new(), name, copies: 0, table, row: number, cells };
-            let copies = roles.keys.copies.map_or(Ok(1), |column| parse_copies(&card.cells[column]));
+            let mut card = Card { id: String::new(), name, copies: 0, table, row: number, cells, numbers };
+            let copies = roles.keys.copies.map_or(Ok(1), |column| parse_copies(&card.stored(column)));
             let copies = copies.and_then(|copies| {
                 let was_within = total <= MOST_COPIES;
                 total = total.saturating_add(copies);

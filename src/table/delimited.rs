@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::grid::{Budget, Kind, MOST_COLUMNS, Sheet, too_many_columns};
+use super::grid::{Budget, Kind, MOST_COLUMNS, RawRow, Sheet, too_many_columns};
 use super::{Fallible, Findings, at_line, vocabulary};
 use crate::diagnostic::Diagnostic;
 
@@ -43,7 +43,7 @@ pub fn read(text: &str, findings: &mut Findings, budget: &mut Budget) -> Fallibl
             cells.resize(fields.len(), String::new());
         }
         cells.shrink_to_fit();
-        sheet.push(reader.row, cells)?;
+        sheet.push(RawRow::new(reader.row, cells))?;
     }
     Ok(sheet)
 }

@@ -1,6 +1,8 @@
 //! Raw cells as a file holds them, and the limits on how many there may be.
 
-use super::Fallible;
+use std::borrow::Cow;
+
+use super::{Fallible, Numbers};
 use crate::diagnostic::Diagnostic;
 use crate::files::MB;
 
@@ -44,14 +46,42 @@ pub enum Kind {
     Keyed,
 }
 
-#[derive(Clone, Debug)]
+/// A workbook's cell.
+#[derive(Default)]
+pub struct Cell<'a> {
+    /// As the sheet shows it.
+    pub text: Cow<'a, str>,
+    /// The number that it stores, if the text is not simply that number.
+    pub number: Option<f64>,
+}
+
+impl<'a, T: Into<Cow<'a, str>>> From<T> for Cell<'a> {
+    fn from(text: T) -> Self {
+        Self { text: text.into(), number: None }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct RawRow {
     pub number: usize,
     /// Trimmed.
     pub cells: Vec<String>,
+    pub numbers: Numbers,
 }
 
 impl RawRow {
+    pub fn new(number: usize, cells: Vec<String>) -> Self {
+        Self { number, cells, numbers: Numbers::new() }
+    }
+
+    pub fn put(&mut self, column: usize, cell: &Cell, budget: &mut Budget) -> Fallible<()> {
+        if let Some(number) = cell.number {
+            budget.spend(usize::from(trim(&cell.text).is_empty()), 0)?;
+            self.numbers.insert(column, number);
+        }
+        budget.place(&mut self.cells, column, &cell.text)
+    }
+
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", String::as_str)
     }
@@ -78,14 +108,14 @@ impl Sheet {
     }
 
     /// Adds a row whose cells have been paid for, unless it is blank.
-    pub fn push(&mut self, number: usize, cells: Vec<String>) -> Fallible<()> {
-        if cells.iter().all(String::is_empty) {
+    pub fn push(&mut self, row: RawRow) -> Fallible<()> {
+        if row.cells.iter().all(String::is_empty) {
             return Ok(());
         }
         if self.rows.len() >= MOST_ROWS {
             return Err(too_many_cards());
         }
-        self.rows.push(RawRow { number, cells });
+        self.rows.push(row);
         Ok(())
     }
 }
@@ -106,7 +136,7 @@ impl Budget {
         }
         if self.cells > MOST_CELLS {
             let message = "the table is over the limit of 4,000,000 cells (100,000 cards of 40 columns)";
-            return Err(Diagnostic::error(message).hint("delete the rows, columns and sheets that are not cards"));
+            return Err(Diagnostic::limit(message).hint("delete the rows, columns and sheets that are not cards"));
         }
         Ok(())
     }
@@ -135,13 +165,13 @@ pub fn trim(text: &str) -> &str {
 }
 
 pub fn too_many_cards() -> Diagnostic {
-    Diagnostic::error("the table is over the limit of 100,000 cards").hint("split it into several games")
+    Diagnostic::limit("the table is over the limit of 100,000 cards").hint("split it into several games")
 }
 
 pub fn too_many_columns() -> Diagnostic {
-    Diagnostic::error("the table is over the limit of 16,384 columns").hint("keep a card to a row")
+    Diagnostic::limit("the table is over the limit of 16,384 columns").hint("keep a card to a row")
 }
 
 pub fn too_large() -> Diagnostic {
-    Diagnostic::error("unpacked, the table is over the limit of 100 MB").hint("keep only the cards in this file")
+    Diagnostic::limit("unpacked, the table is over the limit of 100 MB").hint("keep only the cards in this file")
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::grid::{Budget, Merge, RawRow, Sheet};
+use super::roles::Keys;
 use super::{Fallible, Row};
 
 /// Makes one row of a header that is two rows tall, where some headings span both and others sit under a group's.
@@ -25,22 +26,22 @@ pub fn join_header(sheet: &mut Sheet, index: usize) -> usize {
 
 /// Gives each row that a merged cell covers its text. `columns` are the sheet's columns that the rows have.
 ///
-/// Names and ids are `left_alone`: a card that takes two rows is still one card.
-pub fn fill_down(
-    rows: &mut [Row],
-    merges: &[Merge],
-    columns: &[usize],
-    left_alone: [Option<usize>; 2],
-) -> Fallible<()> {
+/// Names and ids are left alone, and a row with no name gets no copies: a card that takes two rows is still one card.
+pub fn fill_down(rows: &mut [Row], merges: &[Merge], columns: &[usize], keys: &Keys) -> Fallible<()> {
+    let left_alone = [keys.id, keys.name];
     let mut budget = Budget::default();
     for merge in merges {
         let column = columns.binary_search(&merge.column).ok().filter(|column| !left_alone.contains(&Some(*column)));
         let top = rows.binary_search_by_key(&merge.first_row, |row| row.number).ok();
         let Some((column, top)) = column.zip(top) else { continue };
-        let source = rows[top].cells.clone();
+        let (source, number) = (rows[top].cells.clone(), rows[top].numbers.get(&column).copied());
         for row in rows[top + 1..].iter_mut().take_while(|row| row.number <= merge.last_row) {
             budget.spend(1, source[column].len())?;
-            Arc::make_mut(&mut row.cells)[column].clone_from(&source[column]);
+            if keys.is_named(row) || keys.copies != Some(column) {
+                Arc::make_mut(&mut row.cells)[column].clone_from(&source[column]);
+                row.numbers.remove(&column);
+                row.numbers.extend(number.map(|number| (column, number)));
+            }
         }
     }
     Ok(())

@@ -21,6 +21,8 @@ mod vocabulary;
 mod workbook;
 mod yaml;
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
@@ -53,12 +55,29 @@ pub struct Table {
     pub warnings: Diagnostics,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Row {
     /// As a spreadsheet numbers it; in JSON and YAML, its place in the list.
     pub number: usize,
     /// One for each heading, without the spaces round it.
     pub cells: Arc<[String]>,
+    pub numbers: Numbers,
+}
+
+/// By column, the numbers that a workbook stores and shows otherwise: 3000 as `3,000`, or 0 as nothing.
+///
+/// Whatever counts or compares goes by these. Only printing goes by the text.
+pub type Numbers = BTreeMap<usize, f64>;
+
+/// A cell's stored number in plain digits, or else its text.
+pub fn stored<'a>(cells: &'a [String], numbers: &Numbers, column: usize) -> Cow<'a, str> {
+    numbers.get(&column).map_or(cells[column].as_str().into(), |number| number.to_string().into())
+}
+
+impl Row {
+    fn stored(&self, column: usize) -> Cow<'_, str> {
+        stored(&self.cells, &self.numbers, column)
+    }
 }
 
 /// What has been decided about a file so far.
@@ -88,13 +107,12 @@ pub fn read(file: &Location, options: &Options) -> Result<Table> {
 /// Reads `bytes` as the content of `file`.
 pub fn parse(file: &Location, bytes: Vec<u8>, options: &Options) -> Result<Table> {
     let mut findings = Findings { chosen: options.clone(), ..Findings::default() };
-    let table = read_sheets(&file.extension(), bytes, &mut findings)
-        .and_then(|sheets| sheets::choose(sheets, &mut findings))
-        .map_err(Diagnostics::from)
-        .and_then(|sheet| shape::into_table(sheet, findings));
+    let sheet = read_sheets(&file.extension(), bytes, &mut findings).and_then(|all| sheets::choose(all, &mut findings));
+    let label = if sheet.is_ok() { findings.chosen.label(file) } else { file.to_string() };
+    let table = sheet.map_err(Diagnostics::from).and_then(|sheet| shape::into_table(sheet, findings));
     // The readers know rows and lines, but not their file's name.
     let name_file = |diagnostic: &mut Diagnostic| {
-        diagnostic.place.get_or_insert_with(|| Box::new(Place::default())).file = file.to_string();
+        diagnostic.place.get_or_insert_with(|| Box::new(Place::default())).file.clone_from(&label);
     };
     let mut table = table.map_err(|mut faults| {
         faults.0.iter_mut().for_each(name_file);

@@ -1,5 +1,7 @@
 //! What a user may say about a table in place of each guess.
 
+use crate::files::Location;
+
 /// A column or a sheet: its heading or name, or its number from 1.
 pub type Choice = String;
 
@@ -18,6 +20,11 @@ pub struct Options {
 }
 
 impl Options {
+    /// The file's name in messages, with the sheet's where there is a choice.
+    pub fn label(&self, file: &Location) -> String {
+        self.sheet.as_ref().map_or_else(|| file.to_string(), |sheet| format!("{file} (sheet {sheet})"))
+    }
+
     /// These options, with `others` where they say nothing.
     pub fn or(&self, others: Self) -> Self {
         let Self { sheet, encoding, separator, no_header, header_row, id_column, name_column, copies_column } =

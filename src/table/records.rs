@@ -23,7 +23,7 @@ pub type Member<'a> = (Cow<'a, str>, Tree<'a>);
 /// Refuses a list or map that lies too deep or has grown too long.
 pub fn check_collection(depth: usize, length: usize) -> Fallible<()> {
     if depth > DEEPEST {
-        return Err(Diagnostic::error("the nesting is over the limit of 64").hint("write a flat list of cards"));
+        return Err(Diagnostic::limit("the nesting is over the limit of 64").hint("write a flat list of cards"));
     }
     if length > MOST_ROWS { Err(too_many_cards()) } else { Ok(()) }
 }
@@ -100,7 +100,7 @@ fn plain_sheet(name: &str, rows: &[Tree], budget: &mut Budget) -> Fallible<Sheet
         for (column, item) in items.iter().enumerate() {
             budget.place(&mut cells, column, &flat_text(item))?;
         }
-        sheet.push(number, cells)?;
+        sheet.push(RawRow::new(number, cells))?;
     }
     Ok(sheet)
 }
@@ -120,10 +120,10 @@ fn keyed_sheet<'a>(
             columns.fill(&mut cells, key_heading.get_or_insert_with(|| heading_for_key(record)), key)?;
         }
         columns.flatten(&mut cells, "", record).map_err(|fault| fault.at(super::at_line(number)))?;
-        sheet.push(number, cells)?;
+        sheet.push(RawRow::new(number, cells))?;
     }
     if !sheet.rows.is_empty() {
-        sheet.rows.insert(0, RawRow { number: 0, cells: columns.headings });
+        sheet.rows.insert(0, RawRow::new(0, columns.headings));
     }
     Ok(sheet)
 }

@@ -1,9 +1,11 @@
 //! Tells the rows that are cards from those that are not, and reads their number of copies.
 
+use std::collections::HashMap;
+
 use unicode_normalization::UnicodeNormalization;
 
 use super::roles::Keys;
-use super::vocabulary::{heading_key, is_figure};
+use super::vocabulary::{Meaning, heading_key, hints, is_figure, meaning};
 use super::{Fallible, Findings, Row};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::expr::is_spreadsheet_error;
@@ -24,19 +26,48 @@ const TOTALS: [&str; 12] = [
 ];
 
 pub fn keep_cards(rows: &mut Vec<Row>, headings: &[String], keys: &Keys, findings: &mut Findings) {
-    let last = rows.iter().rfind(|row| keys.name.is_none_or(|name| !row.cells[name].is_empty())).map(|row| row.number);
+    let last = rows.iter().rfind(|row| keys.is_named(row)).map(|row| row.number);
+    let blank_cards = blank_cards(rows, headings, keys);
     let mut skip = |what: &str, is_skipped: &mut dyn FnMut(&Row) -> bool| {
         let skipped: Vec<usize> = rows.extract_if(.., |row| is_skipped(row)).map(|row| row.number).collect();
         if !skipped.is_empty() {
             findings.remarks.push(format!("skipped {} {what} ({})", counted(skipped.len(), "row"), ranges(&skipped)));
         }
     };
-    if let Some(name) = keys.name {
-        skip("with no name", &mut |row| row.cells[name].is_empty());
-    }
+    skip("with no name", &mut |row| !keys.is_named(row) && blank_cards.binary_search(&row.number).is_err());
     skip("repeating the header", &mut |row| headings.len() > 1 && *row.cells == *headings);
     let mut above = Above::default();
     skip("of totals", &mut |row| above.is_summed_by(row, keys, Some(row.number) == last));
+    if !blank_cards.is_empty() {
+        let count = counted(blank_cards.len(), "row");
+        findings
+            .remarks
+            .push(format!("took {count} with copies and a type for blank cards ({})", ranges(&blank_cards)));
+    }
+}
+
+/// The numbers of the rows that have copies and a type, but no name: cards to write on.
+///
+/// A row that adds up the cards of its type, or all of them, looks the same and is not one.
+fn blank_cards(rows: &[Row], headings: &[String], keys: &Keys) -> Vec<usize> {
+    let Some(copies) = keys.copies.filter(|_| !rows.iter().all(|row| keys.is_named(row))) else { return Vec::new() };
+    let is_type =
+        |heading: &str| meaning(heading).map(|it| it.0).or_else(|| hints(heading).next()) == Some(Meaning::Type);
+    let types: Vec<usize> = (0..headings.len()).filter(|&column| is_type(&headings[column])).collect();
+    let (mut all, mut of_type, mut found) = (Above::default(), HashMap::<&str, Above>::new(), Vec::new());
+    for row in rows {
+        let kind = types.iter().map(|&column| row.cells[column].as_str()).find(|cell| !cell.is_empty()).unwrap_or("");
+        let cell = row.stored(copies);
+        let Ok(count) = parse_copies(&cell) else { continue };
+        let groups = [&mut all, of_type.entry(kind).or_default()];
+        if keys.is_named(row) {
+            groups.into_iter().for_each(|above| above.add(count));
+        } else if !kind.is_empty() && !cell.is_empty() && count > 0 {
+            let is_sum = groups.iter().any(|above| above.cards >= 3 && above.copies == count);
+            found.extend((!is_sum && !TOTALS.contains(&heading_key(kind).as_str())).then_some(row.number));
+        }
+    }
+    found
 }
 
 /// The cards above a row.
@@ -48,24 +79,28 @@ struct Above {
 }
 
 impl Above {
+    fn add(&mut self, copies: u64) {
+        self.cards += 1;
+        self.copies = self.copies.saturating_add(copies);
+    }
+
     /// A row of totals holds figures and at most a label. Any other row is counted in.
     fn is_summed_by(&mut self, row: &Row, keys: &Keys, is_last: bool) -> bool {
-        let cell = keys.copies.map(|column| &row.cells[column]).filter(|cell| !cell.is_empty());
-        let copies = cell.and_then(|cell| parse_copies(cell).ok());
+        let cell = keys.copies.map(|column| row.stored(column)).filter(|cell| !cell.is_empty());
+        let copies = cell.and_then(|cell| parse_copies(&cell).ok());
         let is_sum = copies == Some(self.copies);
-        let filled = || row.cells.iter().filter(|cell| !cell.is_empty());
-        let mut words = filled().filter(|cell| !is_figure(cell));
+        let filled = || row.cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty());
+        let mut words = filled().filter(|(column, cell)| !is_figure(cell) && !is_figure(&row.stored(*column)));
         let is_total = self.cards >= 2
             && match (words.next(), words.next()) {
-                (Some(label), None) if is_sum || is_last && filled().count() > 1 => {
+                (Some((_, label)), None) if is_sum || is_last && filled().count() > 1 => {
                     TOTALS.contains(&heading_key(label).as_str())
                 }
                 (None, _) => is_sum && row.cells.len() > 1 && filled().count() == 1,
                 _ => false,
             };
         if !is_total {
-            self.cards += 1;
-            self.copies = self.copies.saturating_add(copies.unwrap_or(0));
+            self.add(copies.unwrap_or(0));
         }
         is_total
     }

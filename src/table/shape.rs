@@ -16,12 +16,13 @@ pub fn into_table(mut sheet: Sheet, mut findings: Findings) -> Result<Table> {
     let headings = header::headings(header.as_ref(), &columns);
     let narrowed = |mut row: RawRow| {
         let cells = columns.iter().map(|&column| row.cells.get_mut(column).map(std::mem::take).unwrap_or_default());
-        Row { number: row.number, cells: cells.collect() }
+        let numbers = row.numbers.iter().filter_map(|(column, &it)| Some((columns.binary_search(column).ok()?, it)));
+        Row { number: row.number, cells: cells.collect(), numbers: numbers.collect() }
     };
     let mut rows: Vec<Row> = sheet.rows.into_iter().map(narrowed).collect();
     let own = own_columns(&columns, &rows);
     let keys = Keys::choose(&headings, own, &columns, &rows, &mut findings)?;
-    merges::fill_down(&mut rows, &sheet.merges, &columns, [keys.id, keys.name])?;
+    merges::fill_down(&mut rows, &sheet.merges, &columns, &keys)?;
     rows::keep_cards(&mut rows, &headings, &keys, &mut findings);
     if rows.len() > MOST_CARDS {
         return Err(too_many_cards().into());
@@ -36,9 +37,14 @@ pub fn into_table(mut sheet: Sheet, mut findings: Findings) -> Result<Table> {
     if let Some(name) = findings.separator {
         findings.guessed(format!("separated by {name}s"), "--separator");
     }
+    if findings.chosen.sheet.is_some() && !findings.flags.contains(&"--sheet") {
+        findings.remarks.insert(0, format!("in the sheet \"{}\"", sheet.name));
+    }
     let summary = summary(rows.len(), &keys.describe(&headings), &findings);
     keys.record(&headings, &mut findings.chosen);
-    let roles = Roles::guess(keys, &headings[..own], &rows);
+    // Blank cards say nothing of what a column is for.
+    let named: Vec<&Row> = rows.iter().filter(|row| keys.is_named(row)).collect();
+    let roles = Roles::guess(keys, &headings[..own], &named);
     Ok(Table { headings, rows, roles, chosen: findings.chosen, summary, is_plain, warnings: findings.warnings })
 }
 

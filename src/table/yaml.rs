@@ -9,7 +9,7 @@ use yaml_rust2::scanner::TScalarStyle;
 use super::grid::Budget;
 use super::records::{Member, Tree, check_collection};
 use super::{Fallible, at_line};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Kind};
 
 /// A node of YAML takes about twice the memory of a cell.
 const NODE_COST: usize = 2;
@@ -51,7 +51,7 @@ impl Loader<'_> {
     fn next(&mut self) -> Fallible<Event> {
         let next = self.parser.next_token();
         if self.ahead.take() > MOST_AHEAD {
-            let fault = self.fault("one value is over the limit of 500,000 punctuation marks");
+            let fault = self.fault("one value is over the limit of 500,000 punctuation marks").of_kind(Kind::PastLimit);
             return Err(fault.hint("begin each card with \"- \" on a line of its own, or use JSON"));
         }
         let (event, marker) = next.map_err(|error| {

@@ -1,7 +1,10 @@
 //! Designers' tables, as `list` reads them.
 
+mod number_formats;
+
 use serde_json::{Value, json};
 
+use self::number_formats::workbook;
 use crate::support::{Run, Sandbox, project};
 
 pub fn list(file: &str, content: impl AsRef<[u8]>, flags: &str) -> Run {
@@ -88,6 +91,18 @@ fn rows_that_are_not_cards_are_skipped_and_named() {
     assert_eq!(column(&run, "name"), json!(["Elf", "Orc"]));
     run.says(&["headings in row 4", "102 rows with no name (7, 11-111)", "repeating the header (8)", "totals (10)"]);
     assert_eq!(column(&list("t.csv", "Text,Qty\nWho?,2\nWhy?,3\n,5\n", "").ok(), "copies"), json!([2, 3]));
+}
+
+#[test]
+fn a_row_with_copies_and_a_type_is_a_blank_card() {
+    let table = "Name,Card type,Qty\nA,Beast,1\n,Spell,4\nB,Beast,2\nC,Beast,3\nD,Land,1\n,Beast,2\n\
+                 ,Spell,\n,Spell,0\n,,5\n,Beast,6\n,All,7\n,Total,13\n";
+    let run = list("t.csv", table, "").ok().says(&["blank cards (3, 7)", "no name (8-13)"]);
+    assert_eq!(column(&run, "id"), json!(["A", "blank-Spell", "B", "C", "D", "blank-Beast"]));
+    assert_eq!((&column(&run, "name")[1], column(&run, "copies")), (&json!(""), json!([1, 4, 2, 3, 1, 2])));
+    let merges = r#"<mergeCell ref="A2:A3"/><mergeCell ref="B2:B3"/><mergeCell ref="C2:C3"/>"#;
+    let tall = workbook(&[&["Name", "Type", "Qty", "Text"], &["Elf", "Beast", "2", "a"], &["", "", "", "b"]], merges);
+    assert_eq!(column(&list("t.xlsx", tall, "").ok(), "id"), json!(["Elf"]));
 }
 
 #[test]
@@ -190,6 +205,40 @@ fn formulas_give_their_stored_value_and_headings_may_repeat() {
     let strings = "<si><r><t>El</t></r><r><t>f_x000D_\n王</t></r><rPh><t>おう</t></rPh></si>";
     let run = list("t.xlsx", xlsx(&rows.concat(), strings), "").ok().says(&["t.xlsx:3", "no value"]);
     assert_eq!(run.json_lines()[0]["fields"], json!({ "Name": "Elf\n王", "Cost": "3", "Cost 2": "#REF!", "⚔️": "4" }));
+}
+
+#[test]
+fn text_that_looks_like_an_escape_stays_as_typed() {
+    let stored = ["tile_x005F_x1024_y0.png", "tile_x1024_y0.png", "a_x005F_x000D_b", "a_x000A_b_x", "_x005F_x005F_"];
+    let rows: String = ["Name"].iter().chain(&stored).map(|cell| xlsx_row(&[cell])).collect();
+    let typed = ["tile_x1024_y0.png", "tile_x1024_y0.png", "a_x000D_b", "a\nb_x", "_x005F_"];
+    assert_eq!(column(&list("t.xlsx", xlsx(&rows, ""), "").ok(), "name"), json!(typed));
+}
+
+fn two_sheets() -> Vec<u8> {
+    let link = |id: &str, target: &str| format!(r#"<Relationship Id="{id}" Type="x/{id}" Target="{target}"/>"#);
+    let sheet = |name: &str| [xlsx_row(&["Name", "Qty"]), xlsx_row(&[name, "2"])].concat();
+    archive(&[
+        ("_rels/.rels", &link("officeDocument", "/Book/main2.xml")),
+        ("book/Main2.xml", r#"<workbook><sheet name="A" r:id="a"/><sheet name="B" r:id="b"/></workbook>"#),
+        ("book/_rels/main2.xml.rels", &(link("a", "Sheet%201.xml") + &link("b", "../other/./b.xml"))),
+        ("book/sheet 1.xml", &sheet("Elf")),
+        ("Other\\B.xml", &sheet("Orc")),
+    ])
+}
+
+#[test]
+fn the_parts_of_a_workbook_may_have_any_name_and_letter_case() {
+    assert_eq!(column(&list("t.xlsx", two_sheets(), "--sheet A").ok(), "id"), json!(["Elf"]));
+    assert_eq!(column(&list("t.xlsx", two_sheets(), "--sheet B").ok(), "id"), json!(["Orc"]));
+    list("t.xlsx", archive(&[("word/document.xml", "<a/>")]), "").exits(2).says(&["not an xlsx or ods workbook"]);
+}
+
+#[test]
+fn each_sheet_has_a_note_of_its_own() {
+    let game = "format = 1\n[[cards]]\nfile = 't.xlsx'\nsheet = 'A'\n[[cards]]\nfile = 't.xlsx'\nsheet = '2'\n";
+    let run = Sandbox::new().write("g/game.toml", game).write("g/t.xlsx", two_sheets()).run("list g").ok();
+    run.says(&["in the sheet \"A\"", "t.xlsx (sheet A)", "in the sheet \"B\""]);
 }
 
 #[test]

@@ -24,7 +24,7 @@ const MOST_KINDS: usize = 24;
 /// (cell, colour) for each value of a column; `None` if it has too many.
 ///
 /// A value's colour follows from its letters, so that it seldom changes when other cards do.
-pub fn of_column(rows: &[Row], column: usize, holds_colors: bool) -> Option<Vec<(String, String)>> {
+pub fn of_column(rows: &[&Row], column: usize, holds_colors: bool) -> Option<Vec<(String, String)>> {
     let mut kinds = BTreeSet::new();
     for cell in rows.iter().map(|row| row.cells[column].as_str()).filter(|cell| !cell.is_empty()) {
         if is_spreadsheet_error(cell) || kinds.insert(cell) && kinds.len() > MOST_KINDS && !holds_colors {

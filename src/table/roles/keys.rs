@@ -1,5 +1,6 @@
 //! The three columns that decide what the cards are: id, name and copies.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
@@ -42,6 +43,11 @@ impl Keys {
             copies: given(&chosen.copies_column, "copies").unwrap_or_else(|| guessable.guess_copies(warnings)),
         };
         faults.check().map(|_| keys)
+    }
+
+    /// Every row is, where there is no column of names.
+    pub(in crate::table) fn is_named(&self, row: &Row) -> bool {
+        self.name.is_none_or(|name| !row.cells[name].is_empty())
     }
 
     /// Whether each column was named by the user, or is headed with the very word.
@@ -90,18 +96,23 @@ impl Columns<'_> {
         self.rows.iter().map(move |row| row.cells[column].as_str()).filter(|cell| !cell.is_empty())
     }
 
+    fn stored(&self, column: usize) -> impl Iterator<Item = Cow<'_, str>> {
+        self.rows.iter().map(move |row| row.stored(column)).filter(|cell| !cell.is_empty())
+    }
+
     /// The columns with this meaning that hold anything, the likeliest first.
     fn meaning(&self, wanted: Meaning) -> Vec<usize> {
         let rank =
             |column: usize| meaning(&self.headings[column]).filter(|found| found.0 == wanted).map(|found| found.1);
         let mut found: Vec<usize> = (0..self.headings.len()).filter(|&column| rank(column).is_some()).collect();
-        found.retain(|&column| self.cells(column).next().is_some());
+        let counts = matches!(wanted, Meaning::Copies | Meaning::Amount);
+        found.retain(|&column| self.cells(column).next().is_some() || counts && self.stored(column).next().is_some());
         found.sort_by_key(|&column| rank(column));
         found
     }
 
     fn is_counts(&self, column: usize) -> bool {
-        self.cells(column).all(|cell| parse_copies(cell).is_ok())
+        self.stored(column).all(|cell| parse_copies(&cell).is_ok())
     }
 
     /// A column headed `id` must be one. Its synonyms are taken only if they can be.
@@ -138,7 +149,7 @@ impl Columns<'_> {
             let french = french.filter(|&column| heading_key(&self.headings[column]) == "nombre");
             return self.meaning(Meaning::Amount).into_iter().chain(french).find(|&column| self.is_counts(column));
         };
-        let rival = others.iter().find(|&&other| self.is_counts(other) && !self.cells(other).eq(self.cells(first)));
+        let rival = others.iter().find(|&&other| self.is_counts(other) && !self.stored(other).eq(self.stored(first)));
         if let Some(&rival) = rival.filter(|_| heading_key(&self.headings[first]) != "copies") {
             let (first, rival) = (&self.headings[first], &self.headings[rival]);
             let message = format!("both \"{first}\" and \"{rival}\" could be the number of copies; took \"{first}\"");

@@ -137,8 +137,8 @@ impl Roles {
         was_used && !self.uses(column)
     }
 
-    pub(super) fn guess(keys: Keys, headings: &[String], rows: &[Row]) -> Self {
-        let sample: Vec<&Row> = rows.iter().step_by(rows.len().div_ceil(SAMPLE_ROWS).max(1)).collect();
+    pub(super) fn guess(keys: Keys, headings: &[String], rows: &[&Row]) -> Self {
+        let sample: Vec<&Row> = rows.iter().copied().step_by(rows.len().div_ceil(SAMPLE_ROWS).max(1)).collect();
         let columns = (0..headings.len()).filter(|&column| ![keys.id, keys.name, keys.copies].contains(&Some(column)));
         let profile = |column: usize| {
             let mut profile = Profile::new(column, &headings[column], &sample);
@@ -181,7 +181,7 @@ impl Roles {
     }
 
     /// Without a column of colours, goes by the likeliest type that tells the cards apart.
-    fn assign_colors(&mut self, headings: &[String], rows: &[Row]) {
+    fn assign_colors(&mut self, headings: &[String], rows: &[&Row]) {
         let own = self.color.take().and_then(|column| Some((column, colors::of_column(rows, column, true)?)));
         let of_type = |&column: &usize| Some((column, colors::of_column(rows, column, false)?));
         let mut types = self.types.clone();

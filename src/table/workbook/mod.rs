@@ -1,6 +1,8 @@
 //! Workbooks, read as their cells are shown: `51%` and `007` are numbers with a format, which general readers drop.
 
 mod dates;
+mod format_code;
+mod formats;
 mod numbers;
 mod ods;
 mod package;
@@ -13,7 +15,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use super::Fallible;
-use super::grid::{Budget, MOST_ROWS, RawRow, Sheet, too_many_cards, trim};
+use super::grid::{Budget, Cell, MOST_ROWS, RawRow, Sheet, too_many_cards, trim};
 use crate::diagnostic::Diagnostic;
 use package::Package;
 
@@ -40,8 +42,8 @@ pub fn read(extension: &str, bytes: &[u8], wanted: Option<&str>) -> Option<Falli
 }
 
 fn read_package(mut package: Package, wanted: Option<&str>, budget: &mut Budget) -> Fallible<Vec<Sheet>> {
-    if package.has("xl/workbook.xml") {
-        return xlsx::read(&mut package, wanted, budget);
+    if let Some(sheets) = xlsx::read(&mut package, wanted, budget)? {
+        return Ok(sheets);
     }
     if package.text("META-INF/manifest.xml")?.is_some_and(|manifest| manifest.contains("encryption-data")) {
         return Err(protected());
@@ -64,19 +66,19 @@ fn protected() -> Diagnostic {
 
 /// Gathers cells that may come in any order.
 #[derive(Default)]
-struct Cells(BTreeMap<usize, Vec<String>>);
+struct Cells(BTreeMap<usize, RawRow>);
 
 impl Cells {
     /// `row` counts from 1 and `column` from 0.
-    fn put(&mut self, row: usize, column: usize, text: &str, budget: &mut Budget) -> Fallible<()> {
-        if trim(text).is_empty() {
+    fn put(&mut self, row: usize, column: usize, cell: &Cell, budget: &mut Budget) -> Fallible<()> {
+        if trim(&cell.text).is_empty() && cell.number.is_none() {
             return Ok(());
         }
-        budget.place(self.0.entry(row).or_default(), column, text)?;
+        self.0.entry(row).or_insert_with(|| RawRow::new(row, Vec::new())).put(column, cell, budget)?;
         if self.0.len() > MOST_ROWS { Err(too_many_cards()) } else { Ok(()) }
     }
 
     fn into_rows(self) -> Vec<RawRow> {
-        self.0.into_iter().map(|(number, cells)| RawRow { number, cells }).collect()
+        self.0.into_values().filter(|row| !row.cells.is_empty()).collect()
     }
 }

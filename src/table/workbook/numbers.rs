@@ -1,62 +1,9 @@
-//! Shows a number as Excel does under its format code.
+//! Writes a number's digits into a section of a format code.
 
-use std::collections::HashMap;
+use super::format_code::Token::{self, Code, General, Literal};
+use crate::table::grid::Cell;
 
-use super::dates;
-
-const LONGEST_CODE: usize = 255;
-
-#[derive(Default)]
-pub struct Formats {
-    /// The workbook's own codes, by id.
-    pub codes: HashMap<u32, String>,
-    /// The id of each cell style's code.
-    pub styles: Vec<u32>,
-    /// Dates count from 1904, as on old Macs.
-    pub is_1904: bool,
-}
-
-/// A character of a format code.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Token {
-    Code(char),
-    Literal(char),
-}
-
-impl Formats {
-    pub fn show(&self, number: f64, style: usize) -> String {
-        let id = self.styles.get(style).copied().unwrap_or(0);
-        let code = self.codes.get(&id).map_or_else(|| built_in(id), String::as_str);
-        let is_plain = code.is_empty() || code.eq_ignore_ascii_case("general") || code.len() > LONGEST_CODE;
-        let shown = if is_plain || !number.is_finite() { None } else { formatted(number, code, self.is_1904) };
-        shown.unwrap_or_else(|| general(number))
-    }
-}
-
-/// Where Excel follows the reader's country, dates are in ISO order.
-fn built_in(id: u32) -> &'static str {
-    match id {
-        1 => "0",
-        2 => "0.00",
-        3 | 37 | 38 => "#,##0",
-        4 | 39 | 40 => "#,##0.00",
-        9 => "0%",
-        10 => "0.00%",
-        12 => "# ?/?",
-        13 => "# ??/??",
-        14 | 27..=31 | 36 | 50..=58 => "yyyy-mm-dd",
-        15 => "d-mmm-yy",
-        16 => "d-mmm",
-        17 => "mmm-yy",
-        18 => "h:mm AM/PM",
-        19 => "h:mm:ss AM/PM",
-        20 => "h:mm",
-        21 | 46 => "h:mm:ss",
-        22 => "yyyy-mm-dd h:mm",
-        45 | 47 => "mm:ss",
-        _ => "",
-    }
-}
+const LARGEST_DENOMINATOR: u32 = 999;
 
 /// Fifteen significant digits, so that 3.0 is `3` and 0.1 + 0.2 is `0.3`.
 pub fn general(number: f64) -> String {
@@ -67,112 +14,135 @@ pub fn general(number: f64) -> String {
     if (1e-9..1e21).contains(&rounded.abs()) { rounded.to_string() } else { format!("{rounded:E}") }
 }
 
-/// `None` where the code says nothing, or something not known here.
-fn formatted(number: f64, code: &str, is_1904: bool) -> Option<String> {
-    let tokens = tokens(code)?;
-    let sections: Vec<&[Token]> = tokens.split(|token| *token == Token::Code(';')).collect();
-    let (section, sign) = match sections[..] {
-        [_, negative, ..] if number < 0.0 => (negative, ""),
-        [_, _, zero, ..] if number == 0.0 => (zero, ""),
-        _ => (sections[0], if number < 0.0 { "-" } else { "" }),
-    };
-    let has = |codes: &str| section.iter().any(|token| matches!(token, Token::Code(c) if codes.contains(*c)));
-    if has("ymdhs") {
-        return dates::show(number + if is_1904 && number >= 1.0 { 1462.0 } else { 0.0 }, section);
-    }
-    let is_digit = |token: &Token| matches!(token, Token::Code('0' | '#' | '?' | '@'));
-    let text = |tokens: &[Token]| {
-        let shown = tokens.iter().filter(|token| **token != Token::Code(','));
-        shown.map(|(Token::Code(c) | Token::Literal(c))| c).collect::<String>()
-    };
-    let Some(last) = section.iter().rposition(is_digit) else {
-        return Some(text(section)).filter(|text| !text.is_empty());
-    };
-    let first = section.iter().position(|token| is_digit(token) || *token == Token::Code('.'))?;
-    let size = number.abs() * if has("%") { 100.0 } else { 1.0 };
-    let digits = match () {
-        () if has("e") => return None,
-        () if has("@") => general(size),
-        () if has("/") => return fraction(size).map(|fraction| format!("{sign}{fraction}")),
-        () => decimal(size, &section[first..=last])?,
-    };
-    Some(format!("{sign}{}{digits}{}", text(&section[..first]), text(&section[last + 1..])))
+/// The cell that shows `number` as `shown`.
+pub fn cell(shown: String, number: f64) -> Cell<'static> {
+    let plain = general(number);
+    Cell { number: plain.parse().ok().filter(|_| shown.trim() != plain && number.is_finite()), text: shown.into() }
 }
 
-/// `None` for a code with a condition or an elapsed time.
-fn tokens(code: &str) -> Option<Vec<Token>> {
-    let code = code.replace("General", "@").replace("GENERAL", "@");
-    let (mut characters, mut tokens) = (code.chars(), Vec::new());
-    while let Some(c) = characters.next() {
-        match c {
-            '"' => tokens.extend(characters.by_ref().take_while(|c| *c != '"').map(Token::Literal)),
-            '\\' => tokens.extend(characters.next().map(Token::Literal)),
-            '_' | '*' => drop(characters.next()),
-            '[' => {
-                let inside: String = characters.by_ref().take_while(|c| *c != ']').collect();
-                if inside.starts_with(['<', '>', '=', 'h', 'm', 's']) {
-                    return None;
-                }
-                let currency = inside.strip_prefix('$').unwrap_or("").chars().take_while(|c| *c != '-');
-                tokens.extend(currency.map(Token::Literal));
-            }
-            _ => tokens.push(Token::Code(c.to_ascii_lowercase())),
-        }
-    }
-    Some(tokens)
+/// `size` is not negative. `None` if it has too many digits.
+pub fn show(size: f64, section: &[Token], needs_minus: bool) -> Option<String> {
+    let size = if section.contains(&Code('%')) { size * 100.0 } else { size };
+    let slash = section.array_windows().position(|[before, slash, after]| {
+        is_place(before) && *slash == Code('/') && matches!(after, Code('0'..='9' | '#' | '?'))
+    });
+    let (shown, is_zero) = if section.contains(&General) || !section.iter().any(is_place) {
+        let word = |token: &Token| if *token == General { general(size) } else { literal(token).into_iter().collect() };
+        (section.iter().map(word).collect(), !section.contains(&General))
+    } else if let Some(before_slash) = slash {
+        fraction(size, &section[..=before_slash], &section[before_slash + 2..])?
+    } else if let Some(e) = section.iter().position(|token| *token == Code('E')) {
+        (scientific(size, &section[..e], &section[e + 1..])?, false)
+    } else {
+        decimal(size, section)?
+    };
+    Some(if needs_minus && !is_zero { format!("-{shown}") } else { shown })
 }
 
-/// Fills a pattern such as `#,##0.0#`.
-fn decimal(size: f64, pattern: &[Token]) -> Option<String> {
-    let code = |token: &Token| if let Token::Code(c @ ('0' | '#' | '?' | ',' | '.')) = token { Some(*c) } else { None };
-    let pattern: String = pattern.iter().map(code).collect::<Option<_>>()?;
-    let (whole_pattern, fraction_pattern) = pattern.split_once('.').unwrap_or((&pattern, ""));
-    let places = fraction_pattern.len().min(15);
+/// Whether a digit goes here.
+fn is_place(token: &Token) -> bool {
+    matches!(token, Code('0' | '#' | '?'))
+}
+
+/// What a token shows when it has no digit to show.
+fn literal(token: &Token) -> Option<char> {
+    match token {
+        Code('?') => Some(' '),
+        Code('#' | ',') => None,
+        Code(c) | Literal(c) => Some(*c),
+        _ => None,
+    }
+}
+
+fn split_at_point(pattern: &[Token]) -> (&[Token], &[Token]) {
+    let point = pattern.iter().position(|token| *token == Code('.'));
+    point.map_or((pattern, &[]), |point| (&pattern[..point], &pattern[point + 1..]))
+}
+
+fn places(pattern: &[Token]) -> usize {
+    pattern.iter().filter(|token| is_place(token)).count()
+}
+
+/// Fills a pattern such as `#,##0.0#`, and tells whether the number was rounded to zero.
+fn decimal(size: f64, pattern: &[Token]) -> Option<(String, bool)> {
+    let (whole_pattern, fraction_pattern) = split_at_point(pattern);
+    // Each comma after the last digit drops a thousand.
+    let thousands = |part: &[Token]| {
+        let after_digits = part.iter().rposition(is_place).map_or(&[][..], |last| &part[last + 1..]);
+        after_digits.iter().take_while(|token| **token == Code(',')).count() as i32
+    };
+    let size = size / 1000_f64.powi(thousands(whole_pattern) + thousands(fraction_pattern));
     // Excel rounds halves away from zero, and Rust to even.
-    let rounded = format!("{:.places$}", Some(size * (1.0 + 4.0 * f64::EPSILON)).filter(|size| *size < 1e14)?);
+    // A percentage that falls just short of a half stays short, as in LibreOffice.
+    let is_nudged = !pattern.contains(&Code('%')) || general(size) == size.to_string();
+    let size = Some(if is_nudged { size * (1.0 + 4.0 * f64::EPSILON) } else { size }).filter(|size| *size < 1e14)?;
+    let rounded = format!("{size:.places$}", places = places(fraction_pattern).min(15));
     let (whole, fraction) = rounded.split_once('.').unwrap_or((&rounded, ""));
-    let whole = format!("{:0>width$}", whole.trim_start_matches('0'), width = whole_pattern.matches('0').count());
-    let mut shown = String::new();
-    for (index, digit) in whole.char_indices() {
-        shown.extend((index > 0 && (whole.len() - index) % 3 == 0 && whole_pattern.contains(',')).then_some(','));
-        shown.push(digit);
-    }
-    let kept = fraction.trim_end_matches('0').len().max(fraction_pattern.matches('0').count()).min(fraction.len());
-    if kept > 0 {
-        shown.extend([".", &fraction[..kept]]);
-    }
-    Some(if shown.is_empty() && size != 0.0 { "0".to_owned() } else { shown })
+    let (whole, fraction) = (whole.trim_start_matches('0'), fraction.trim_end_matches('0'));
+    let mut shown = whole_digits(whole, whole_pattern);
+    shown.extend((!fraction.is_empty() || fraction_pattern.contains(&Code('0'))).then_some('.'));
+    let mut digits = fraction.chars();
+    let fill = |token: &Token| is_place(token).then(|| digits.next()).flatten().or_else(|| literal(token));
+    shown.extend(fraction_pattern.iter().filter_map(fill));
+    Some((shown, whole.is_empty() && fraction.is_empty()))
 }
 
-fn fraction(size: f64) -> Option<String> {
-    let times = |denominator: u32| size.fract() * f64::from(denominator);
-    let denominator = (2..1000).find(|&denominator| (times(denominator) - times(denominator).round()).abs() < 1e-6)?;
-    let whole = if size < 1.0 { String::new() } else { format!("{} ", size.trunc()) };
-    (size.fract() > 0.0).then(|| format!("{whole}{}/{denominator}", times(denominator).round()))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn numbers_are_shown_as_excel_shows_them() {
-        for (number, code, shown) in [
-            (3.0, "General", "3"),
-            (0.1 + 0.2, "@", "0.3"),
-            (0.51, "0%", "51%"),
-            (7.0, "000", "007"),
-            (2.5, "0", "3"),
-            (1.0, "+0;-0;0", "+1"),
-            (-2.0, "\\+0;\\-0", "-2"),
-            (1234.5, "[$€-407]#,##0.00_)", "€1,234.50"),
-            (1.5, "0.## \"gold\"", "1.5 gold"),
-            (9.0 / 11.0, "# ??/??", "9/11"),
-            (45546.0, "m/d", "9/11"),
-            (45546.5625, "dddd d mmm yyyy, h:mm AM/PM", "Wednesday 11 Sep 2024, 1:30 PM"),
-        ] {
-            let formats = Formats { codes: [(200, code.to_owned())].into(), styles: vec![200], is_1904: false };
-            assert_eq!(formats.show(number, 0), shown, "{code}");
+/// Fills the places from the right. The first takes all the digits that are left.
+fn whole_digits(digits: &str, pattern: &[Token]) -> String {
+    let Some(first) = pattern.iter().position(is_place) else {
+        return pattern.iter().filter_map(literal).chain(digits.chars()).collect();
+    };
+    let is_grouped = pattern[first..].array_windows().any(|[comma, after]| *comma == Code(',') && is_place(after));
+    let (mut digits, mut backwards, mut written) = (digits.chars().rev().peekable(), Vec::new(), 0);
+    for (index, token) in pattern.iter().enumerate().rev() {
+        if !is_place(token) || digits.peek().is_none() && *token != Code('0') {
+            backwards.extend(literal(token));
+            continue;
+        }
+        loop {
+            backwards.extend((is_grouped && written > 0 && written % 3 == 0).then_some(','));
+            backwards.push(digits.next().unwrap_or('0'));
+            written += 1;
+            if index != first || digits.peek().is_none() {
+                break;
+            }
         }
     }
+    backwards.into_iter().rev().collect()
+}
+
+/// In `##0.0E+0` the exponent is a multiple of three.
+fn scientific(size: f64, mantissa: &[Token], exponent: &[Token]) -> Option<String> {
+    let (whole, fraction) = split_at_point(mantissa);
+    let rounded = format!("{size:.places$e}", places = places(fraction));
+    let power: i32 = rounded.split_once('e')?.1.parse().ok()?;
+    let power = power - power.rem_euclid(places(whole).max(1) as i32);
+    let (sign, exponent) = exponent.split_first()?;
+    let sign = if power < 0 { "-" } else { ["", "+"][usize::from(*sign == Literal('+'))] };
+    let (mantissa, _) = decimal(size / 10_f64.powi(power), mantissa)?;
+    Some(format!("{mantissa}E{sign}{}", whole_digits(&power.abs().to_string(), exponent)))
+}
+
+/// Fills a pattern such as `# ?/?` or `?/8`, which is given as the two sides of its slash.
+fn fraction(size: f64, before: &[Token], after: &[Token]) -> Option<(String, bool)> {
+    let before = &before[..before.iter().rposition(|token| !is_place(token)).map_or(0, |last| last + 1)];
+    let width = after.iter().take_while(|token| matches!(token, Code('0'..='9' | '#' | '?'))).count();
+    let text = |tokens: &[Token]| tokens.iter().filter_map(literal).collect::<String>();
+    let error = |denominator: &f64| ((size * denominator).round() / denominator - size).abs();
+    let denominator = match text(&after[..width]).parse::<u32>() {
+        Ok(fixed @ 1..) => f64::from(fixed),
+        _ => (1..=LARGEST_DENOMINATOR.min(10_u32.saturating_pow(width as u32) - 1))
+            .map(f64::from)
+            .min_by(|a, b| error(a).total_cmp(&error(b)))?,
+    };
+    let parts = Some((size * denominator).round()).filter(|parts| *parts < 1e14)?;
+    let shown = match before.iter().rposition(is_place).map(|last| before.split_at(last + 1)) {
+        None => format!("{}{parts}/{denominator}", text(before)),
+        Some((pattern, gap)) => match ((parts / denominator).floor(), parts % denominator) {
+            (whole, 0.0) => whole_digits(&whole.to_string(), pattern),
+            (0.0, rest) if !pattern.contains(&Code('0')) => format!("{}{rest}/{denominator}", text(pattern)),
+            (whole, rest) => format!("{}{}{rest}/{denominator}", whole_digits(&whole.to_string(), pattern), text(gap)),
+        },
+    };
+    Some((shown + &text(&after[width..]), parts == 0.0))
 }

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 use std::mem::take;
 
-use super::numbers::general;
+use super::numbers::{self, general};
 use super::xml::{self, Element, Step};
+use crate::expr::is_spreadsheet_error;
 use crate::table::Fallible;
-use crate::table::grid::{Budget, MOST_ROWS, Merge, Sheet, too_many_cards, trim};
+use crate::table::grid::{Budget, MOST_ROWS, Merge, RawRow, Sheet, too_many_cards, trim};
 
 pub fn read(content: &str, budget: &mut Budget) -> Fallible<Vec<Sheet>> {
     let mut reader = Reader::default();
@@ -22,7 +23,7 @@ struct Reader {
     hidden_styles: HashSet<String>,
     /// How many rows lie above this one.
     rows_above: usize,
-    row: Vec<String>,
+    row: RawRow,
     row_repeats: usize,
     column: usize,
     cell: Cell,
@@ -76,7 +77,7 @@ impl Reader {
         let value = cell.get("value").or_else(|| cell.get(&format!("{kind}-value"))).unwrap_or_default().into_owned();
         self.cell = Cell {
             value,
-            is_number: kind == "float",
+            is_number: matches!(&*kind, "float" | "percentage" | "currency"),
             has_formula: cell.get("formula").is_some(),
             repeats: count(cell, "number-columns-repeated"),
             ..Cell::default()
@@ -90,30 +91,35 @@ impl Reader {
         if has_formula && paragraphs == 0 && value.is_empty() && is_number {
             self.sheet.note_formula_without_value(self.rows_above.saturating_add(1), budget)?;
         }
+        let number = value.parse().ok().filter(|_| is_number && !is_spreadsheet_error(&text));
         // A program that knows nothing of formats writes the bare value, such as 3.0, or no text at all.
         if paragraphs == 0 || text == value {
-            text = value.parse().ok().filter(|_| is_number).map_or(value, general);
+            text = number.map_or(value, general);
         }
+        let cell = match number {
+            Some(number) => numbers::cell(text, number),
+            None => text.into(),
+        };
         let columns = self.column..self.column.saturating_add(repeats);
         self.column = columns.end;
-        if trim(&text).is_empty() {
+        if trim(&cell.text).is_empty() && cell.number.is_none() {
             return Ok(());
         }
-        columns.into_iter().try_for_each(|column| budget.place(&mut self.row, column, &text))
+        columns.into_iter().try_for_each(|column| self.row.put(column, &cell, budget))
     }
 
     fn close_row(&mut self, budget: &mut Budget) -> Fallible<()> {
         let (row, above) = (take(&mut self.row), self.rows_above);
         self.rows_above = above.saturating_add(self.row_repeats);
-        if row.is_empty() {
+        if row.cells.is_empty() {
             return Ok(());
         }
         if self.row_repeats > MOST_ROWS {
             return Err(too_many_cards());
         }
-        let (more, bytes) = (self.row_repeats.saturating_sub(1), row.iter().map(String::len).sum::<usize>());
-        budget.spend(row.len().saturating_mul(more), bytes.saturating_mul(more))?;
-        (above..self.rows_above).try_for_each(|index| self.sheet.push(index + 1, row.clone()))
+        let (more, bytes) = (self.row_repeats.saturating_sub(1), row.cells.iter().map(String::len).sum::<usize>());
+        budget.spend(row.cells.len().max(row.numbers.len()).saturating_mul(more), bytes.saturating_mul(more))?;
+        (above..self.rows_above).try_for_each(|index| self.sheet.push(RawRow { number: index + 1, ..row.clone() }))
     }
 }
 

@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::io::{Cursor, Read};
 
-use super::numbers::Formats;
+use super::format_code::FormatCode;
+use super::formats::Formats;
 use super::xls_records::Record;
 use super::{Cells, broken, protected};
 use crate::diagnostic::Diagnostic;
 use crate::table::Fallible;
-use crate::table::grid::{Budget, Merge, Sheet};
+use crate::table::grid::{Budget, Cell, Merge, Sheet};
 
 const BEGIN: u16 = 0x0809;
 const END: u16 = 0x000a;
@@ -77,8 +78,8 @@ struct Book {
     sheet_at: HashMap<usize, usize>,
     strings: Vec<String>,
     formats: Formats,
-    /// The row and column of the last formula, whose text comes in a record of its own.
-    formula: (usize, usize),
+    /// The row, column and style of the last cell. A formula's text comes in a record of its own.
+    last: (usize, usize, usize),
     overhead: Budget,
 }
 
@@ -87,7 +88,7 @@ impl Book {
         match record.kind {
             PASSWORD => return Err(protected()),
             DATE_MODE => self.formats.is_1904 = record.u16()? == 1,
-            FORMAT => drop(self.formats.codes.insert(record.u16()? as u32, record.string()?)),
+            FORMAT => drop(self.formats.codes.insert(record.u16()? as u32, FormatCode::parse(&record.string()?))),
             STYLE => self.formats.styles.push((record.u32()? >> 16) as u32),
             SHEET => {
                 self.sheet_at.insert(record.u32()?, self.sheets.len());
@@ -110,7 +111,10 @@ impl Book {
     fn read_cells(&mut self, record: &mut Record, sheet: usize, budget: &mut Budget) -> Fallible<()> {
         let (sheet, cells) = &mut self.sheets[sheet];
         match record.kind {
-            FORMULA_TEXT => cells.put(self.formula.0, self.formula.1, &record.string()?, budget),
+            FORMULA_TEXT => {
+                let (row, column, style) = self.last;
+                cells.put(row, column, &self.formats.text(record.string()?, style), budget)
+            }
             MERGES => (0..record.u16()?).try_for_each(|_| {
                 let (first_row, last_row, column, _) =
                     (record.u16()? + 1, record.u16()? + 1, record.u16()?, record.u16()?);
@@ -120,44 +124,45 @@ impl Book {
                 let (row, first) = (record.u16()? + 1, record.u16()?);
                 (first..first + record.left() / 6).try_for_each(|column| {
                     let style = record.u16()?;
-                    cells.put(row, column, &self.formats.show(record.packed_number()?, style), budget)
+                    cells.put(row, column, &self.formats.number(record.packed_number()?, style), budget)
                 })
             }
             SHARED_LABEL | LABEL | RICH_LABEL | NUMBER | PACKED_NUMBER | TRUTH_OR_ERROR | FORMULA => {
-                self.formula = (record.u16()? + 1, record.u16()?);
-                cells.put(self.formula.0, self.formula.1, &cell_text(record, &self.strings, &self.formats)?, budget)
+                self.last = (record.u16()? + 1, record.u16()?, record.u16()?);
+                let (row, column, style) = self.last;
+                cells.put(row, column, &cell(record, style, &self.strings, &self.formats)?, budget)
             }
             _ => Ok(()),
         }
     }
 }
 
-fn cell_text(record: &mut Record, strings: &[String], formats: &Formats) -> Fallible<String> {
-    let style = record.u16()?;
+fn cell<'a>(record: &mut Record, style: usize, strings: &'a [String], formats: &Formats) -> Fallible<Cell<'a>> {
+    let truth_or_error = |value: u8, is_error: bool| match is_error {
+        true => error_text(value).into(),
+        false => formats.truth(value != 0, style),
+    };
     Ok(match record.kind {
-        SHARED_LABEL => strings.get(record.u32()?).ok_or_else(|| broken("a text is missing"))?.clone(),
-        LABEL | RICH_LABEL => record.string()?,
-        PACKED_NUMBER => formats.show(record.packed_number()?, style),
+        SHARED_LABEL => formats.text(strings.get(record.u32()?).ok_or_else(|| broken("a text is missing"))?, style),
+        LABEL | RICH_LABEL => formats.text(record.string()?, style),
+        PACKED_NUMBER => formats.number(record.packed_number()?, style),
         TRUTH_OR_ERROR => record.bytes().map(|[value, is_error]| truth_or_error(value, is_error != 0))?,
         _ => match record.bytes::<8>()? {
             [kind @ (1 | 2), _, value, .., 0xff, 0xff] => truth_or_error(value, kind == 2),
-            [.., 0xff, 0xff] => String::new(),
-            number => formats.show(f64::from_le_bytes(number), style),
+            [.., 0xff, 0xff] => Cell::default(),
+            number => formats.number(f64::from_le_bytes(number), style),
         },
     })
 }
 
-fn truth_or_error(value: u8, is_error: bool) -> String {
-    let text = match (is_error, value) {
-        (false, 0) => "FALSE",
-        (false, _) => "TRUE",
-        (_, 0x00) => "#NULL!",
-        (_, 0x07) => "#DIV/0!",
-        (_, 0x0f) => "#VALUE!",
-        (_, 0x17) => "#REF!",
-        (_, 0x1d) => "#NAME?",
-        (_, 0x24) => "#NUM!",
+fn error_text(code: u8) -> &'static str {
+    match code {
+        0x00 => "#NULL!",
+        0x07 => "#DIV/0!",
+        0x0f => "#VALUE!",
+        0x17 => "#REF!",
+        0x1d => "#NAME?",
+        0x24 => "#NUM!",
         _ => "#N/A",
-    };
-    text.to_owned()
+    }
 }

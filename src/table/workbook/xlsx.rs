@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::numbers::Formats;
+use super::format_code::FormatCode;
+use super::formats::Formats;
 use super::package::Package;
 use super::xml::{self, Element, Step};
 use super::{Cells, broken};
@@ -12,7 +13,8 @@ use crate::table::{Fallible, options};
 /// As in `<c><v>1</v></c>`.
 const TAGS_IN_A_CELL: usize = 4;
 
-pub fn read(package: &mut Package, wanted: Option<&str>, budget: &mut Budget) -> Fallible<Vec<Sheet>> {
+/// `None` if the archive is of another kind.
+pub fn read(package: &mut Package, wanted: Option<&str>, budget: &mut Budget) -> Fallible<Option<Vec<Sheet>>> {
     let mut book = Book::default();
     let (mut sheets, mut links, mut targets) = (Vec::new(), Vec::new(), HashMap::new());
     // The lists that describe a workbook have a budget of their own.
@@ -22,7 +24,10 @@ pub fn read(package: &mut Package, wanted: Option<&str>, budget: &mut Budget) ->
             overhead.spend(cost(&step), 0).map(|()| visit(step))
         })
     };
-    walk("xl/workbook.xml", &mut |step| match step {
+    walk("_rels/.rels", &mut |step| note_link(step, "", &mut targets))?;
+    let main = targets.remove("officeDocument").filter(|path| path.to_lowercase().ends_with(".xml"));
+    let main = main.as_deref().unwrap_or("xl/workbook.xml");
+    walk(main, &mut |step| match step {
         Step::Open("sheet", sheet) => {
             let hidden = sheet.get("state").is_some_and(|state| state != "visible");
             sheets.push(Sheet { name: sheet.text("name"), hidden, ..Sheet::default() });
@@ -31,15 +36,13 @@ pub fn read(package: &mut Package, wanted: Option<&str>, budget: &mut Budget) ->
         Step::Open("workbookPr", it) => book.formats.is_1904 |= matches!(&*it.text("date1904"), "1" | "true"),
         _ => {}
     })?;
-    walk("xl/_rels/workbook.xml.rels", &mut |step| {
-        if let Step::Open("Relationship", link) = step {
-            let target = link.text("Target");
-            let path = target.strip_prefix('/').map_or_else(|| format!("xl/{target}"), str::to_owned);
-            targets.insert(link.text("Type").rsplit('/').next().unwrap_or("").to_owned(), path.clone());
-            targets.insert(link.text("Id"), path);
-        }
-    })?;
-    let part = |kind: &str| targets.get(kind).cloned().unwrap_or_else(|| format!("xl/{kind}.xml"));
+    if sheets.is_empty() {
+        return Ok(None);
+    }
+    let (folder, name) = main.rsplit_once('/').unwrap_or(("", main));
+    targets.clear();
+    walk(&format!("{folder}/_rels/{name}.rels"), &mut |step| note_link(step, folder, &mut targets))?;
+    let part = |kind: &str| targets.get(kind).cloned().unwrap_or_else(|| format!("{folder}/{kind}.xml"));
     let mut list = String::new();
     walk(&part("styles"), &mut |step| book.read_style(step, &mut list))?;
     let mut text = RichText::default();
@@ -65,7 +68,17 @@ pub fn read(package: &mut Package, wanted: Option<&str>, budget: &mut Budget) ->
         xml::walk(&content, &mut |step| reader.read(step))?;
         sheet.rows = reader.cells.into_rows();
     }
-    Ok(sheets)
+    Ok(Some(sheets))
+}
+
+/// Keeps the path that a link from a part in `folder` leads to, under the link's id and under its kind.
+fn note_link(step: Step, folder: &str, targets: &mut HashMap<String, String>) {
+    if let Step::Open("Relationship", link) = step {
+        let target = link.text("Target").replace('\\', "/");
+        let path = if target.starts_with('/') { target } else { format!("{folder}/{target}") };
+        targets.insert(link.text("Type").rsplit('/').next().unwrap_or("").to_owned(), path.clone());
+        targets.insert(link.text("Id"), path);
+    }
 }
 
 /// What keeping an element takes, in cells.
@@ -90,7 +103,8 @@ impl Book {
             Step::Open(name @ ("numFmts" | "cellXfs"), _) => name.clone_into(list),
             Step::Close("numFmts" | "cellXfs") => list.clear(),
             Step::Open("numFmt", format) if list == "numFmts" => {
-                self.formats.codes.insert(format.parse("numFmtId").unwrap_or(u32::MAX), format.text("formatCode"));
+                let code = FormatCode::parse(&format.text("formatCode"));
+                self.formats.codes.insert(format.parse("numFmtId").unwrap_or(u32::MAX), code);
             }
             Step::Open("xf", style) if list == "cellXfs" => {
                 self.formats.styles.push(style.parse("numFmtId").unwrap_or(0))
@@ -118,17 +132,19 @@ impl RichText {
         }
     }
 
-    /// Excel writes a character that XML cannot hold as `_x000D_`.
+    /// Excel writes a character that XML cannot hold as `_x000D_`, and the `_` of a typed `_x000D_` as `_x005F_`.
+    ///
+    /// Other programs escape nothing, so what would be a letter stays as it is: `tile_x1024_y0.png`.
     fn take(&mut self) -> String {
-        let mut parts = self.text.split("_x");
-        let mut text = parts.next().unwrap_or("").to_owned();
-        for part in parts {
-            let code = part.get(..5).and_then(|code| u32::from_str_radix(code.strip_suffix('_')?, 16).ok());
-            match code.and_then(char::from_u32) {
-                Some(character) => text.extend([character].into_iter().chain(part[5..].chars())),
-                None => text.extend(["_x", part]),
-            }
+        let (mut text, mut rest) = (String::new(), self.text.as_str());
+        while let Some((before, after)) = rest.split_once("_x") {
+            let code = after.get(..5).and_then(|code| u32::from_str_radix(code.strip_suffix('_')?, 16).ok());
+            let escaped = code.and_then(char::from_u32).filter(|c| c.is_control() || matches!(c, '_' | ' '));
+            text += before;
+            text.push(escaped.unwrap_or('_'));
+            rest = &rest[before.len() + if escaped.is_some() { 7 } else { 1 }..];
         }
+        text += rest;
         self.text.clear();
         text
     }
@@ -187,24 +203,21 @@ impl SheetReader<'_> {
     fn close_cell(&mut self) -> Fallible<()> {
         let Cell { row, column, style, has_formula, .. } = self.cell;
         let value = self.cell.value.take();
-        let shown;
-        let text = match (self.cell.kind.as_str(), value.trim()) {
+        let Book { strings, formats } = self.book;
+        let cell = match (self.cell.kind.as_str(), value.trim()) {
             ("" | "n", "") if has_formula => return self.sheet.note_formula_without_value(row, self.budget),
-            (_, "") => "",
+            (_, "") => return Ok(()),
             ("s", index) => {
-                let text = index.parse().ok().and_then(|index: usize| self.book.strings.get(index));
-                text.ok_or_else(|| broken(format!("a text of row {row} is missing")))?
+                let text = index.parse().ok().and_then(|index: usize| strings.get(index));
+                formats.text(text.ok_or_else(|| broken(format!("a text of row {row} is missing")))?, style)
             }
-            ("b", "0" | "false") => "FALSE",
-            ("b", _) => "TRUE",
-            ("d", date) => date.trim_end_matches("T00:00:00"),
-            ("" | "n", number) => {
-                shown = number.parse().map(|number| self.book.formats.show(number, style));
-                shown.as_deref().unwrap_or(number)
-            }
-            (_, text) => text,
+            ("b", truth) => formats.truth(!matches!(truth, "0" | "false"), style),
+            ("d", date) => formats.iso_date(date, style),
+            ("e", error) => error.into(),
+            ("" | "n", number) => number.parse().map_or(number.into(), |number| formats.number(number, style)),
+            (_, text) => formats.text(text, style),
         };
-        self.cells.put(row, column.saturating_sub(1), text, self.budget)
+        self.cells.put(row, column.saturating_sub(1), &cell, self.budget)
     }
 }
 

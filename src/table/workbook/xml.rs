@@ -8,6 +8,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::broken;
+use crate::diagnostic::Kind;
 use crate::table::Fallible;
 
 const DEEPEST: usize = 64;
@@ -42,7 +43,9 @@ pub fn walk(text: &str, visit: &mut dyn FnMut(Step) -> Fallible<()>) -> Fallible
     let mut depth = 0;
     loop {
         match reader.read_event().map_err(broken)? {
-            Event::Start(_) if depth >= DEEPEST => return Err(broken("its nesting is over the limit of 64")),
+            Event::Start(_) if depth >= DEEPEST => {
+                return Err(broken("its nesting is over the limit of 64").of_kind(Kind::PastLimit));
+            }
             Event::Start(start) => {
                 depth += 1;
                 visit(Step::Open(start.local_name().as_ref(), Element(&start)))?;
