@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::grid::{Budget, Kind, MOST_COLUMNS, RawRow, Sheet, too_many_columns};
+use super::grid::{Budget, Kind, MOST_COLUMNS, RawRow, Worksheet, too_many_columns};
 use super::{Fallible, Findings, at_line, vocabulary};
 use crate::diagnostic::Diagnostic;
 
@@ -13,7 +13,7 @@ const NO_SEPARATOR: u8 = b'\n';
 const SAMPLE_ROWS: usize = 40;
 const SAMPLE_BYTES: usize = 64 << 10;
 
-pub fn read(text: &str, findings: &mut Findings, budget: &mut Budget) -> Fallible<Sheet> {
+pub fn read(text: &str, findings: &mut Findings, budget: &mut Budget) -> Fallible<Worksheet> {
     let start: String = text.trim_start().chars().take(14).collect::<String>().to_lowercase();
     if start.starts_with("<!doctype") || start.starts_with("<html") || start.starts_with("<?xml") {
         let fault = Diagnostic::error("this is a web page or an XML file, not a card table");
@@ -27,7 +27,7 @@ pub fn read(text: &str, findings: &mut Findings, budget: &mut Budget) -> Fallibl
     {
         findings.separator = Some(name);
     }
-    let mut sheet = Sheet { kind: Kind::Delimited, ..Sheet::default() };
+    let mut sheet = Worksheet { kind: Kind::Delimited, ..Worksheet::default() };
     let mut reader = Reader { rest: text, separator, row: 0 };
     let mut fields = Vec::new();
     while reader.next_row(&mut fields)? {

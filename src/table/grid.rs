@@ -16,7 +16,7 @@ const MOST_CELLS: usize = 4_000_000;
 pub const SHEET_COST: usize = 100;
 
 #[derive(Debug, Default)]
-pub struct Sheet {
+pub struct Worksheet {
     /// Empty in a format that has no sheets.
     pub name: String,
     pub hidden: bool,
@@ -91,7 +91,7 @@ impl RawRow {
     }
 }
 
-impl Sheet {
+impl Worksheet {
     pub fn new(name: &str, budget: &mut Budget) -> Fallible<Self> {
         budget.spend(SHEET_COST, name.len()).map(|()| Self { name: name.to_owned(), ..Self::default() })
     }

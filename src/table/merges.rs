@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::grid::{Budget, Merge, RawRow, Sheet};
+use super::grid::{Budget, Merge, RawRow, Worksheet};
 use super::roles::Keys;
 use super::{Fallible, Row};
 
 /// Makes one row of a header that is two rows tall, where some headings span both and others sit under a group's.
 /// Gives its new index.
-pub fn join_header(sheet: &mut Sheet, index: usize) -> usize {
+pub fn join_header(sheet: &mut Worksheet, index: usize) -> usize {
     let number = sheet.rows[index].number;
     let spanning = |top: &RawRow, bottom: &RawRow| {
         let spans = |merge: &Merge| (merge.first_row, merge.last_row) == (top.number, bottom.number);

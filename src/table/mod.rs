@@ -27,7 +27,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
 use crate::files::Location;
-use grid::{Budget, Sheet};
+use grid::{Budget, Worksheet};
 
 pub use grid::{LARGEST_TABLE, MOST_CARDS};
 pub use options::Options;
@@ -122,7 +122,7 @@ pub fn parse(file: &Location, bytes: Vec<u8>, options: &Options) -> Result<Table
     Ok(table)
 }
 
-fn read_sheets(extension: &str, bytes: Vec<u8>, findings: &mut Findings) -> Fallible<Vec<Sheet>> {
+fn read_sheets(extension: &str, bytes: Vec<u8>, findings: &mut Findings) -> Fallible<Vec<Worksheet>> {
     if let Some(sheets) = workbook::read(extension, &bytes, findings.chosen.sheet.as_deref()) {
         return sheets;
     }

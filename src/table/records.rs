@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::Fallible;
-use super::grid::{Budget, Kind, MOST_COLUMNS, MOST_ROWS, RawRow, Sheet, too_many_cards, too_many_columns, trim};
+use super::grid::{Budget, Kind, MOST_COLUMNS, MOST_ROWS, RawRow, Worksheet, too_many_cards, too_many_columns, trim};
 use super::vocabulary::{Meaning, heading_key, meaning};
 use crate::diagnostic::Diagnostic;
 
@@ -29,7 +29,7 @@ pub fn check_collection(depth: usize, length: usize) -> Fallible<()> {
 }
 
 /// Each list of cards in the tree is a sheet, named by the keys that lead to it.
-pub fn sheets(tree: Tree, budget: &mut Budget) -> Fallible<Vec<Sheet>> {
+pub fn sheets(tree: Tree, budget: &mut Budget) -> Fallible<Vec<Worksheet>> {
     let mut found = Vec::new();
     gather("", &tree, &mut found, budget)?;
     if found.is_empty() && matches!(tree, Tree::Map(_)) {
@@ -42,7 +42,7 @@ pub fn sheets(tree: Tree, budget: &mut Budget) -> Fallible<Vec<Sheet>> {
     Ok(found)
 }
 
-fn gather(name: &str, tree: &Tree, found: &mut Vec<Sheet>, budget: &mut Budget) -> Fallible<()> {
+fn gather(name: &str, tree: &Tree, found: &mut Vec<Worksheet>, budget: &mut Budget) -> Fallible<()> {
     let is_map = |tree: &Tree| matches!(tree, Tree::Map(_));
     match tree {
         Tree::List(decks) if !decks.is_empty() && decks.iter().all(|deck| cards_of(deck).is_some()) => {
@@ -92,8 +92,8 @@ fn path(parent: &str, key: &str) -> String {
     if parent.is_empty() { key.to_owned() } else { format!("{parent}.{key}") }
 }
 
-fn plain_sheet(name: &str, rows: &[Tree], budget: &mut Budget) -> Fallible<Sheet> {
-    let mut sheet = Sheet::new(name, budget)?;
+fn plain_sheet(name: &str, rows: &[Tree], budget: &mut Budget) -> Fallible<Worksheet> {
+    let mut sheet = Worksheet::new(name, budget)?;
     for (number, row) in (1..).zip(rows) {
         let mut cells = Vec::new();
         let items = if let Tree::List(items) = row { items } else { std::slice::from_ref(row) };
@@ -110,8 +110,8 @@ fn keyed_sheet<'a>(
     name: &str,
     records: impl Iterator<Item = (Option<&'a str>, &'a Tree<'a>)>,
     budget: &mut Budget,
-) -> Fallible<Sheet> {
-    let mut sheet = Sheet { kind: Kind::Keyed, ..Sheet::new(name, budget)? };
+) -> Fallible<Worksheet> {
+    let mut sheet = Worksheet { kind: Kind::Keyed, ..Worksheet::new(name, budget)? };
     let mut columns = Columns { headings: Vec::new(), by_key: HashMap::new(), budget };
     let mut key_heading = None;
     for (number, (key, record)) in (1..).zip(records) {

@@ -1,11 +1,11 @@
 //! Turns a sheet's raw cells into a table of cards.
 
-use super::grid::{Budget, Kind, MOST_CARDS, RawRow, Sheet, too_many_cards};
+use super::grid::{Budget, Kind, MOST_CARDS, RawRow, Worksheet, too_many_cards};
 use super::roles::Keys;
 use super::{Fallible, Findings, Roles, Row, Table, at_line, header, merges, rows};
 use crate::diagnostic::{Diagnostic, Result, counted};
 
-pub fn into_table(mut sheet: Sheet, mut findings: Findings) -> Result<Table> {
+pub fn into_table(mut sheet: Worksheet, mut findings: Findings) -> Result<Table> {
     let header = take_header(&mut sheet, &mut findings)?;
     if let Some(header) = header.as_ref().filter(|_| sheet.kind == Kind::Delimited) {
         warn_of_long_rows(header, &sheet.rows, &mut findings);
@@ -49,7 +49,7 @@ pub fn into_table(mut sheet: Sheet, mut findings: Findings) -> Result<Table> {
 }
 
 /// Takes the header, and any titles above it, out of the sheet.
-fn take_header(sheet: &mut Sheet, findings: &mut Findings) -> Fallible<Option<RawRow>> {
+fn take_header(sheet: &mut Worksheet, findings: &mut Findings) -> Fallible<Option<RawRow>> {
     let index = match findings.chosen.header_row {
         _ if sheet.rows.is_empty() => None,
         _ if sheet.kind == Kind::Keyed => Some(0),

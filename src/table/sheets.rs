@@ -1,6 +1,6 @@
 //! Picks the sheet that holds the cards.
 
-use super::grid::Sheet;
+use super::grid::Worksheet;
 use super::vocabulary::{Meaning, heading_key, meaning};
 use super::{Fallible, Findings, header, options};
 use crate::diagnostic::Diagnostic;
@@ -23,7 +23,7 @@ const OTHER_WORDS: [&str; 14] = [
     "define",
 ];
 
-pub fn choose(mut sheets: Vec<Sheet>, findings: &mut Findings) -> Fallible<Sheet> {
+pub fn choose(mut sheets: Vec<Worksheet>, findings: &mut Findings) -> Fallible<Worksheet> {
     let names: Vec<String> = sheets.iter().map(|sheet| sheet.name.clone()).collect();
     if let Some(choice) = &findings.chosen.sheet {
         if names.iter().all(String::is_empty) {
@@ -46,7 +46,7 @@ pub fn choose(mut sheets: Vec<Sheet>, findings: &mut Findings) -> Fallible<Sheet
     Ok(sheet)
 }
 
-fn score(sheet: &Sheet) -> i64 {
+fn score(sheet: &Worksheet) -> i64 {
     let header = header::find(&sheet.rows).map(|index| &sheet.rows[index]);
     let column = |wanted: Meaning| {
         header?.cells.iter().position(|cell| meaning(cell).is_some_and(|(meaning, _)| meaning == wanted))

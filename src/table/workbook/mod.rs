@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use super::Fallible;
-use super::grid::{Budget, Cell, MOST_ROWS, RawRow, Sheet, too_many_cards, trim};
+use super::grid::{Budget, Cell, MOST_ROWS, RawRow, Worksheet, too_many_cards, trim};
 use crate::diagnostic::Diagnostic;
 use package::Package;
 
@@ -25,7 +25,7 @@ const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1";
 /// Goes by the content, since files get the wrong extension. `None` if this is not a workbook.
 ///
 /// Sheets other than `wanted` may be left empty.
-pub fn read(extension: &str, bytes: &[u8], wanted: Option<&str>) -> Option<Fallible<Vec<Sheet>>> {
+pub fn read(extension: &str, bytes: &[u8], wanted: Option<&str>) -> Option<Fallible<Vec<Worksheet>>> {
     let budget = &mut Budget::default();
     if bytes.starts_with(ZIP) {
         Some(Package::open(bytes).and_then(|package| read_package(package, wanted, budget)))
@@ -41,7 +41,7 @@ pub fn read(extension: &str, bytes: &[u8], wanted: Option<&str>) -> Option<Falli
     }
 }
 
-fn read_package(mut package: Package, wanted: Option<&str>, budget: &mut Budget) -> Fallible<Vec<Sheet>> {
+fn read_package(mut package: Package, wanted: Option<&str>, budget: &mut Budget) -> Fallible<Vec<Worksheet>> {
     if let Some(sheets) = xlsx::read(&mut package, wanted, budget)? {
         return Ok(sheets);
     }

@@ -7,9 +7,9 @@ use super::numbers::{self, general};
 use super::xml::{self, Element, Step};
 use crate::expr::is_spreadsheet_error;
 use crate::table::Fallible;
-use crate::table::grid::{Budget, MOST_ROWS, Merge, RawRow, Sheet, too_many_cards, trim};
+use crate::table::grid::{Budget, MOST_ROWS, Merge, RawRow, Worksheet, too_many_cards, trim};
 
-pub fn read(content: &str, budget: &mut Budget) -> Fallible<Vec<Sheet>> {
+pub fn read(content: &str, budget: &mut Budget) -> Fallible<Vec<Worksheet>> {
     let mut reader = Reader::default();
     xml::walk(content, &mut |step| reader.read(step, budget))?;
     Ok(reader.sheets)
@@ -17,8 +17,8 @@ pub fn read(content: &str, budget: &mut Budget) -> Fallible<Vec<Sheet>> {
 
 #[derive(Default)]
 struct Reader {
-    sheets: Vec<Sheet>,
-    sheet: Sheet,
+    sheets: Vec<Worksheet>,
+    sheet: Worksheet,
     style: String,
     hidden_styles: HashSet<String>,
     /// How many rows lie above this one.
@@ -58,7 +58,7 @@ impl Reader {
             }
             Step::Open("table", table) => {
                 let hidden = self.hidden_styles.contains(&table.text("style-name"));
-                self.sheet = Sheet { hidden, ..Sheet::new(&table.text("name"), budget)? };
+                self.sheet = Worksheet { hidden, ..Worksheet::new(&table.text("name"), budget)? };
                 self.rows_above = 0;
             }
             Step::Close("table") => self.sheets.push(take(&mut self.sheet)),

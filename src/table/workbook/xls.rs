@@ -9,7 +9,7 @@ use super::xls_records::Record;
 use super::{Cells, broken, protected};
 use crate::diagnostic::Diagnostic;
 use crate::table::Fallible;
-use crate::table::grid::{Budget, Cell, Merge, Sheet};
+use crate::table::grid::{Budget, Cell, Merge, Worksheet};
 
 const BEGIN: u16 = 0x0809;
 const END: u16 = 0x000a;
@@ -30,7 +30,7 @@ const FORMULA: u16 = 0x0006;
 const FORMULA_TEXT: u16 = 0x0207;
 const MERGES: u16 = 0x00e5;
 
-pub fn read(bytes: &[u8], budget: &mut Budget) -> Fallible<Vec<Sheet>> {
+pub fn read(bytes: &[u8], budget: &mut Budget) -> Fallible<Vec<Worksheet>> {
     let stream = workbook_stream(bytes)?;
     let mut book = Book::default();
     let mut rest = stream.as_slice();
@@ -52,7 +52,7 @@ pub fn read(bytes: &[u8], budget: &mut Budget) -> Fallible<Vec<Sheet>> {
     if !book.sheet_at.is_empty() {
         return Err(broken("a sheet is missing"));
     }
-    Ok(book.sheets.into_iter().map(|(sheet, cells)| Sheet { rows: cells.into_rows(), ..sheet }).collect())
+    Ok(book.sheets.into_iter().map(|(sheet, cells)| Worksheet { rows: cells.into_rows(), ..sheet }).collect())
 }
 
 fn workbook_stream(bytes: &[u8]) -> Fallible<Vec<u8>> {
@@ -73,7 +73,7 @@ fn workbook_stream(bytes: &[u8]) -> Fallible<Vec<u8>> {
 
 #[derive(Default)]
 struct Book {
-    sheets: Vec<(Sheet, Cells)>,
+    sheets: Vec<(Worksheet, Cells)>,
     /// The sheets not yet read, by where they begin in the stream.
     sheet_at: HashMap<usize, usize>,
     strings: Vec<String>,
@@ -93,8 +93,8 @@ impl Book {
             SHEET => {
                 self.sheet_at.insert(record.u32()?, self.sheets.len());
                 let [visibility, _, length] = record.bytes()?;
-                let sheet = Sheet::new(&record.string_of(length.into())?, &mut self.overhead)?;
-                self.sheets.push((Sheet { hidden: visibility & 3 != 0, ..sheet }, Cells::default()));
+                let sheet = Worksheet::new(&record.string_of(length.into())?, &mut self.overhead)?;
+                self.sheets.push((Worksheet { hidden: visibility & 3 != 0, ..sheet }, Cells::default()));
             }
             SHARED_STRINGS => {
                 let (_uses, count) = (record.u32()?, record.u32()?);

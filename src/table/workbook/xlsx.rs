@@ -7,14 +7,14 @@ use super::formats::Formats;
 use super::package::Package;
 use super::xml::{self, Element, Step};
 use super::{Cells, broken};
-use crate::table::grid::{Budget, Merge, SHEET_COST, Sheet};
+use crate::table::grid::{Budget, Merge, SHEET_COST, Worksheet};
 use crate::table::{Fallible, options};
 
 /// As in `<c><v>1</v></c>`.
 const TAGS_IN_A_CELL: usize = 4;
 
 /// `None` if the archive is of another kind.
-pub fn read(package: &mut Package, wanted: Option<&str>, budget: &mut Budget) -> Fallible<Option<Vec<Sheet>>> {
+pub fn read(package: &mut Package, wanted: Option<&str>, budget: &mut Budget) -> Fallible<Option<Vec<Worksheet>>> {
     let mut book = Book::default();
     let (mut sheets, mut links, mut targets) = (Vec::new(), Vec::new(), HashMap::new());
     // The lists that describe a workbook have a budget of their own.
@@ -30,7 +30,7 @@ pub fn read(package: &mut Package, wanted: Option<&str>, budget: &mut Budget) ->
     walk(main, &mut |step| match step {
         Step::Open("sheet", sheet) => {
             let hidden = sheet.get("state").is_some_and(|state| state != "visible");
-            sheets.push(Sheet { name: sheet.text("name"), hidden, ..Sheet::default() });
+            sheets.push(Worksheet { name: sheet.text("name"), hidden, ..Worksheet::default() });
             links.push(sheet.text("id"));
         }
         Step::Open("workbookPr", it) => book.formats.is_1904 |= matches!(&*it.text("date1904"), "1" | "true"),
@@ -163,7 +163,7 @@ struct Cell {
 
 struct SheetReader<'a> {
     book: &'a Book,
-    sheet: &'a mut Sheet,
+    sheet: &'a mut Worksheet,
     budget: &'a mut Budget,
     cells: Cells,
     cell: Cell,
