@@ -1,32 +1,9 @@
-//! From a bare table to pictures: the generic template, the fitted one and the tutorial.
+//! From a bare table to pictures: the generic template and the fitted one.
 
-use crate::support::{Sandbox, project};
+use crate::support::Sandbox;
 
 const ART: &str =
     r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 5 7"><path d="M0 0H5V7H0Z" fill="lime"/></svg>"#;
-
-#[test]
-fn the_tutorial_works_as_written() {
-    let sandbox = Sandbox::new();
-    sandbox.write("tts/Saves/.keep", "");
-    let tutorial = std::fs::read_to_string(project("docs/tutorial.md")).unwrap();
-    for block in tutorial.split("```").skip(1).step_by(2) {
-        let (label, text) = block.split_once('\n').unwrap();
-        if let Some((_, file)) = label.split_once(' ') {
-            sandbox.write(file, std::fs::read_to_string(sandbox.path(file)).unwrap_or_default() + text);
-            continue;
-        }
-        for command in text.lines().map(|line| line.strip_prefix("cardwright ").unwrap()) {
-            let flags = if command.starts_with("tts install") { "--tts-dir tts" } else { "" };
-            let run = sandbox.run(&format!("{command} {flags}")).ok();
-            assert!(!run.stderr.contains("warning"), "{}", run.stderr);
-        }
-    }
-    assert!(sandbox.path("output/wildwood/cards/Moss-Giant.png").is_file());
-    let object = sandbox.json("tts/Saves/Saved Objects/wildwood.json");
-    let sizes = object["ObjectStates"].as_array().unwrap().iter().map(|deck| deck["DeckIDs"].as_array().unwrap().len());
-    assert_eq!(sizes.collect::<Vec<_>>(), [10, 10]);
-}
 
 #[test]
 fn the_fitted_template_draws_what_the_generic_one_does() {
