@@ -19,7 +19,7 @@ use crate::paint::Painter;
 use crate::paint::pdf::{self, Document, Failure};
 use crate::paint::png::{self, Effort};
 use crate::print::reprint::{self, Removal};
-use crate::print::selection::Selection;
+use crate::print::selection::{Selection, keep_faults_of};
 use crate::print::shop::Shop;
 use crate::print::{Flags, Layout, Settings, calibration_sheet, pages};
 use crate::progress::Progress;
@@ -66,6 +66,9 @@ pub fn run(location: &Location, request: &Request, out: &Path, progress: &dyn Pr
         let old = old::open(game, since, progress)?.snapshot;
         let boxed = request.selection.among(game, &old)?;
         report.remove = reprint::subtract(&mut copies, game, &project.cards, &boxed, settings.layout != Layout::Fronts);
+    }
+    if request.since.is_some() || !request.selection.decks.is_empty() || !request.selection.cards.is_empty() {
+        keep_faults_of(&copies, game, &mut report.faults);
     }
     (report.cards, report.copies) = (copies.iter().collect::<HashSet<_>>().len(), copies.len());
     let sides = inked(&project, &settings, progress)?;

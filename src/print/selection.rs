@@ -59,6 +59,13 @@ impl Selection {
     }
 }
 
+/// Drops what is said of the cards that are not among `copies`.
+pub fn keep_faults_of(copies: &[usize], game: &Game, faults: &mut Diagnostics) {
+    let mut others: HashSet<&String> = game.cards.iter().map(|card| &card.id).collect();
+    copies.iter().for_each(|&card| _ = others.remove(&game.cards[card].id));
+    faults.0.retain(|fault| fault.card.as_ref().is_none_or(|id| !others.contains(id)));
+}
+
 fn same(a: &str, b: &str) -> bool {
     a.trim().to_lowercase() == b.trim().to_lowercase()
 }
