@@ -26,6 +26,8 @@ pub struct Picture {
     /// Upright: in pixels, or in an SVG's own units.
     pub width: f64,
     pub height: f64,
+    /// What of it cannot be drawn as it was meant.
+    pub warnings: Vec<Diagnostic>,
     pub(super) svg: Option<Svg>,
 }
 
@@ -37,9 +39,9 @@ pub enum Source {
 
 impl Picture {
     pub(super) fn raster(location: &Location, bytes: Cow<'static, [u8]>) -> Result<Self, Diagnostic> {
-        let hash = Digest::of_bytes(&bytes);
-        let (width, height) = Raster::new(location, bytes)?.upright_size();
-        Ok(Self { location: location.clone(), hash, width: width.into(), height: height.into(), svg: None })
+        let raster = Raster::new(location, bytes)?;
+        let (hash, (width, height), warnings) = (raster.hash(), raster.upright_size(), Vec::from_iter(raster.warning));
+        Ok(Self { location: location.clone(), hash, width: width.into(), height: height.into(), warnings, svg: None })
     }
 
     pub fn is_vector(&self) -> bool {
@@ -50,9 +52,8 @@ impl Picture {
         if let Some(svg) = &self.svg {
             return svg.tree(self).map(Source::Vector);
         }
-        let bytes = self.location.read(LARGEST_FILE)?;
-        self.expect_unchanged(Digest::of_bytes(&bytes))?;
-        Raster::new(&self.location, bytes).map(Source::Raster)
+        let raster = Raster::open(&self.location)?;
+        self.expect_unchanged(raster.hash()).map(|()| Source::Raster(raster))
     }
 
     /// Otherwise the new pixels would be remembered under the old hash.

@@ -9,11 +9,14 @@ use super::placeholder::placeholder;
 use crate::assets::{Picture, is_picture_name};
 use crate::diagnostic::Diagnostic;
 use crate::files::Location;
-use crate::scene::{Color, Image, Item, Rect};
+use crate::scene::{Affine, Color, Group, Image, Item, Rect};
 use crate::template::Fit;
-use crate::units::{INCH, Length};
+use crate::units::{INCH, Length, Size};
 
 const LEAST_DPI: f64 = 150.0;
+/// Shares of a finished picture that may be cut off: with no warning, and for it to fit a card when it is turned.
+const SLIGHT_LOSS: f64 = 0.04;
+const MOST_LOSS_TURNED: f64 = 0.12;
 
 pub struct ImageContent<'a> {
     art: Art,
@@ -57,6 +60,37 @@ impl<'a> ImageContent<'a> {
     pub fn finished(job: &Job, path: &str, origin: Origin<'a>, own_bleed: f64) -> Option<Self> {
         let art = find(job, path, origin)?;
         Some(Self { art, origin, fit: Fit::Cover, focus: [Length::share(0.5); 2], tint: None, own_bleed })
+    }
+
+    /// Fills a card with a finished picture, turned if it fits only so.
+    pub fn fill_card(&self, job: &Job, size: Size) -> Vec<Item> {
+        let (upright, turned) = (self.share_lost(size), self.share_lost(size.turned()));
+        let is_turned = upright > SLIGHT_LOSS && turned < upright - 0.01 && turned <= MOST_LOSS_TURNED;
+        let (page, lost) = if is_turned { (size.turned(), turned) } else { (size, upright) };
+        if let Art::Ready(picture) = &self.art
+            && lost > SLIGHT_LOSS
+        {
+            let (Picture { location, width, height, .. }, lost) = (&**picture, lost * 100.0);
+            let message =
+                format!("{lost:.0}% of {location} is cut off: it is {width:.0} × {height:.0}, and the card is {size}");
+            let hint = "give it the card's shape, or set size, orientation or picture-bleed in game.toml";
+            job.report(Diagnostic::warning(message).hint(hint), self.origin);
+        }
+        let (page, mut items) = (Page::new(page, None), Vec::new());
+        self.draw(job, &page, page.trim, &mut items);
+        // Sheets stand a landscape card up by turning it clockwise, and this agrees with them.
+        let transform = match (is_turned, size.is_landscape()) {
+            (false, _) => return items,
+            (true, false) => Affine::new([0.0, 1.0, -1.0, 0.0, size.width, 0.0]),
+            (true, true) => Affine::new([0.0, -1.0, 1.0, 0.0, 0.0, size.height]),
+        };
+        vec![Group { transform, ..Group::of(items) }.into()]
+    }
+
+    /// When it covers a card of that size.
+    fn share_lost(&self, card: Size) -> f64 {
+        let ratio = self.aspect() * (card.height + 2.0 * self.own_bleed) / (card.width + 2.0 * self.own_bleed);
+        1.0 - ratio.min(ratio.recip())
     }
 
     /// Width over height.
@@ -113,8 +147,15 @@ impl<'a> ImageContent<'a> {
 
 /// `None` if it is unknown or damaged, which is reported.
 pub fn load_icon(job: &Job, name: &str, ink: Option<Color>, origin: Origin) -> Option<Arc<Picture>> {
-    let load = |file| job.pictures.load(file, ink.map(|ink| ink.0), &job.design.fonts);
-    job.design.icon(name).and_then(load).map_err(|fault| job.report(fault, origin)).ok()
+    let file = job.design.icon(name).map_err(|fault| job.report(fault, origin)).ok()?;
+    load(job, file, ink, origin)
+}
+
+fn load(job: &Job, file: &Location, ink: Option<Color>, origin: Origin) -> Option<Arc<Picture>> {
+    let loaded = job.pictures.load(file, ink.map(|ink| ink.0), &job.design.fonts);
+    let picture = loaded.map_err(|fault| job.report(fault, origin)).ok()?;
+    picture.warnings.iter().for_each(|warning| job.report(warning.clone(), origin));
+    Some(picture)
 }
 
 fn find(job: &Job, path: &str, origin: Origin) -> Option<Art> {
@@ -129,8 +170,7 @@ fn find(job: &Job, path: &str, origin: Origin) -> Option<Art> {
         |path: &str| folders.iter().flatten().find_map(|folder| job.design.listings.find_file(folder, path));
     let completed = || ["png", "jpg", "jpeg", "svg", "webp"].iter().find_map(|end| find_file(&format!("{path}.{end}")));
     if let Some(file) = find_file(path).or_else(|| (!is_picture_name(path)).then(completed)?) {
-        let loaded = job.pictures.load(&file, None, &job.design.fonts);
-        return loaded.map(Art::Ready).map_err(|fault| job.report(fault, origin)).ok();
+        return load(job, &file, None, origin).map(Art::Ready);
     }
     let expected = folders.iter().flatten().next()?.join(path);
     job.pictures.expect(&expected);

@@ -90,25 +90,26 @@ impl<'a> LayoutContext<'a> {
         };
         let name = named.as_ref().map(|named| named.value.trim()).filter(|name| !name.is_empty()).unwrap_or(generic);
         let origin = Origin { span, column: named.as_ref().and_then(|named| named.columns.last().copied()) };
-        let design = if is_picture_name(name) { Ok(Some(self.designs.blank())) } else { self.designs.get(name) };
+        // In a column of pictures, what names no template is a picture, however it is spelt.
+        let is_among_pictures =
+            origin.column.is_some() && [table.roles.face, table.roles.back, table.roles.art].contains(&origin.column);
+        let template = (!is_picture_name(name)).then(|| self.designs.get(name));
+        let template = template.filter(|found| found.is_ok() || !is_among_pictures);
+        let is_picture = template.is_none();
+        let design = template.unwrap_or_else(|| Ok(Some(self.designs.blank())));
         let placed = |diagnostic: Diagnostic| explain(Fault { diagnostic, column: origin.column });
         let Ok(Some(design)) = design.map_err(placed) else { return blank() };
         let job = Job::new(self.game, card, &design, &self.pictures);
-        let scene = match is_picture_name(name) {
-            true => finished(&job, ImageContent::finished(&job, name, origin, table.picture_bleed), table.size),
-            false => templated(&job, scope, table.size),
+        let scene = if is_picture {
+            let picture = ImageContent::finished(&job, name, origin, table.picture_bleed);
+            picture
+                .map_or_else(blank, |picture| Scene::new(table.size, picture.fill_card(&job, table.size), Vec::new()))
+        } else {
+            templated(&job, scope, table.size)
         };
         faults.extend(job.finish());
         scene
     }
-}
-
-fn finished(job: &Job, picture: Option<ImageContent>, size: Size) -> Scene {
-    let (page, mut items) = (Page::new(size, None), Vec::new());
-    if let Some(picture) = picture {
-        picture.draw(job, &page, page.trim, &mut items);
-    }
-    Scene::new(size, items, Vec::new())
 }
 
 fn templated<'a>(job: &'a Job<'a>, scope: Scope, size: Size) -> Scene {

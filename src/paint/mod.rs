@@ -1,6 +1,7 @@
 //! Scene → pixels or PDF, and the encoders. It knows nothing of cards.
 
 mod bitmap;
+mod corners;
 pub mod jpeg;
 pub mod pdf;
 mod pixels;

@@ -4,6 +4,7 @@ use super::{Build, source};
 use crate::commands::print::{document, inked, stage_pdf};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, Severity};
 use crate::ledger::Part;
+use crate::paint::pdf::EDITION;
 use crate::print::Settings;
 use crate::print::selection::Selection;
 
@@ -25,7 +26,7 @@ impl Build<'_> {
             document => document?,
         };
         let looks: Vec<_> = copies.iter().map(|&card| (sides[card].face.hash, sides[card].back.hash)).collect();
-        let source = source((game.name.as_str(), format!("{settings:?}").as_str(), &looks[..]));
+        let source = source((game.name.as_str(), format!("{settings:?}").as_str(), &looks[..], EDITION));
         if !copies.is_empty() {
             stage_pdf(self.output, &format!("print/{}.pdf", game.id), source, &document, self.progress)?;
         }

@@ -155,13 +155,14 @@ impl Content {
     }
 
     pub fn stroke(&mut self, path: &BezPath, style: &kurbo::Stroke, ink: &Ink) {
-        const TOLERANCE: f64 = 0.005;
         let color = match ink {
             // To PDF a width of 0 is the thinnest line, not none.
             _ if path.is_empty() || style.width <= 0.0 => return,
-            Ink::Solid(color) => *color,
-            Ink::Shading(_) => {
-                return self.fill(&kurbo::stroke(path, style, &Default::default(), TOLERANCE), Rule::NonZero, ink);
+            Ink::Solid(color) if style.dash_pattern.is_empty() => *color,
+            // Each viewer has its own way to measure dashes along curves, and to join them where a path closes.
+            _ => {
+                let outline = kurbo::stroke(path, style, &Default::default(), style.width / 200.0);
+                return self.fill(&outline, Rule::NonZero, ink);
             }
         };
         self.saved(|this| {
@@ -185,11 +186,6 @@ impl Content {
                     Cap::Square => "2 J",
                 },
             );
-            if style.dash_pattern.iter().sum::<f64>() > TOLERANCE {
-                this.raw(b"[");
-                this.operator(&style.dash_pattern, "]");
-                this.operator(&[style.dash_offset], "d");
-            }
             this.path(path);
             this.operator(&[], "S");
         });

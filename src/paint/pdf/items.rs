@@ -152,7 +152,7 @@ impl Walk<'_> {
             content.saved(|content| {
                 content.operator(&[shown.x0, shown.y0, shown.width(), shown.height()], "re W n");
                 for (part, place) in Part::covering(shown, image.frame) {
-                    let used = Use::new(image, part, view.scale);
+                    let used = Use::new(image, part, shown, view.scale);
                     content.show(used.name(part), onto(place));
                     self.uses.push(used);
                 }

@@ -3,6 +3,7 @@
 //! Objects are named by their content, so drawings are made on every core and written as they come: each font, picture
 //! and card is stored once, and the file is never held in memory.
 
+mod color;
 mod content;
 mod file;
 mod fonts;
@@ -27,6 +28,8 @@ use crate::progress::Progress;
 use crate::scene::{Affine, Item, Rect};
 use crate::units::Size;
 
+/// Rises when the same document comes to be written differently, so that no PDF of an earlier build is kept.
+pub const EDITION: u32 = 2;
 /// How many drawings or pictures are in hand at once, for each thread.
 const BATCH: usize = 8;
 
@@ -72,6 +75,7 @@ impl From<std::io::Error> for Failure {
 /// The same document gives the same bytes, whatever the number of threads.
 pub fn write(document: &Document, out: &mut (dyn Write + Send), progress: &dyn Progress) -> Result<(), Failure> {
     let mut file = File::new(out)?;
+    file.add(&color::profile().map_err(std::io::Error::other)?)?;
     let fonts = Fonts::of(&document.drawings);
     fonts.objects().try_for_each(|object| file.add(object))?;
     let mut uses = Uses::default();
@@ -128,9 +132,10 @@ fn page_objects(page: &Page, index: usize) -> [Object; 2] {
     }
     let (resources, stream) = content.into_page();
     let entries = format!(
-        "/Type/Page/Parent @{}/MediaBox[0 0 {width:.3} {height:.3}]/Group<</S/Transparency/CS/DeviceRGB>>\
+        "/Type/Page/Parent @{}/MediaBox[0 0 {width:.3} {height:.3}]/Group<</S/Transparency/CS{}>>\
          /Resources<<{resources}>>/Contents @{}",
         name_of("pages", 0),
+        color::space(),
         stream.name
     );
     [stream, Object::dictionary(entries).named(name_of("page", index))]
@@ -147,7 +152,8 @@ fn closing_objects(document: &Document) -> [Object; 3] {
         Some(Flip::ShortEdge) => "DuplexFlipShortEdge",
     };
     let preferences = format!("/PrintScaling/None/Duplex/{sides}");
-    let catalog = Object::dictionary(format!("/Type/Catalog/Pages @{}/ViewerPreferences<<{preferences}>>", pages.name));
+    let entries = format!("/Type/Catalog/Pages @{}/ViewerPreferences<<{preferences}>>", pages.name);
+    let catalog = Object::dictionary(entries + &color::output_intent());
     let info = Object::dictionary(format!("/Title{}/Producer(Cardwright)", text_string(&document.title)));
     [pages, catalog, info]
 }

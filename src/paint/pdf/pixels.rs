@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use image::ImageFormat;
 
+use super::color;
 use super::file::{Object, deflate};
 use crate::assets::Raster;
 use crate::diagnostic::Diagnostic;
@@ -20,7 +21,7 @@ fn image(name: Digest, (width, height): (u32, u32), entries: &str, data: impl In
 }
 
 fn colors(channels: u8) -> String {
-    format!("/ColorSpace/Device{}/BitsPerComponent 8", if channels == 1 { "Gray" } else { "RGB" })
+    format!("/ColorSpace{}/BitsPerComponent 8", if channels == 1 { "/DeviceGray".into() } else { color::space() })
 }
 
 /// For rows that are filtered and compressed as a PNG's are.
@@ -32,6 +33,7 @@ fn predicted(channels: u8, width: u32) -> String {
 pub fn take_unchanged(name: Digest, raster: &mut Raster) -> Option<Object> {
     let size = (raster.width, raster.height);
     match raster.format {
+        _ if raster.has_own_colors() => None,
         ImageFormat::Jpeg => {
             let entries = colors(jpeg_channels(&raster.bytes)?) + "/Filter/DCTDecode";
             Some(image(name, size, &entries, std::mem::take(&mut raster.bytes)))
@@ -82,10 +84,13 @@ fn png_rows(file: &[u8]) -> Option<(u8, Vec<u8>)> {
 pub fn encode(name: Digest, mut bitmap: Bitmap, is_photograph: bool) -> Result<Vec<Object>, Diagnostic> {
     let size = (bitmap.width, bitmap.height);
     let mask = bitmap.pixels().iter().any(|pixel| pixel[3] < 255).then(|| mask_of(name, &bitmap));
-    let masked = mask.as_ref().map_or_else(String::new, |mask| format!("/SMask @{}", mask.name));
+    let masked = mask.as_ref().map_or_else(String::new, |mask| format!("/SMask @{}/Interpolate true", mask.name));
     for pixel in bitmap.pixels_mut().iter_mut().filter(|pixel| (1..255).contains(&pixel[3])) {
         let alpha = u32::from(pixel[3]);
         *pixel = pixel.map(|channel| ((u32::from(channel) * 255 + alpha / 2) / alpha).min(255) as u8);
+    }
+    if mask.is_some() {
+        spread_colors(&mut bitmap);
     }
     let (entries, data) = if is_photograph {
         (colors(3) + "/Filter/DCTDecode", jpeg::encode(&bitmap)?)
@@ -94,6 +99,26 @@ pub fn encode(name: Digest, mut bitmap: Bitmap, is_photograph: bool) -> Result<V
         (predicted(3, size.0), rows.ok_or_else(|| Diagnostic::error("cannot compress a picture"))?.1)
     };
     Ok([image(name, size, &(entries + &masked), data)].into_iter().chain(mask).collect())
+}
+
+/// A viewer resamples an image and its mask apart, so the colour of clear pixels shows as a fringe. This gives them
+/// the colour of the nearest that is not clear.
+fn spread_colors(bitmap: &mut Bitmap) {
+    /// In pixels: enough for a page that is shown at an eighth of its size.
+    const REACH: u8 = 8;
+    let (width, count, pixels) = (bitmap.width as usize, bitmap.pixels().len(), bitmap.pixels_mut());
+    let mut reach: Vec<u8> = pixels.iter().map(|pixel| if pixel[3] > 0 { REACH + 1 } else { 0 }).collect();
+    let mut pass = |from: usize, to: usize| {
+        if reach[from] > reach[to] + 1 {
+            (reach[to], pixels[to]) = (reach[from] - 1, pixels[from]);
+        }
+    };
+    for start in (0..count).step_by(width) {
+        (start + 1..start + width).for_each(|at| pass(at - 1, at));
+        (start + 1..start + width).rev().for_each(|at| pass(at, at - 1));
+    }
+    (width..count).for_each(|at| pass(at - width, at));
+    (width..count).rev().for_each(|at| pass(at, at - width));
 }
 
 /// An image of one colour in the shape of `bitmap`, and then its mask.

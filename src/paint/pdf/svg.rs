@@ -4,7 +4,7 @@ use resvg::tiny_skia::{self, PathSegment};
 use resvg::usvg::{self, BlendMode, FillRule, LineCap, LineJoin, Node, Paint, PaintOrder, SpreadMethod, Tree};
 
 use super::content::{Content, Ink, Rule, Shading};
-use crate::scene::kurbo::{self, Cap, Join};
+use crate::scene::kurbo::{self, Cap, Join, Shape as _};
 use crate::scene::{Affine, BezPath, Color, Rect};
 
 /// Draws over the unit square. `None` if the picture has a filter, mask, pattern or the like, and must become pixels.
@@ -56,7 +56,7 @@ fn shape(shape: &usvg::Path, tint: Option<[u8; 3]>, content: &mut Content) -> Op
     let path = outline(shape.data());
     let draw_stroke = |content: &mut Content| {
         if let Some(stroke) = shape.stroke() {
-            content.stroke(&path, &style(stroke), &ink(stroke.paint(), stroke.opacity().get(), tint)?);
+            content.stroke(&path, &style(stroke, &path)?, &ink(stroke.paint(), stroke.opacity().get(), tint)?);
         }
         Some(())
     };
@@ -90,9 +90,12 @@ fn ink(paint: &Paint, opacity: f32, tint: Option<[u8; 3]>) -> Option<Ink> {
     (gradient.spread_method() == SpreadMethod::Pad).then_some(Ink::Shading(shading))
 }
 
-fn style(stroke: &usvg::Stroke) -> kurbo::Stroke {
+fn style(stroke: &usvg::Stroke, path: &BezPath) -> Option<kurbo::Stroke> {
+    /// Each is written out as a shape.
+    const MOST_DASHES: f64 = 10_000.0;
     let join = match stroke.linejoin() {
-        LineJoin::Miter | LineJoin::MiterClip => Join::Miter,
+        LineJoin::Miter => Join::Miter,
+        LineJoin::MiterClip => return None,
         LineJoin::Round => Join::Round,
         LineJoin::Bevel => Join::Bevel,
     };
@@ -103,7 +106,10 @@ fn style(stroke: &usvg::Stroke) -> kurbo::Stroke {
     };
     let dashes = stroke.dasharray().unwrap_or_default().iter().map(|&length| f64::from(length));
     let style = kurbo::Stroke::new(stroke.width().get().into()).with_join(join).with_caps(cap);
-    style.with_miter_limit(stroke.miterlimit().get().into()).with_dashes(stroke.dashoffset().into(), dashes)
+    let style =
+        style.with_miter_limit(stroke.miterlimit().get().into()).with_dashes(stroke.dashoffset().into(), dashes);
+    let period: f64 = style.dash_pattern.iter().sum();
+    (period == 0.0 || path.perimeter(0.1) / period < MOST_DASHES).then_some(style)
 }
 
 fn rule(fill: &usvg::Fill) -> Rule {

@@ -10,8 +10,8 @@ use super::vectors;
 use crate::assets::{Picture, Source};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::digest::Digest;
-use crate::paint::Bitmap;
 use crate::paint::bitmap::{faded, premultiplied};
+use crate::paint::{Bitmap, corners};
 use crate::scene::{Affine, Color, Image, Rect};
 
 /// How to paint a picture, measured from its own area so that it can be reused anywhere.
@@ -23,6 +23,7 @@ pub struct Cut<'a> {
     filled: Area,
     /// Where the whole picture lies, from the corner of `filled`.
     whole: Rect,
+    is_card_with_bleed: bool,
 }
 
 impl<'a> Cut<'a> {
@@ -49,12 +50,27 @@ impl<'a> Cut<'a> {
         let (x0, x1) = nearest(area.rect().x0, area.rect().x1, filled.x0, filled.x1);
         let (y0, y1) = nearest(area.rect().y0, area.rect().y1, filled.y0, filled.y1);
         let filled = Area::covering(Rect::new(x0, y0, x1, y1))?;
-        Some(Self { picture: &image.picture, tint: image.tint, area, filled, whole: frame - filled.corner() })
+        let shown = to_pixels.inverse().transform_rect_bbox(area.rect());
+        let is_card_with_bleed = corners::is_card_with_bleed(image, shown);
+        Some(Self {
+            picture: &image.picture,
+            tint: image.tint,
+            area,
+            filled,
+            whole: frame - filled.corner(),
+            is_card_with_bleed,
+        })
     }
 
     pub fn key(&self) -> Digest {
         let filled = self.filled.rect() - self.area.corner();
-        Digest::of(&(self.picture.hash, self.tint, (self.area.width, self.area.height), filled, self.whole))
+        Digest::of(&(
+            self.picture.hash,
+            self.tint,
+            (self.area.width, self.area.height, self.is_card_with_bleed),
+            filled,
+            self.whole,
+        ))
     }
 
     pub fn paint(&self) -> Result<Bitmap, Diagnostic> {
@@ -73,6 +89,9 @@ impl<'a> Cut<'a> {
                 bitmap
             }
         };
+        if self.is_card_with_bleed {
+            corners::square_off(&mut bitmap);
+        }
         if let Some(tint) = self.tint {
             let tint = premultiplied(tint.0);
             bitmap.pixels_mut().iter_mut().for_each(|pixel| *pixel = faded(tint, pixel[3]));

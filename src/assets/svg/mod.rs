@@ -1,15 +1,18 @@
 //! SVG pictures, and the pictures and fonts that they use.
 
+mod fonts;
+
 use std::borrow::Cow;
+use std::io::Cursor;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use image::ImageFormat;
+use image::metadata::Orientation;
 use resvg::usvg::{self, ImageHrefResolver, ImageKind, Options, Tree, WriteOptions, roxmltree};
 
 use super::picture::{LARGEST_FILE, Picture, too_large, unreadable};
 use super::raster::Raster;
-use super::shelf::{DEFAULT_FAMILY, EMBEDDED, FontShelf};
-use super::system_fonts;
+use super::shelf::{DEFAULT_FAMILY, FontShelf};
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
 use crate::files::{Location, MB, decode_text};
@@ -19,6 +22,7 @@ const LARGEST_KEPT_BYTES: usize = 32_000;
 const DEEPEST: usize = 256;
 const MOST_ENTITY_MB: u64 = 100;
 const MOST_LINKS_DEEP: u8 = 3;
+const MOST_WARNINGS: usize = 8;
 
 /// What is needed to parse a picture again.
 #[derive(Clone, Debug, Default)]
@@ -31,12 +35,16 @@ pub struct Svg {
     links_deep: u8,
 }
 
-struct Parsed {
-    tree: Tree,
+/// An SVG, or a picture in one.
+struct Parsed<Content = Tree> {
+    content: Content,
     hash: Digest,
     /// Of the file and of what it links to.
     bytes: usize,
+    warnings: Vec<Diagnostic>,
 }
+
+type Linked = Result<Parsed<ImageKind>, Diagnostic>;
 
 pub fn is_svg(bytes: &[u8]) -> bool {
     image::guess_format(bytes).is_err() && decode_text(&bytes[..bytes.len().min(200)]).trim_start().starts_with('<')
@@ -46,7 +54,7 @@ impl Svg {
     pub fn load(file: &Location, text: &str, ink: Option<[u8; 4]>, shelf: &FontShelf) -> Result<Picture, Diagnostic> {
         let svg = Self {
             ink: ink.filter(|_| text.contains("currentColor")),
-            fonts: (text.contains("<text") || text.contains(":text")).then(|| font_database(shelf)),
+            fonts: (text.contains("<text") || text.contains(":text")).then(|| fonts::database(shelf)),
             ..Self::default()
         };
         svg.into_picture(file, text, LARGEST_KEPT_BYTES)
@@ -58,10 +66,10 @@ impl Svg {
     }
 
     fn into_picture(mut self, location: &Location, text: &str, largest_kept: usize) -> Result<Picture, Diagnostic> {
-        let Parsed { tree, hash, bytes } = self.parse(location, text)?;
+        let Parsed { content: tree, hash, bytes, warnings } = self.parse(location, text)?;
         let (width, height) = (tree.size().width().into(), tree.size().height().into());
         self.kept = (bytes <= largest_kept).then(|| Arc::new(tree));
-        Ok(Picture { location: location.clone(), hash, width, height, svg: Some(self) })
+        Ok(Picture { location: location.clone(), hash, width, height, warnings, svg: Some(self) })
     }
 
     pub fn tree(&self, picture: &Picture) -> Result<Arc<Tree>, Diagnostic> {
@@ -70,7 +78,7 @@ impl Svg {
         }
         let parsed = self.parse(&picture.location, &picture.location.read_text(LARGEST_FILE)?)?;
         picture.expect_unchanged(parsed.hash)?;
-        Ok(Arc::new(parsed.tree))
+        Ok(Arc::new(parsed.content))
     }
 
     fn parse(&self, location: &Location, text: &str) -> Result<Parsed, Diagnostic> {
@@ -81,17 +89,24 @@ impl Svg {
             return Err(too_large(location, format!("its entities may expand past the limit of {MOST_ENTITY_MB} MB")));
         }
         let links = Mutex::new(Vec::new());
-        let note = |link: Result<(ImageKind, Digest, usize), Diagnostic>| {
-            let (kind, noted) = match link {
-                Ok((kind, hash, bytes)) => (Some(kind), Ok((hash, bytes))),
-                Err(fault) => (None, Err(fault)),
-            };
+        let warnings = Mutex::new(Vec::new());
+        let warn = |warning| {
+            let mut warnings = warnings.lock().unwrap_or_else(PoisonError::into_inner);
+            if warnings.len() < MOST_WARNINGS && !warnings.contains(&warning) {
+                warnings.push(warning);
+            }
+        };
+        let note = |link: Linked| {
+            let noted = link.as_ref().map(|link| (link.hash, link.bytes)).map_err(Diagnostic::clone);
             links.lock().unwrap_or_else(PoisonError::into_inner).push(noted);
-            kind
+            let link = link.ok()?;
+            link.warnings.into_iter().for_each(warn);
+            Some(link.content)
         };
         let options = Options {
             font_family: DEFAULT_FAMILY.to_owned(),
             fontdb: self.fonts.clone().unwrap_or_default(),
+            font_resolver: fonts::resolver(location, &warn),
             style_sheet: self.ink.map(|[r, g, b, a]| format!("svg {{ color: #{r:02x}{g:02x}{b:02x}{a:02x} }}")),
             image_href_resolver: ImageHrefResolver {
                 resolve_data: Box::new(|_, bytes, _| note(self.linked(location, Cow::Owned(bytes.to_vec())))),
@@ -117,10 +132,11 @@ impl Svg {
         // Written out, its text is outlines, so the hash follows the fonts.
         let outlined = self.fonts.as_ref().map(|_| tree.to_string(&WriteOptions::default()));
         let hash = Digest::of(&(text, &hashes[..], self.ink.map(u32::from_be_bytes), outlined.as_deref()));
-        Ok(Parsed { tree, hash, bytes: text.len() + sizes.iter().sum::<usize>() })
+        let warnings = warnings.into_inner().unwrap_or_else(PoisonError::into_inner);
+        Ok(Parsed { content: tree, hash, bytes: text.len() + sizes.iter().sum::<usize>(), warnings })
     }
 
-    fn follow(&self, from: &Location, href: &str) -> Result<(ImageKind, Digest, usize), Diagnostic> {
+    fn follow(&self, from: &Location, href: &str) -> Linked {
         let path = percent_encoding::percent_decode_str(href.trim_start_matches("file://")).decode_utf8_lossy();
         let Some(file) = from.parent().find_file(&path) else {
             let fault = unreadable(from, format!("it links to \"{href}\", which is not a file here"));
@@ -129,15 +145,16 @@ impl Svg {
         self.linked(&file, file.read(LARGEST_FILE)?)
     }
 
-    fn linked(&self, file: &Location, bytes: Cow<'static, [u8]>) -> Result<(ImageKind, Digest, usize), Diagnostic> {
+    fn linked(&self, file: &Location, bytes: Cow<'static, [u8]>) -> Linked {
         if is_svg(&bytes) {
             if self.links_deep == MOST_LINKS_DEEP {
                 return Err(too_large(file, format!("SVG files link past the limit of {MOST_LINKS_DEEP} deep")));
             }
             let inner = Self { links_deep: self.links_deep + 1, ..self.clone() }.parse(file, &decode_text(&bytes))?;
-            return Ok((ImageKind::SVG(inner.tree), inner.hash, inner.bytes));
+            let Parsed { content, hash, bytes, warnings } = inner;
+            return Ok(Parsed { content: ImageKind::SVG(content), hash, bytes, warnings });
         }
-        let raster = Raster::new(file, bytes)?;
+        let mut raster = Raster::new(file, bytes)?;
         let kind = match raster.format {
             ImageFormat::Png => ImageKind::PNG,
             ImageFormat::Jpeg => ImageKind::JPEG,
@@ -145,8 +162,16 @@ impl Svg {
             ImageFormat::WebP => ImageKind::WEBP,
             _ => return Err(unreadable(file, "a picture in an SVG must be PNG, JPEG, GIF or WebP")),
         };
-        let (hash, size) = (Digest::of_bytes(&raster.bytes), raster.bytes.len());
-        Ok((kind(Arc::new(raster.bytes.into_owned())), hash, size))
+        let (hash, warnings) = (raster.hash(), Vec::from_iter(raster.warning.take()));
+        if !raster.has_own_colors() {
+            let bytes = raster.bytes.len();
+            return Ok(Parsed { content: kind(Arc::new(raster.bytes.into_owned())), hash, bytes, warnings });
+        }
+        // The renderer knows no profiles, and turns no picture.
+        raster.orientation = Orientation::NoTransforms;
+        let (_room, mut png) = (raster.reserve(), Vec::new());
+        raster.decode()?.write_to(Cursor::new(&mut png), ImageFormat::Png).map_err(|error| unreadable(file, error))?;
+        Ok(Parsed { bytes: png.len(), content: ImageKind::PNG(Arc::new(png)), hash, warnings })
     }
 }
 
@@ -185,15 +210,4 @@ fn has_nested_markers(xml: &roxmltree::Document) -> bool {
     };
     let markers = xml.descendants().filter(|node| node.has_tag_name("marker"));
     markers.filter(|marker| marker.descendants().flat_map(|node| node.attributes()).any(names_a_marker)).count() > 1
-}
-
-fn font_database(shelf: &FontShelf) -> Arc<fontdb::Database> {
-    let mut database = fontdb::Database::new();
-    let ours = shelf.own.iter().chain(&*EMBEDDED).map(|face| &face.info);
-    for info in ours.chain(system_fonts::database().faces()) {
-        database.push_face_info(info.clone());
-    }
-    database.set_serif_family(DEFAULT_FAMILY);
-    database.set_sans_serif_family("DejaVu Sans");
-    Arc::new(database)
 }
