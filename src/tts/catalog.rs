@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::memo::{Memo, Roster};
-use super::objects::{self, CardObject, Envelope, Guids, Object, Sheet, Transform};
-use super::table::{self, Plan, Spot};
+use super::objects::{self, CardObject, CustomDeck, Envelope, Guids, Object, Transform};
+use super::tabletop::{self, Plan, Spot};
 use super::texts::{CardText, Texts};
 use super::{Placement, SheetHome, bbcode};
 use crate::game::{Deck, Game};
@@ -20,7 +20,7 @@ pub struct Catalog {
     pub(super) texts: Vec<CardText>,
     pub(super) placements: Vec<Placement>,
     /// Each pair of a face sheet and a back, under its `CustomDeck` key, with file names for addresses.
-    pub(super) sheets: Vec<(u32, Sheet)>,
+    pub(super) sheets: Vec<(u32, CustomDeck)>,
     /// For each card, an index into `sheets`.
     pub(super) sheet_of: Vec<usize>,
     /// One for each of `Game::decks`.
@@ -66,7 +66,7 @@ impl Catalog {
     /// The game's decks, side by side and face down.
     pub fn saved_object(&self, game: &Game, home: &SheetHome) -> Vec<u8> {
         let piles: Vec<&Pile> = self.piles.iter().flat_map(|pile| pile.instances(game)).collect();
-        let spots = table::side_by_side(&piles);
+        let spots = tabletop::side_by_side(&piles);
         let sheets = self.sheets_at(home);
         let objects = self.objects(game, piles.into_iter().zip(spots), &sheets, &mut Guids::new(&game.id));
         Envelope::saved_object(objects).to_bytes()
@@ -95,7 +95,12 @@ impl Catalog {
         memo.to_string()
     }
 
-    pub(super) fn card_object<'a>(&'a self, card: usize, memo: &'a str, sheet: (u32, &'a Sheet)) -> CardObject<'a> {
+    pub(super) fn card_object<'a>(
+        &'a self,
+        card: usize,
+        memo: &'a str,
+        sheet: (u32, &'a CustomDeck),
+    ) -> CardObject<'a> {
         let Placement { slot, sideways, .. } = self.placements[card];
         CardObject { text: &self.texts[card], memo, key: sheet.0, sheet: sheet.1, slot, sideways }
     }
@@ -113,7 +118,7 @@ impl Catalog {
         piles
     }
 
-    fn sheets_at(&self, home: &SheetHome) -> Vec<(u32, Sheet)> {
+    fn sheets_at(&self, home: &SheetHome) -> Vec<(u32, CustomDeck)> {
         self.sheets.iter().map(|(key, sheet)| (*key, sheet.with_urls(|name| home.url(name)))).collect()
     }
 
@@ -121,7 +126,7 @@ impl Catalog {
         &'a self,
         game: &Game,
         placed: impl Iterator<Item = (&'a Pile, Spot)>,
-        sheets: &'a [(u32, Sheet)],
+        sheets: &'a [(u32, CustomDeck)],
         guids: &mut Guids,
     ) -> Vec<Object<'a>> {
         let object = |(pile, spot): (&'a Pile, Spot)| {
@@ -156,7 +161,7 @@ pub fn free_key(mut key: u32, mut is_free: impl FnMut(u32) -> bool) -> u32 {
 }
 
 /// Keys come from the sheets' content-hashed names, so that different sheets do not clash when decks are merged.
-fn keyed_sheets(placements: &[Placement]) -> (Vec<(u32, Sheet)>, Vec<usize>) {
+fn keyed_sheets(placements: &[Placement]) -> (Vec<(u32, CustomDeck)>, Vec<usize>) {
     let (mut sheets, mut indices, mut taken) = (Vec::new(), HashMap::new(), HashSet::new());
     let mut sheet_of = Vec::with_capacity(placements.len());
     for placement in placements {
@@ -164,7 +169,7 @@ fn keyed_sheets(placements: &[Placement]) -> (Vec<(u32, Sheet)>, Vec<usize>) {
         sheet_of.push(*indices.entry((face, back, columns, rows, unique_back)).or_insert_with(|| {
             let [a, b, c, d, ..] = *blake3::hash(format!("{face}\n{back}").as_bytes()).as_bytes();
             let key = free_key(u32::from_be_bytes([a, b, c, d]) % LARGEST_KEY + 1, |key| taken.insert(key));
-            sheets.push((key, Sheet::of(placement)));
+            sheets.push((key, CustomDeck::of(placement)));
             sheets.len() - 1
         }));
     }

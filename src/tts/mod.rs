@@ -9,7 +9,7 @@ mod inspect;
 mod memo;
 mod objects;
 mod save;
-mod table;
+mod tabletop;
 mod texts;
 mod update;
 

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
 use super::Placement;
-use super::table::Spot;
+use super::tabletop::Spot;
 use super::texts::CardText;
 
 /// Past this many cards a file is not indented, which halves it.
@@ -17,7 +17,7 @@ const CARD_GREY: Colour = Colour { r: 0.713235259, g: 0.713235259, b: 0.71323525
 /// An entry of `CustomDeck`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "PascalCase")]
-pub struct Sheet {
+pub struct CustomDeck {
     #[serde(rename = "FaceURL")]
     pub face_url: String,
     #[serde(rename = "BackURL")]
@@ -36,7 +36,7 @@ pub struct Sheet {
     pub others: Map<String, Value>,
 }
 
-impl Sheet {
+impl CustomDeck {
     pub fn of(placement: &Placement) -> Self {
         Self {
             face_url: placement.face.clone(),
@@ -131,7 +131,7 @@ pub struct CardObject<'a> {
     pub text: &'a CardText,
     pub memo: &'a str,
     pub key: u32,
-    pub sheet: &'a Sheet,
+    pub sheet: &'a CustomDeck,
     pub slot: u32,
     pub sideways: bool,
 }
@@ -234,7 +234,7 @@ impl Object<'_> {
     }
 
     fn write_own_fields<M: SerializeMap>(&self, map: &mut M) -> Result<(), M::Error> {
-        let sheets: BTreeMap<u32, &Sheet> = match &self.kind {
+        let sheets: BTreeMap<u32, &CustomDeck> = match &self.kind {
             Kind::Prop(prop) => return prop.fields.iter().try_for_each(|(key, value)| map.serialize_entry(key, value)),
             Kind::Card(card) => {
                 map.serialize_entry("CardID", &card.id())?;

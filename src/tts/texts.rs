@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::bbcode;
-use super::table::Plan;
+use super::tabletop::Plan;
 use crate::diagnostic::{Diagnostics, Result};
 use crate::expr::Piece;
 use crate::game::{Game, Setting};

@@ -7,7 +7,7 @@ mod writing;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use super::objects::Sheet;
+use super::objects::CustomDeck;
 use super::save::{Field, SavedCard, json};
 use super::{Memo, Save, address, bbcode};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, counted};
@@ -84,7 +84,7 @@ impl Import {
     }
 
     /// Copies are one card if they have the same pictures and the same name.
-    fn gather(&mut self, save: &Save, custom: &[(&SavedCard, &Arc<Sheet>)]) {
+    fn gather(&mut self, save: &Save, custom: &[(&SavedCard, &Arc<CustomDeck>)]) {
         let mut known = HashMap::new();
         let mut piles: BTreeMap<(usize, String), Vec<usize>> = BTreeMap::new();
         for (saved, sheet) in custom {
@@ -142,7 +142,7 @@ impl Import {
 }
 
 impl Card {
-    fn of(save: &Save, saved: &SavedCard, sheet: &Sheet) -> Self {
+    fn of(save: &Save, saved: &SavedCard, sheet: &CustomDeck) -> Self {
         let text = |field| saved.item.map(|item| save.text(item, field)).unwrap_or_default();
         let parts = |field| saved.item.map(|item| save.parts(item, field)).unwrap_or_default();
         let sideways = saved.item.or(saved.deck).is_some_and(|item| save.raw(item, Field::SidewaysCard) == b"true");

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::json::{self, Span};
 use super::{Field, ItemKind, Save};
-use crate::tts::objects::Sheet;
+use crate::tts::objects::CustomDeck;
 use crate::tts::{address, bbcode};
 
 #[derive(Clone, Debug)]
@@ -18,7 +18,7 @@ pub struct SavedCard<'a> {
     /// Its `CardID`.
     pub id: u32,
     /// `None` for the game's own playing cards, and for a card whose sheet is missing.
-    pub sheet: Option<Arc<Sheet>>,
+    pub sheet: Option<Arc<CustomDeck>>,
     pub nickname: Cow<'a, str>,
     pub memo: Cow<'a, str>,
 }
@@ -49,7 +49,7 @@ impl SavedCard<'_> {
 
 struct DeckIndex {
     ids: Vec<Option<u32>>,
-    sheets: HashMap<u32, Arc<Sheet>>,
+    sheets: HashMap<u32, Arc<CustomDeck>>,
     cards_seen: usize,
 }
 
@@ -93,12 +93,12 @@ impl Save {
     }
 
     /// An item's `CustomDeck`.
-    pub fn sheets(&self, item: usize) -> HashMap<u32, Arc<Sheet>> {
+    pub fn sheets(&self, item: usize) -> HashMap<u32, Arc<CustomDeck>> {
         let entries = self.parts(item, Field::CustomDeck).into_iter();
         entries.filter_map(|entry| Some((json::count(entry.name)?, Arc::new(self.sheet(entry.value)?)))).collect()
     }
 
-    fn sheet(&self, entry: Span) -> Option<Sheet> {
+    fn sheet(&self, entry: Span) -> Option<CustomDeck> {
         let fields = json::parts(self.bytes(), entry);
         let find = |name: &str| fields.iter().find(|field| field.name == name.as_bytes());
         let value = |name| find(name).map_or(&[][..], |field| field.value.of(self.bytes()));
@@ -107,7 +107,7 @@ impl Save {
             let name = str::from_utf8(field.name).ok().filter(|name| !KNOWN.contains(name))?;
             Some((name.to_owned(), serde_json::from_slice(field.value.of(self.bytes())).ok()?))
         });
-        find("FaceURL").map(|_| Sheet {
+        find("FaceURL").map(|_| CustomDeck {
             face_url: json::text(value("FaceURL")).into_owned(),
             back_url: json::text(value("BackURL")).into_owned(),
             columns: json::count(value("NumWidth")).unwrap_or(10),

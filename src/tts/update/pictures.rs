@@ -7,7 +7,7 @@ use super::Update;
 use crate::diagnostic::Result;
 use crate::files::{Location, MB};
 use crate::tts::catalog::free_key;
-use crate::tts::objects::Sheet;
+use crate::tts::objects::CustomDeck;
 use crate::tts::save::SavedCard;
 use crate::tts::{SheetHome, address};
 
@@ -16,18 +16,18 @@ pub struct Pictures<'a> {
     /// For a picture's file name, the save's addresses that show it, the best first.
     known: HashMap<&'a str, Vec<&'a str>>,
     /// The keys that mean one sheet throughout the save.
-    keys: HashMap<Arc<Sheet>, u32>,
+    keys: HashMap<Arc<CustomDeck>, u32>,
     taken: HashSet<u32>,
     pub to_upload: BTreeSet<String>,
 }
 
 impl<'a> Pictures<'a> {
     pub fn new(update: &'a Update<'a>, saved: &'a [SavedCard]) -> Result<Self> {
-        let used: HashSet<(u32, Option<&Arc<Sheet>>)> =
+        let used: HashSet<(u32, Option<&Arc<CustomDeck>>)> =
             saved.iter().map(|card| (card.key(), card.sheet.as_ref())).collect();
         let mut meanings: HashMap<u32, usize> = HashMap::new();
         used.iter().for_each(|(key, _)| *meanings.entry(*key).or_default() += 1);
-        let mut keys: HashMap<Arc<Sheet>, u32> = HashMap::new();
+        let mut keys: HashMap<Arc<CustomDeck>, u32> = HashMap::new();
         let mut urls = BTreeSet::new();
         for (key, sheet) in used.into_iter().filter_map(|(key, sheet)| Some((key, sheet?))) {
             urls.extend([sheet.face_url.as_str(), sheet.back_url.as_str()]);
@@ -40,14 +40,14 @@ impl<'a> Pictures<'a> {
     }
 
     /// The key and the sheet for one of the game's cards, keeping all that it can of those of `old`.
-    pub fn for_card(&mut self, card: usize, old: &SavedCard) -> (u32, Arc<Sheet>) {
+    pub fn for_card(&mut self, card: usize, old: &SavedCard) -> (u32, Arc<CustomDeck>) {
         let catalog = self.update.catalog;
         let (derived_key, built) = &catalog.sheets[catalog.sheet_of[card]];
         let settings = old.sheet.as_deref().unwrap_or(built);
         let face_url = self.address(&built.face_url, &settings.face_url);
         // What hides a card in a hand depends on what the sheet has in its last cell.
         let is_same_sheet = face_url == settings.face_url && settings.unique_back == built.unique_back;
-        let sheet = Arc::new(Sheet {
+        let sheet = Arc::new(CustomDeck {
             face_url,
             back_url: self.address(&built.back_url, &settings.back_url),
             back_is_hidden: if is_same_sheet { settings.back_is_hidden } else { built.back_is_hidden },

@@ -10,13 +10,13 @@ use super::matching::{Matches, Ours};
 use super::pictures::Pictures;
 use super::{Changes, Update};
 use crate::diagnostic::{Diagnostic, Place, Result};
-use crate::tts::objects::{self, CardObject, Guids, Sheet, Transform};
+use crate::tts::objects::{self, CardObject, CustomDeck, Guids, Transform};
 use crate::tts::save::{Edits, Field, ItemKind, SavedCard, json};
-use crate::tts::table::Spot;
+use crate::tts::tabletop::Spot;
 use crate::tts::{Memo, bbcode};
 
 /// A card's `CardID`, and the sheet that its key stands for.
-type Cell = (u32, Arc<Sheet>);
+type Cell = (u32, Arc<CustomDeck>);
 
 /// The new file, unless nothing in it changes.
 pub fn rewrite<'a>(
@@ -62,7 +62,7 @@ struct NewCard {
     card: usize,
     memo: String,
     key: u32,
-    sheet: Arc<Sheet>,
+    sheet: Arc<CustomDeck>,
 }
 
 impl<'a, 'b> Rewriter<'a, 'b> {
@@ -176,7 +176,7 @@ impl<'a, 'b> Rewriter<'a, 'b> {
         pile
     }
 
-    fn cell(&self, card: &SavedCard) -> (u32, Option<Arc<Sheet>>) {
+    fn cell(&self, card: &SavedCard) -> (u32, Option<Arc<CustomDeck>>) {
         let moved = card.item.and_then(|item| self.moved.get(&item));
         moved.map_or((card.id, card.sheet.clone()), |(id, sheet)| (*id, Some(sheet.clone())))
     }
@@ -247,7 +247,7 @@ impl<'a, 'b> Rewriter<'a, 'b> {
         }
     }
 
-    fn refill_sheets(&mut self, deck: usize, used_before: &HashSet<u32>, needed: BTreeMap<u32, &Sheet>) {
+    fn refill_sheets(&mut self, deck: usize, used_before: &HashSet<u32>, needed: BTreeMap<u32, &CustomDeck>) {
         let held = self.update.save.sheets(deck);
         if held.is_empty() {
             return self.edits.set(deck, Field::CustomDeck, &needed);
