@@ -1,4 +1,4 @@
-//! JSON as people write it: numbers stay as typed, and comments, trailing commas and a record to a line are allowed.
+//! A card table in JSON: numbers stay as typed, and a record to a line is allowed.
 
 use std::borrow::Cow;
 
@@ -6,115 +6,73 @@ use super::Fallible;
 use super::grid::Budget;
 use super::records::{Tree, check_collection};
 use crate::diagnostic::{Diagnostic, Place};
+use crate::document::json::{Fault, Scanner};
+
+/// The scanner's fault has no place yet.
+enum Stop {
+    Syntax(Fault),
+    Refused(Diagnostic),
+}
+
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Self {
+        Self::Syntax(fault)
+    }
+}
 
 pub fn parse<'a>(text: &'a str, budget: &mut Budget) -> Fallible<Tree<'a>> {
-    let mut parser = Parser { text, rest: text, budget };
-    let mut values = Vec::new();
-    while parser.peek().is_some() {
+    let (mut scanner, mut values) = (Scanner::new(text.as_bytes(), 0), Vec::new());
+    while let Ok(next) = scanner.peek() {
         check_collection(0, values.len())?;
-        if !values.is_empty() && !parser.rest.starts_with(['{', '[']) {
-            return Err(parser.fault("there is more after the end"));
+        if !values.is_empty() && !matches!(next, b'{' | b'[') {
+            return Err(not_json(text, scanner.at, "there is more after the end"));
         }
-        values.push(parser.value(0)?);
+        values.push(tree(&mut scanner, text, 1, budget).map_err(|stop| match stop {
+            Stop::Refused(fault) => fault,
+            Stop::Syntax(Fault::Expected(what)) => not_json(text, scanner.at, &format!("expected {what}")),
+            Stop::Syntax(_) if text[scanner.at..].starts_with('"') => not_json(text, scanner.at, UNCLOSED),
+            Stop::Syntax(_) => not_json(text, scanner.at, "the file ends too soon"),
+        })?);
     }
     Ok(if values.len() == 1 { values.remove(0) } else { Tree::List(values) })
 }
 
-struct Parser<'a, 'b> {
-    text: &'a str,
-    rest: &'a str,
-    budget: &'b mut Budget,
+fn tree<'a>(scanner: &mut Scanner, text: &'a str, depth: usize, budget: &mut Budget) -> Result<Tree<'a>, Stop> {
+    budget.spend(1, 0).map_err(Stop::Refused)?;
+    let (first, mut items, mut members) = (scanner.peek()?, Vec::new(), Vec::new());
+    let span = scanner.value(|scanner, name, start| {
+        check_collection(depth, items.len() + members.len()).map_err(Stop::Refused)?;
+        match first {
+            b'[' => items.push(tree(scanner, text, depth + 1, budget)?),
+            _ => members.push((string(text, start, name.len() + 2)?, tree(scanner, text, depth + 1, budget)?)),
+        }
+        Ok::<_, Stop>(())
+    })?;
+    items.shrink_to_fit();
+    members.shrink_to_fit();
+    Ok(match (first, &text[span.start()..span.end()]) {
+        (b'[', _) => Tree::List(items),
+        (b'{', _) => Tree::Map(members),
+        (b'"', quoted) => Tree::Text(string(text, span.start(), quoted.len())?),
+        (_, word) => Tree::Text(if word == "null" { "" } else { word }.into()),
+    })
 }
 
-impl<'a> Parser<'a, '_> {
-    /// The next character that is not a space or a comment.
-    fn peek(&mut self) -> Option<char> {
-        loop {
-            self.rest = self.rest.trim_start();
-            let end = match self.rest.as_bytes() {
-                [b'/', b'/', ..] => "\n",
-                [b'/', b'*', ..] => "*/",
-                _ => return self.rest.chars().next(),
-            };
-            self.rest = self.rest[2..].split_once(end).map_or("", |(_, after)| after);
-        }
-    }
+const UNCLOSED: &str = "this quote is not closed on its line";
 
-    fn eat(&mut self, wanted: char) -> bool {
-        let is_next = self.peek() == Some(wanted);
-        self.rest = &self.rest[usize::from(is_next)..];
-        is_next
+/// Stricter than the scanner: in a typed file, a line break or a stray backslash is a slip.
+fn string(text: &str, start: usize, length: usize) -> Result<Cow<'_, str>, Stop> {
+    let (quoted, refused) = (&text[start..start + length], |what| Stop::Refused(not_json(text, start, what)));
+    if quoted.contains('\n') {
+        Err(refused(UNCLOSED))
+    } else if quoted.contains('\\') {
+        let unescaped = serde_json::from_str::<String>(&quoted.replace('\t', "\\t"));
+        unescaped.map(Cow::Owned).map_err(|_| refused("this text has a bad escape; write a backslash as \\\\"))
+    } else {
+        Ok(quoted[1..length - 1].into())
     }
+}
 
-    fn value(&mut self, depth: usize) -> Fallible<Tree<'a>> {
-        self.budget.spend(1, 0)?;
-        if self.eat('[') {
-            self.collection(depth + 1, ']', |parser| parser.value(depth + 1)).map(Tree::List)
-        } else if self.eat('{') {
-            let member = |parser: &mut Self| {
-                let key = parser.string()?;
-                if parser.eat(':') { Ok((key, parser.value(depth + 1)?)) } else { Err(parser.fault("expected :")) }
-            };
-            self.collection(depth + 1, '}', member).map(Tree::Map)
-        } else if self.peek() == Some('"') {
-            self.string().map(Tree::Text)
-        } else {
-            self.word().map(Tree::Text)
-        }
-    }
-
-    fn collection<T>(&mut self, depth: usize, end: char, item: impl Fn(&mut Self) -> Fallible<T>) -> Fallible<Vec<T>> {
-        let mut items = Vec::new();
-        while !self.eat(end) {
-            check_collection(depth, items.len())?;
-            items.push(item(self)?);
-            if !self.eat(',') && self.peek() != Some(end) {
-                return Err(self.fault(&format!("expected a comma or {end}")));
-            }
-        }
-        items.shrink_to_fit();
-        Ok(items)
-    }
-
-    fn string(&mut self) -> Fallible<Cow<'a, str>> {
-        if self.peek() != Some('"') {
-            return Err(self.fault("expected a key in straight double quotes"));
-        }
-        let mut is_escaped = false;
-        let is_end = |byte: u8| {
-            let is_end = !is_escaped && byte == b'"' || byte == b'\n';
-            is_escaped = !is_escaped && byte == b'\\';
-            is_end
-        };
-        let end = self.rest.bytes().skip(1).position(is_end).filter(|end| self.rest.as_bytes()[end + 1] == b'"');
-        let (quoted, rest) =
-            self.rest.split_at(end.ok_or_else(|| self.fault("this quote is not closed on its line"))? + 2);
-        let text = if quoted.contains('\\') {
-            let unescaped = serde_json::from_str::<String>(&quoted.replace('\t', "\\t"));
-            unescaped.map_err(|_| self.fault("this text has a bad escape; write a backslash as \\\\"))?.into()
-        } else {
-            quoted[1..quoted.len() - 1].into()
-        };
-        self.rest = rest;
-        Ok(text)
-    }
-
-    fn word(&mut self) -> Fallible<Cow<'a, str>> {
-        let end = self.rest.find(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '+' | '-' | '.'));
-        let (word, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
-        let text = match word {
-            "null" => "",
-            "true" | "false" => word,
-            _ if word.parse::<f64>().is_ok() => word,
-            _ => return Err(self.fault("expected a value, such as a number or text in straight double quotes")),
-        };
-        self.rest = rest;
-        Ok(text.into())
-    }
-
-    fn fault(&self, what: &str) -> Diagnostic {
-        let at = self.text.len() - self.rest.len();
-        let what = if self.rest.is_empty() { "the file ends too soon" } else { what };
-        Diagnostic::error(format!("this is not JSON: {what}")).at(Place::span("", self.text, at..at + 1))
-    }
+fn not_json(text: &str, at: usize, what: &str) -> Diagnostic {
+    Diagnostic::error(format!("this is not JSON: {what}")).at(Place::span("", text, at..at + 1))
 }

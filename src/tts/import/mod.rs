@@ -8,9 +8,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::objects::CustomDeck;
-use super::save::{Field, SavedCard, json};
+use super::save::{Field, SavedCard};
 use super::{Memo, Save, address, bbcode};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, counted};
+use crate::document::json;
 use crate::files::safe_name;
 use crate::game::{MOST_COPIES, UniqueNames};
 pub use cache::Cache;

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::json::{self, Span};
 use super::{Field, ItemKind, Save};
+use crate::document::json::{self, Span};
 use crate::tts::objects::CustomDeck;
 use crate::tts::{address, bbcode};
 

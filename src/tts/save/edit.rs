@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::json::{Part, Span};
 use super::{Field, Save};
+use crate::document::json::{Part, Span};
 
 pub struct Edits<'a> {
     save: &'a Save,

@@ -2,16 +2,15 @@
 
 mod cards;
 mod edit;
-pub mod json;
 mod survey;
 
 use std::borrow::Cow;
 
 use crate::diagnostic::{Diagnostic, Place};
+use crate::document::json::{self, Fault, Parsed, Part, Scanner, Span};
 use crate::files::{Location, MB, decode_text};
 pub use cards::SavedCard;
 pub use edit::Edits;
-use json::{Fault, Parsed, Part, Reader, Span};
 
 const LARGEST_SAVE: u64 = 500 * MB;
 /// A larger save is surveyed before it is read, so that refusing it takes no memory.
@@ -82,19 +81,19 @@ impl Save {
     pub fn parse(file: &Location, bytes: Vec<u8>) -> Result<Self, Diagnostic> {
         let is_utf16 = matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'{', 0, ..] | [0, b'{', ..]);
         let bytes = if is_utf16 { decode_text(&bytes).into_owned().into_bytes() } else { bytes };
-        let mut reader = Reader::new(&bytes, if bytes.starts_with(b"\xef\xbb\xbf") { 3 } else { 0 });
+        let mut scanner = Scanner::new(&bytes, if bytes.starts_with(b"\xef\xbb\xbf") { 3 } else { 0 });
         let mut items = Vec::new();
-        if reader.peek() != Ok(b'{') {
+        if scanner.peek() != Ok(b'{') {
             return Err(not_a_save(
                 file,
-                if reader.at == bytes.len() { "it is empty" } else { "it is not a JSON object" },
+                if scanner.at == bytes.len() { "it is empty" } else { "it is not a JSON object" },
             ));
         }
-        let read = read_item(&mut reader, &bytes, None, &mut items).and_then(|()| match reader.peek() {
+        let read = read_item(&mut scanner, &bytes, None, &mut items).and_then(|()| match scanner.peek() {
             Ok(_) => Err(Fault::Expected("the end of the file")),
             Err(_) => Ok(()),
         });
-        let line = || bytes[..reader.at].iter().filter(|byte| **byte == b'\n').count() + 1;
+        let line = || bytes[..scanner.at].iter().filter(|byte| **byte == b'\n').count() + 1;
         read.map_err(|fault| explain(fault, file, line()))?;
         let is_object = items[0].field(Field::Name).and(items[0].field(Field::Transform)).is_some();
         if items[0].field(Field::ObjectStates).is_none() && items[0].kind == ItemKind::Other && !is_object {
@@ -123,34 +122,34 @@ impl Save {
 
     /// Calls `found` with every address in the file: of pictures, models, sounds and PDFs.
     pub fn each_url(&self, found: &mut dyn FnMut(&str)) {
-        fn walk(reader: &mut Reader, bytes: &[u8], found: &mut dyn FnMut(&str)) -> Parsed<Span> {
-            reader.value(|reader, name, _| {
-                let value = walk(reader, bytes, found)?;
+        fn walk(scanner: &mut Scanner, bytes: &[u8], found: &mut dyn FnMut(&str)) -> Parsed<Span> {
+            scanner.value(|scanner, name, _| {
+                let value = walk(scanner, bytes, found)?;
                 if name.ends_with(b"URL") || name.ends_with(b"Url") {
                     found(&json::text(value.of(bytes)));
                 }
                 Ok(())
             })
         }
-        let _ = walk(&mut Reader::new(&self.bytes, self.items[0].span.start()), &self.bytes, found);
+        let _ = walk(&mut Scanner::new(&self.bytes, self.items[0].span.start()), &self.bytes, found);
     }
 }
 
-fn read_item(reader: &mut Reader, bytes: &[u8], holder: Option<(usize, Field)>, items: &mut Vec<Item>) -> Parsed<()> {
+fn read_item(scanner: &mut Scanner, bytes: &[u8], holder: Option<(usize, Field)>, items: &mut Vec<Item>) -> Parsed<()> {
     let index = items.len();
     if index > MOST_OBJECTS {
-        return Err(Fault::TooManyObjects);
+        return Err(Fault::TooMany);
     }
     items.push(Item { holder, ..Item::default() });
-    items[index].span = reader.value(|reader, name, _| {
+    items[index].span = scanner.value(|scanner, name, _| {
         let Some(&field) = Field::ALL.iter().find(|field| field.name().as_bytes() == name) else {
-            return reader.skip().map(drop);
+            return scanner.skip().map(drop);
         };
         items[index].fields[field as usize] = match field {
             Field::ObjectStates | Field::ContainedObjects | Field::ChildObjects | Field::States => {
-                reader.value(|reader, _, _| read_item(reader, bytes, Some((index, field)), items))?
+                scanner.value(|scanner, _, _| read_item(scanner, bytes, Some((index, field)), items))?
             }
-            _ => reader.skip()?,
+            _ => scanner.skip()?,
         };
         Ok(())
     })?;
@@ -184,7 +183,7 @@ fn explain(fault: Fault, file: &Location, line: usize) -> Diagnostic {
             format!("the save is nested deeper than the limit of {} levels", json::DEEPEST),
             "take the innermost bags out of each other",
         ),
-        Fault::TooManyObjects => {
+        Fault::TooMany => {
             ("the save is over the limit of 1,000,000 cards and decks".to_owned(), "save its decks as separate objects")
         }
     };

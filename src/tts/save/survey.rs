@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read};
 
-use super::json::{DEEPEST, Fault};
+use crate::document::json::{DEEPEST, Fault};
 
 /// The fault and its line. What this cannot follow, such as a comment or UTF-16, is left to the real reader.
 pub fn survey(file: impl Read) -> Option<(Fault, usize)> {

@@ -10,8 +10,9 @@ use super::matching::{Matches, Ours};
 use super::pictures::Pictures;
 use super::{Changes, Update};
 use crate::diagnostic::{Diagnostic, Place, Result};
+use crate::document::json;
 use crate::tts::objects::{self, CardObject, CustomDeck, Guids, Transform};
-use crate::tts::save::{Edits, Field, ItemKind, SavedCard, json};
+use crate::tts::save::{Edits, Field, ItemKind, SavedCard};
 use crate::tts::tabletop::Spot;
 use crate::tts::{Memo, bbcode};
 

@@ -1,13 +1,13 @@
-//! A JSON reader that gives places instead of values, so that an edit can keep every byte that it does not change.
+//! A JSON scanner that gives places instead of values, so that an edit can keep every byte that it does not change.
 //!
-//! Like the game's own reader it allows comments, trailing commas, `NaN`, and line breaks inside strings.
+//! Like Tabletop Simulator it allows comments, trailing commas, `NaN`, and line breaks inside strings.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 pub const DEEPEST: usize = 128;
 
-/// A range of bytes. A save is too small to overflow it.
+/// A range of bytes. Saves and tables are too small to overflow it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Span {
     start: u32,
@@ -37,7 +37,8 @@ pub enum Fault {
     Truncated,
     Expected(&'static str),
     TooDeep,
-    TooManyObjects,
+    /// For a caller that counts what it keeps.
+    TooMany,
 }
 
 pub type Parsed<T> = Result<T, Fault>;
@@ -51,13 +52,13 @@ pub struct Part<'a> {
     pub value: Span,
 }
 
-pub struct Reader<'a> {
+pub struct Scanner<'a> {
     bytes: &'a [u8],
     pub at: usize,
     depth: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Scanner<'a> {
     pub fn new(bytes: &'a [u8], at: usize) -> Self {
         Self { bytes, at, depth: 0 }
     }
@@ -70,9 +71,16 @@ impl<'a> Reader<'a> {
                 [] => return Err(Fault::Truncated),
                 [b'/', b'/', ..] => self.pass_comment(b"\n"),
                 [b'/', b'*', ..] => self.pass_comment(b"*/"),
+                [0x0b | 0x80.., ..] if let Some(space) = self.unusual_space() => self.at += space.len_utf8(),
                 [byte, ..] => return Ok(byte),
             }
         }
+    }
+
+    /// Pasted text is often indented with no-break spaces.
+    fn unusual_space(&self) -> Option<char> {
+        let next = &self.bytes[self.at..self.bytes.len().min(self.at + 3)];
+        next.utf8_chunks().next()?.valid().chars().next().filter(|letter| letter.is_whitespace())
     }
 
     fn pass_comment(&mut self, end: &[u8]) {
@@ -82,18 +90,21 @@ impl<'a> Reader<'a> {
 
     /// Reads one value. If it is an array or an object, `each` must read each of its values, and is told the value's
     /// name and where that starts.
-    pub fn value(&mut self, mut each: impl FnMut(&mut Self, &'a [u8], usize) -> Parsed<()>) -> Parsed<Span> {
+    pub fn value<E: From<Fault>>(
+        &mut self,
+        mut each: impl FnMut(&mut Self, &'a [u8], usize) -> Result<(), E>,
+    ) -> Result<Span, E> {
         let (first, start) = (self.peek()?, self.at);
         match first {
             b'"' => self.string().map(drop)?,
-            b'[' => self.container(b']', |reader| each(reader, b"", reader.at))?,
-            b'{' => self.container(b'}', |reader| {
-                let (start, name) = (reader.at, reader.string()?);
-                if reader.peek()? != b':' {
-                    return Err(Fault::Expected("a colon"));
+            b'[' => self.container(b']', |scanner| each(scanner, b"", scanner.at))?,
+            b'{' => self.container(b'}', |scanner| {
+                let (start, name) = (scanner.at, scanner.string()?);
+                if scanner.peek()? != b':' {
+                    return Err(Fault::Expected("a colon").into());
                 }
-                reader.at += 1;
-                each(reader, name, start)
+                scanner.at += 1;
+                each(scanner, name, start)
             })?,
             _ => self.word()?,
         }
@@ -101,12 +112,16 @@ impl<'a> Reader<'a> {
     }
 
     pub fn skip(&mut self) -> Parsed<Span> {
-        self.value(|reader, _, _| reader.skip().map(drop))
+        self.value(|scanner, _, _| scanner.skip().map(drop))
     }
 
-    fn container(&mut self, close: u8, mut part: impl FnMut(&mut Self) -> Parsed<()>) -> Parsed<()> {
+    fn container<E: From<Fault>>(
+        &mut self,
+        close: u8,
+        mut part: impl FnMut(&mut Self) -> Result<(), E>,
+    ) -> Result<(), E> {
         if self.depth == DEEPEST {
-            return Err(Fault::TooDeep);
+            return Err(Fault::TooDeep.into());
         }
         self.depth += 1;
         self.at += 1;
@@ -115,7 +130,7 @@ impl<'a> Reader<'a> {
             match self.peek()? {
                 b',' => self.at += 1,
                 byte if byte == close => {}
-                _ => return Err(Fault::Expected("a comma or a closing bracket")),
+                _ => return Err(Fault::Expected("a comma or a closing bracket").into()),
             }
         }
         self.depth -= 1;
@@ -126,7 +141,7 @@ impl<'a> Reader<'a> {
     /// What is between the quotes, with its escapes.
     fn string(&mut self) -> Parsed<&'a [u8]> {
         if self.bytes.get(self.at) != Some(&b'"') {
-            return Err(Fault::Expected("a name in double quotes"));
+            return Err(Fault::Expected("a key in straight double quotes"));
         }
         let (start, mut at) = (self.at + 1, self.at + 1);
         while let Some(&byte) = self.bytes.get(at) {
@@ -149,17 +164,18 @@ impl<'a> Reader<'a> {
             self.at += word.len();
             return Ok(());
         }
-        Err(if length.is_none() && self.depth > 0 { Fault::Truncated } else { Fault::Expected("a value") })
+        let is_cut = length.is_none() && self.depth > 0;
+        Err(if is_cut { Fault::Truncated } else { Fault::Expected("a number or text in straight double quotes") })
     }
 }
 
 /// The parts of an array or an object that has been read once already. Any other value has none.
 pub fn parts(bytes: &[u8], span: Span) -> Vec<Part<'_>> {
     let mut parts = Vec::new();
-    let _ = Reader::new(&bytes[..span.end()], span.start()).value(|reader, name, start| {
-        let value = reader.skip()?;
+    let _ = Scanner::new(&bytes[..span.end()], span.start()).value(|scanner, name, start| {
+        let value = scanner.skip()?;
         parts.push(Part { name, whole: Span::new(start..value.end()), value });
-        Ok(())
+        Parsed::Ok(())
     });
     parts
 }
@@ -217,7 +233,7 @@ mod tests {
     #[test]
     fn what_people_type_into_saves_is_allowed() {
         let bytes = b"{ // mine\n \"a\": [1.5E-07, NaN, ], /* x */ \"b\": \"two\nlines\", }";
-        let whole = Reader::new(bytes, 0).skip().unwrap();
+        let whole = Scanner::new(bytes, 0).skip().unwrap();
         let found: Vec<_> = parts(bytes, whole).iter().map(|part| (part.name, part.value.of(bytes))).collect();
         assert_eq!(found, [(&b"a"[..], &b"[1.5E-07, NaN, ]"[..]), (b"b", b"\"two\nlines\"")]);
     }
@@ -226,7 +242,7 @@ mod tests {
     fn every_cut_is_seen_as_one() {
         let bytes = br#"{"a": [true, -1.5e3, "x\"y"], "b": {"c": null}}"#;
         for length in 0..bytes.len() {
-            assert_eq!(Reader::new(&bytes[..length], 0).skip(), Err(Fault::Truncated), "{length}");
+            assert_eq!(Scanner::new(&bytes[..length], 0).skip(), Err(Fault::Truncated), "{length}");
         }
     }
 }

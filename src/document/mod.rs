@@ -1,4 +1,7 @@
 //! A TOML file that a user wrote, as a tree whose values know their place.
+//! [`json`] does the like for JSON.
+
+pub mod json;
 
 use std::ops::Range;
 use std::sync::Arc;
