@@ -147,10 +147,21 @@ fn show_changes(Updated { changes, upload, .. }: &Updated, console: &Console) {
     changes.unmatched.iter().for_each(|name| line("unmatched", shown_name(name)));
     changes.renamed.iter().for_each(|(old, new)| line("renamed", &format!("{old} to {new}")));
     ids("updated", &changes.updated);
+    if !changes.moved.is_empty() {
+        line(
+            "moved",
+            &format!("{} to a new sheet or address, otherwise unchanged", counted(changes.moved.len(), "card")),
+        );
+    }
+    changes.pages.iter().for_each(|title| line("notebook", title));
     copies("added", &changes.added);
     copies("removed", &changes.removed);
     copies("left out", &changes.left_out);
     changes.absent_decks.iter().for_each(|name| line("left out", &format!("the whole deck \"{name}\"")));
+    for pile in &changes.other_piles {
+        let (name, cards) = (shown_name(&pile.name), counted(pile.cards, "card"));
+        line("not ours", &format!("{name} ({cards}, GUID {}): new faces only, none added or removed", pile.guid));
+    }
     upload.iter().for_each(|path| line("upload", &path.to_string_lossy()));
 }
 

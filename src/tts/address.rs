@@ -1,6 +1,6 @@
 //! The addresses of pictures.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
@@ -51,18 +51,19 @@ impl SheetHome {
     }
 }
 
-/// The URL of an absolute path of any system.
+/// The address of an absolute path of any system, as the game writes it: nothing is percent-encoded.
 fn file_url(path: &str) -> String {
-    let encode = |path: &str| utf8_percent_encode(path, UNSAFE_IN_PATH).to_string();
     if path.starts_with('/') {
-        return format!("file://{}", encode(path).replace('\\', "%5C"));
+        return format!("file://{path}");
     }
-    let path = path.replace('\\', "/");
-    let path = path.strip_prefix("//?/").unwrap_or(&path);
-    match path.strip_prefix("UNC/").or(path.strip_prefix("//")) {
-        Some(share) => format!("file://{}", encode(share)),
-        None => format!("file:///{}", encode(path)),
-    }
+    let path = path.replace('/', r"\").replace(r"\\?\UNC\", r"\\");
+    format!("file:///{}", path.strip_prefix(r"\\?\").unwrap_or(&path))
+}
+
+/// `url` as the game would write it, if it is the percent-encoded address of a file on this disk.
+pub fn mended(url: &str) -> Option<String> {
+    let ([as_written, _], file) = (local_paths(url)?, on_this_disk(url)?);
+    (file != Path::new(&as_written)).then(|| file_url(&file.to_string_lossy()))
 }
 
 /// `url` without the game's prefixes, such as `{verifycache}`. Of one for each language, it is the first.
@@ -127,12 +128,10 @@ mod tests {
     #[test]
     fn paths_of_every_system_become_urls() {
         for (path, url) in [
-            ("/home/zoë/my game/a.jpg", "file:///home/zo%C3%AB/my%20game/a.jpg"),
-            ("/Users/a/Library/100% #1/a.jpg", "file:///Users/a/Library/100%25%20%231/a.jpg"),
-            (r"C:\Users\a\My Games\a.jpg", "file:///C:/Users/a/My%20Games/a.jpg"),
-            (r"\\?\D:\cards\a.jpg", "file:///D:/cards/a.jpg"),
-            (r"\\?\UNC\server\share\a.jpg", "file://server/share/a.jpg"),
-            (r"\\server\share\a.jpg", "file://server/share/a.jpg"),
+            ("/home/zoë/100% #1/a.jpg", "file:///home/zoë/100% #1/a.jpg"),
+            (r"C:\Users\a/My Games\a.jpg", r"file:///C:\Users\a\My Games\a.jpg"),
+            (r"\\?\D:\cards\a.jpg", r"file:///D:\cards\a.jpg"),
+            (r"\\?\UNC\server\share\a.jpg", r"file:///\\server\share\a.jpg"),
         ] {
             assert_eq!(file_url(path), url);
         }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::memo::{Memo, Roster};
 use super::objects::{self, CardObject, CustomDeck, Envelope, Guids, Object, Transform};
-use super::tabletop::{self, Plan, Spot};
+use super::tabletop::{self, Plan, Spot, Stacks};
 use super::texts::{CardText, Texts};
 use super::{Placement, SheetHome, bbcode};
 use crate::game::{Deck, Game};
@@ -26,7 +26,7 @@ pub struct Catalog {
     /// One for each of `Game::decks`.
     rosters: Vec<Roster>,
     piles: Vec<Pile>,
-    plan: Plan,
+    pub(super) plan: Plan,
 }
 
 /// The cards of one size in one deck: the game cannot stack different sizes.
@@ -74,25 +74,26 @@ impl Catalog {
 
     /// A whole table, as `[table]` describes it.
     pub fn table(&self, game: &Game, home: &SheetHome) -> Vec<u8> {
-        let placed = self.plan.place(game, &self.piles);
+        let mut stacks = Stacks::default();
+        let placed = self.plan.place(game, &self.piles, &mut stacks);
         let (sheets, mut guids) = (self.sheets_at(home), Guids::new(&game.id));
         let decks = self.objects(game, placed.iter().copied(), &sheets, &mut guids);
         let tags = self.texts.iter().flat_map(|text| &text.tags).map(String::as_str).collect();
         let deck_spots = placed.iter().map(|(_, spot)| *spot);
-        self.plan.envelope(game, decks, deck_spots, &tags, &mut guids).to_bytes()
+        self.plan.envelope(game, decks, deck_spots, &tags, &mut guids, stacks).to_bytes()
     }
 
     /// The memo of a card that is in `deck` so many times, or in no deck.
-    pub(super) fn memo(&self, game: &Game, card: usize, deck: Option<(usize, u32)>) -> String {
+    pub(super) fn memo<'a>(&'a self, game: &'a Game, card: usize, deck: Option<(usize, u32)>) -> Memo<'a> {
         let id = &game.cards[card].id;
-        let memo = Memo {
+        Memo {
             game: &game.id,
             card: id,
             deck: deck.map(|(deck, _)| game.decks[deck].id.as_str()),
             copies: deck.map(|(_, copies)| copies),
             roster: deck.map(|(deck, _)| self.rosters[deck].part_with(id)),
-        };
-        memo.to_string()
+            look: Some(&self.placements[card].look),
+        }
     }
 
     pub(super) fn card_object<'a>(
@@ -109,7 +110,7 @@ impl Catalog {
         let mut piles: Vec<Pile> = Vec::new();
         for &(card, copies) in &game.decks[deck].cards {
             let size = upright_size(game, card);
-            let entry = PileCard { card, copies, memo: self.memo(game, card, Some((deck, copies))) };
+            let entry = PileCard { card, copies, memo: self.memo(game, card, Some((deck, copies))).to_string() };
             match piles.iter_mut().find(|pile| pile.size == size) {
                 Some(pile) => pile.cards.push(entry),
                 None => piles.push(Pile { deck, size, cards: vec![entry] }),
@@ -142,6 +143,10 @@ impl Catalog {
 }
 
 impl Pile {
+    pub fn copies(&self) -> usize {
+        self.cards.iter().map(|card| card.copies as usize).sum()
+    }
+
     /// This pile, as often as the game has its deck.
     pub fn instances(&self, game: &Game) -> impl Iterator<Item = &Self> + use<'_> {
         std::iter::repeat_n(self, game.decks[self.deck].count as usize)

@@ -1,10 +1,12 @@
 //! `Memo`, the one field of a card that the game never changes, and so its identity in a save.
 //!
-//! `cardwright:<game>/<card>?deck=<deck>&copies=<n>&roster=<parts>.<prints>`
+//! `cardwright:<game>/<card>?deck=<deck>&copies=<n>&roster=<parts>.<prints>&look=<hash>`
 //!
 //! `copies` and `roster` say what the deck held when the memo was written. That is how an update tells a card that is
 //! new from one that the maker took out. Only cards survive play (a deck is gone once it is dealt), so the roster is
 //! spread over them: ids are hashed into parts of about a dozen, and each card lists the fingerprints of its own part.
+//!
+//! `look` is a hash of the card's face and back, which tells a card that changed from one whose sheet did.
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
@@ -20,6 +22,7 @@ pub struct Memo<'a> {
     pub deck: Option<&'a str>,
     pub copies: Option<u32>,
     pub roster: Option<&'a str>,
+    pub look: Option<&'a str>,
 }
 
 impl<'a> Memo<'a> {
@@ -29,7 +32,8 @@ impl<'a> Memo<'a> {
         let (card, fields) = rest.split_once(['?', '&']).unwrap_or((rest, ""));
         let field = |name: &str| fields.split('&').find_map(|field| field.strip_prefix(name)?.strip_prefix('='));
         let copies = field("copies").and_then(|copies| copies.parse().ok());
-        (!card.is_empty()).then(|| Self { game, card, deck: field("deck"), copies, roster: field("roster") })
+        let [deck, roster, look] = ["deck", "roster", "look"].map(field);
+        (!card.is_empty()).then_some(Self { game, card, deck, copies, roster, look })
     }
 
     /// This memo, followed by whatever `old` holds that is not ours.
@@ -38,7 +42,8 @@ impl<'a> Memo<'a> {
             return if old.is_empty() { new.to_owned() } else { format!("{new}\n{old}") };
         };
         let (ours, added) = old.split_at(old.find(char::is_whitespace).unwrap_or(old.len()));
-        let is_known = |field: &&str| ["deck=", "copies=", "roster="].iter().any(|name| field.starts_with(name));
+        let is_known =
+            |field: &&str| ["deck=", "copies=", "roster=", "look="].iter().any(|name| field.starts_with(name));
         let unknown = ours.split(['?', '&']).skip(1).filter(|field| !is_known(field));
         std::iter::once(new).chain(unknown).collect::<Vec<_>>().join("&") + added
     }
@@ -50,7 +55,8 @@ impl fmt::Display for Memo<'_> {
         let Some(deck) = self.deck else { return Ok(()) };
         write!(f, "?deck={deck}")?;
         self.copies.map_or(Ok(()), |copies| write!(f, "&copies={copies}"))?;
-        self.roster.map_or(Ok(()), |roster| write!(f, "&roster={roster}"))
+        self.roster.map_or(Ok(()), |roster| write!(f, "&roster={roster}"))?;
+        self.look.map_or(Ok(()), |look| write!(f, "&look={look}"))
     }
 }
 
@@ -95,6 +101,11 @@ impl Remembered {
         }
     }
 
+    /// The number of different cards that are remembered.
+    pub fn count(&self) -> usize {
+        self.listed.len()
+    }
+
     pub fn lists(&self, id: &str) -> bool {
         self.listed.contains(&fingerprint(id))
     }
@@ -118,7 +129,14 @@ mod tests {
 
     #[test]
     fn a_memo_reads_back_and_keeps_what_others_add() {
-        let memo = Memo { game: "g", card: "Élf-2", deck: Some("d"), copies: Some(3), roster: Some("1.abcdef") };
+        let memo = Memo {
+            game: "g",
+            card: "Élf-2",
+            deck: Some("d"),
+            copies: Some(3),
+            roster: Some("1.abcdef"),
+            look: Some("0a"),
+        };
         assert_eq!(Memo::parse(&format!("{memo}&later=1 mine")), Some(memo));
         assert_eq!(
             Memo::replacing("cardwright:g/b?deck=e", "cardwright:g/a?deck=d&x=1 mine"),

@@ -3,6 +3,7 @@
 mod address;
 mod bbcode;
 mod catalog;
+mod cut;
 mod folder;
 mod import;
 mod inspect;
@@ -35,4 +36,6 @@ pub struct Placement {
     pub unique_back: bool,
     /// The card is landscape, and lies turned in an upright cell.
     pub sideways: bool,
+    /// A short hash of what its face and back show.
+    pub look: String,
 }

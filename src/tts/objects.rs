@@ -77,7 +77,8 @@ pub struct Transform {
 impl Transform {
     pub fn at(spot: Spot, height: f64) -> Self {
         let (pos_x, pos_z, rot_y) = (rounded(spot.x), rounded(spot.z), spot.turn.rem_euclid(360.0));
-        Self { pos_x, pos_y: height, pos_z, rot_x: 0.0, rot_y, rot_z: 0.0, scale_x: 1.0, scale_y: 1.0, scale_z: 1.0 }
+        let pos_y = rounded(height + spot.lift);
+        Self { pos_x, pos_y, pos_z, rot_x: 0.0, rot_y, rot_z: 0.0, scale_x: 1.0, scale_y: 1.0, scale_z: 1.0 }
     }
 
     /// A card at `rotY` 0 is upside down to whoever sits at `rotY` 0.
@@ -165,11 +166,15 @@ pub struct Prop<'a> {
     pub fields: Vec<(&'static str, Value)>,
 }
 
+pub fn pile_height(cards: usize) -> f64 {
+    const CARD_THICKNESS: f64 = 0.01;
+    cards.min(500) as f64 * CARD_THICKNESS
+}
+
 /// A deck or, since a deck cannot hold one card, a bare card.
 pub fn pile<'a>(name: String, cards: Vec<CardObject<'a>>, transform: Transform, guids: &mut Guids) -> Object<'a> {
-    const CARD_THICKNESS: f64 = 0.01;
     // The position is the middle of the pile, whose lower half must be above the table.
-    let pos_y = rounded(transform.pos_y + cards.len().min(500) as f64 * CARD_THICKNESS / 2.0);
+    let pos_y = rounded(transform.pos_y + pile_height(cards.len()) / 2.0);
     let kind = match cards[..] {
         [card] => Kind::Card(card),
         _ => Kind::Deck { name, cards: cards.into_iter().map(|card| (guids.take(), card)).collect() },

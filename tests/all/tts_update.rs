@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::support::{Sandbox, project};
-use crate::tts::{CARDS, OBJECT, assert_loadable, census, local_path, objects, set_up, sheet_of, woods};
+use crate::tts::{CARDS, OBJECT, TABLE, assert_loadable, census, local_path, objects, set_up, sheet_of, woods};
 
 /// The game, and its saved object after `arrange` as save.json.
 fn saved(cards: &str, more_settings: &str, arrange: impl FnOnce(&mut Value)) -> Sandbox {
@@ -77,7 +77,7 @@ fn only_pictures_names_and_text_change() {
     assert_eq!(sandbox.read(report["backup"].as_str().unwrap()), before);
     let others = |text: &str| {
         let mut save: Value = serde_json::from_str(text).unwrap();
-        blank(&mut save, &["Description", "CardID", "DeckIDs", "CustomDeck"]);
+        blank(&mut save, &["Description", "Memo", "CardID", "DeckIDs", "CustomDeck"]);
         save.to_string()
     };
     assert_eq!(others(&sandbox.read("save.json")), others(&before));
@@ -234,4 +234,172 @@ fn memos_of_format_1_are_understood() {
     sandbox.write("save.json", fs::read(project("tests/data/format-1/save.json")).unwrap());
     let (_, save) = update(&sandbox, &format!("{}Wolf,1,Howls.\n", CARDS.replace("Orc,2", "Orc,3")), "");
     assert_eq!(census(&save), "Elf 3, Orc 3, Wolf 1");
+}
+
+const SET: &str = "name,rarity,text\nA,Common,a\nB,Common,b\nC,Common,c\nR,Rare,r\nS,Rare,s\n";
+const BY_RARITY: &str = "[[deck]]\nsplit-by = 'rarity'\n";
+
+/// A deck called `name` of copies of the cards with these one-letter names.
+fn pile_of(save: &Value, name: &str, letters: &str) -> Value {
+    let cards = objects(save, "Card");
+    let copy = |letter: char| (*cards.iter().find(|card| card["Nickname"] == letter.to_string()).unwrap()).clone();
+    let (mut pile, cards) = (save["ObjectStates"][0].clone(), letters.chars().map(copy).collect::<Vec<_>>());
+    pile["DeckIDs"] = cards.iter().map(|card| card["CardID"].clone()).collect();
+    (pile["Nickname"], pile["ContainedObjects"]) = (name.into(), cards.into());
+    pile
+}
+
+/// The cards of each object, as "AB RS".
+fn piles(save: &Value) -> String {
+    let names = |pile| objects(pile, "Card").iter().map(|card| card["Nickname"].as_str().unwrap()).collect::<String>();
+    save["ObjectStates"].as_array().unwrap().iter().map(names).collect::<Vec<_>>().join(" ")
+}
+
+/// Memos as the first release wrote them.
+fn without_looks(save: &str) -> String {
+    let mut parts = save.split("&look=");
+    parts.next().into_iter().chain(parts.map(|part| &part[part.find('"').unwrap()..])).collect()
+}
+
+#[test]
+fn decks_that_players_built_get_new_faces_alone() {
+    let built = [("Ann's", "AAABBB"), ("", "AABR"), ("Common", "AAABBB"), ("Bo's", "ABC"), ("", "RSAABB")];
+    let sandbox = saved(SET, BY_RARITY, |save| {
+        for (name, letters) in built {
+            let pile = pile_of(save, name, letters);
+            save["ObjectStates"].as_array_mut().unwrap().push(pile);
+        }
+        // Ours are neither the first nor the largest, and one has lost its name.
+        save["ObjectStates"][1]["Nickname"] = "Shop".into();
+        save["ObjectStates"].as_array_mut().unwrap().rotate_left(2);
+    });
+    sandbox.write("save.json", without_looks(&sandbox.read("save.json")));
+    let theirs = built.map(|(_, letters)| letters).join(" ");
+    let moved = format!("{}D,Common,d\n", SET.replace("A,Common,a", "A,Rare,new"));
+    let (report, save) = update(&sandbox, &moved, "");
+    assert_eq!(piles(&save), format!("{theirs} BCD RSA"));
+    let named: Vec<&Value> = report["other_piles"].as_array().unwrap().iter().map(|pile| &pile["name"]).collect();
+    assert_eq!(named, built.map(|(name, _)| name));
+    let cards = objects(&save, "Card");
+    assert!(cards.iter().all(|card| sheet_of(card) == sheet_of(cards[0])) && cards[0]["Description"] == "new");
+    let (_, save) = update(&sandbox, &moved.replace("B,Common,b\n", ""), "");
+    assert_eq!(piles(&save), format!("{theirs} CD RSA"));
+    sandbox.run("tts update save.json woods").ok().says(&["not ours  Ann's (6 cards", "\"B\" is gone from the game"]);
+}
+
+#[test]
+fn our_piles_are_known_when_cut_copied_or_drawn_from() {
+    let cards = "name,text\nA,a\nB,b\nC,c\nD,d\n";
+    for (before, after) in [
+        (&[("Woods", "BC"), ("Woods", "DA")][..], "BCE D"),
+        (&[("Woods", "ABCD"), ("Woods", "DCBA")], "BCDE DCBE"),
+        (&[("Woods", "CD"), ("Ann's draft", "AB")], "CDE AB"),
+        (&[("Ann's", "AB")], "AB"),
+    ] {
+        let sandbox = saved(cards, "", |save| {
+            save["ObjectStates"] = before.iter().map(|(name, letters)| pile_of(save, name, letters)).collect();
+        });
+        assert_eq!(piles(&update(&sandbox, &cards.replace("A,a", "E,new"), "").1), after);
+    }
+}
+
+#[test]
+fn scripts_and_notes_outlive_a_move_and_a_deck() {
+    let sandbox = saved(SET, BY_RARITY, |save| {
+        let rare = &mut save["ObjectStates"][1];
+        (rare["LuaScript"], rare["GMNotes"]) = ("deck()".into(), "of the deck".into());
+        let card = &mut rare["ContainedObjects"][0];
+        (card["LuaScript"], card["GMNotes"], card["Tags"]) = ("card()".into(), "of the card".into(), json!(["mine"]));
+    });
+    let before = sandbox.read("save.json");
+    for (cards, why) in [
+        (SET.replace("S,Rare", "S,Common"), "the deck \"Rare\" would fall under two cards, and lose its script"),
+        (SET.replace("R,Rare", "R,Mythic"), "\"R\" has a script or GM notes, and moves to a deck that the save lacks"),
+    ] {
+        sandbox.write("woods/cards.csv", cards).run("tts update save.json woods").exits(2).says(&[why]);
+        assert_eq!(sandbox.read("save.json"), before);
+    }
+    let (_, save) = update(&sandbox, &SET.replace("R,Rare", "R,Common"), "");
+    assert_eq!(piles(&save), "ABCR S");
+    let [.., moved, last] = objects(&save, "Card")[..] else { panic!("{save}") };
+    assert_eq!([&moved["LuaScript"], &moved["GMNotes"], &moved["Tags"][0]], ["card()", "of the card", "mine"]);
+    assert_eq!([&last["LuaScript"], &last["GMNotes"]], ["deck()", "of the deck"]);
+    let run = sandbox.write("woods/cards.csv", SET.replace("R,Rare,r\n", "")).run("tts update save.json woods").ok();
+    run.says(&["\"R\" is taken out with its script"]);
+}
+
+#[test]
+fn only_the_card_that_changed_is_updated() {
+    let (with_look, without) = (saved(CARDS, "", |_| {}), saved(CARDS, "", |_| {}));
+    fs::remove_dir_all(with_look.path("output")).unwrap();
+    without.write("save.json", without_looks(&without.read("save.json")));
+    assert_eq!(update(&without, CARDS, "").0["changed"], false);
+    for sandbox in [with_look, without] {
+        // The tooltip stays, so only the picture can tell.
+        sandbox.write("save.json", sandbox.read("save.json").replace("Quick.", "Slow."));
+        let (report, _) = update(&sandbox, &CARDS.replace("Quick.", "Slow."), "");
+        assert_eq!((&report["updated"], &report["moved"]), (&json!(["Elf"]), &json!(["Orc", "Troll"])));
+    }
+}
+
+#[test]
+fn percent_encoded_addresses_are_mended() {
+    let sandbox = woods(CARDS, "");
+    sandbox.write("my tts/Saves/other.json", "{}");
+    sandbox.run_with(&["tts", "install", "woods", "--tts-dir", "my tts"], "").ok();
+    let installed = sandbox.read("my tts/Saves/woods-table.json");
+    let (report, save) = update(sandbox.write("save.json", installed.replace("my tts", "my%20tts")), CARDS, "");
+    assert_eq!((&report["changed"], &report["updated"]), (&json!(true), &json!([])));
+    let installed = sandbox.json("my tts/Saves/woods-table.json");
+    assert!(objects(&save, "Card").iter().all(|card| sheet_of(card) == sheet_of(objects(&installed, "Card")[0])));
+}
+
+#[test]
+fn the_notebook_is_refreshed_unless_the_maker_has_edited_it() {
+    for is_marked in [true, false] {
+        let sandbox = woods(CARDS, "[table]\nseats = 1\nnotebook = ['rules.txt', 'faq.txt', 'old.txt']\n");
+        sandbox.write("woods/rules.txt", "Draw five.").write("woods/faq.txt", "Ask.").write("woods/old.txt", "Old.");
+        sandbox.run("build woods --only tts").ok();
+        sandbox.write("save.json", sandbox.read(TABLE).replace("Ask.", "Mine."));
+        if is_marked {
+            fs::remove_dir_all(sandbox.path("output")).unwrap();
+        } else {
+            let memo = objects(&sandbox.json(TABLE), "HandTrigger")[0]["Memo"].to_string();
+            sandbox.edit("save.json", &format!("\"Memo\": {memo},"), "");
+        }
+        sandbox.edit("woods/game.toml", "old.txt", "new.txt").write("woods/new.txt", "New.");
+        for rules in ["Draw six.", "Draw seven."] {
+            let (_, save) = update(sandbox.write("woods/rules.txt", rules).write("woods/faq.txt", "No."), CARDS, "");
+            let bodies: Vec<&Value> = save["TabStates"].as_object().unwrap().values().map(|tab| &tab["body"]).collect();
+            assert_eq!(bodies, [rules, "Mine.", "Woods: 6 cards\n", "", "New."]);
+        }
+        sandbox.run("tts update save.json woods").ok().says(&["page \"Faq\" differs"]);
+    }
+}
+
+/// Only here can a test see that the update has read the save and waits for its turn to paint.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_save_that_is_written_meanwhile_is_read_again() {
+    let sandbox = saved(CARDS, "", |save| save["Note"] = "older".into());
+    let turn = fs::File::create(sandbox.path("output/woods/.cache/.cardwright-turn.tmp")).unwrap();
+    turn.lock().unwrap();
+    sandbox.write("woods/cards.csv", CARDS.replace("Quick.", "Slow."));
+    let mut child = sandbox
+        .command(&["--quiet", "tts", "update", "save.json", "woods"])
+        .stdout(std::process::Stdio::null())
+        .spawn()
+        .unwrap();
+    let open_files = format!("/proc/{}/fd", child.id());
+    let is_turn =
+        |file: fs::DirEntry| fs::read_link(file.path()).is_ok_and(|path| path.ends_with(".cardwright-turn.tmp"));
+    while child.try_wait().unwrap().is_none() && !fs::read_dir(&open_files).into_iter().flatten().flatten().any(is_turn)
+    {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    sandbox.edit("save.json", "older", "newer");
+    drop(turn);
+    assert!(child.wait().unwrap().success());
+    let save = sandbox.json("save.json");
+    assert_eq!([&save["Note"], &objects(&save, "Card")[0]["Description"]], ["newer", "Slow."]);
 }

@@ -65,6 +65,8 @@ impl Build<'_> {
             slot,
             unique_back: plans[plan].kind.double_faced,
             sideways: sides.face.size.is_landscape(),
+            look: Digest::of(&(sides.face.hash_without_stamps, sides.back.hash_without_stamps)).to_string()[..8]
+                .to_owned(),
         });
         Ok(placements.collect())
     }

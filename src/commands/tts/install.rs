@@ -5,17 +5,14 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{back_up, build_options, copy_picture};
+use super::{RECEIPT, build_options, copy_picture, is_as_installed, last_built_sheet, table_name};
 use crate::commands::build;
 use crate::commands::project::Project;
 use crate::diagnostic::{Diagnostics, Result};
-use crate::files::write_if_changed;
+use crate::files::{Location, Overwrite, write};
 use crate::game::Game;
 use crate::progress::Progress;
-use crate::tts::{SheetHome, TtsFolder};
-
-/// Holds the hashes of the files last installed, to tell them from those that the maker has saved over since.
-const RECEIPT: &str = ".installed";
+use crate::tts::{Save, SheetHome, TtsFolder};
 
 #[derive(Serialize)]
 pub struct Installed {
@@ -35,28 +32,27 @@ pub fn install(game: &str, tts_dir: Option<&Path>, out: &Path, progress: &dyn Pr
     let folder = TtsFolder::find(tts_dir)?;
     let project = Project::open(&location, &())?;
     let game = &project.game;
-    let report = build::run(&project, &build_options(game, out, None), progress)?;
+    let object = folder.saved_objects().join(format!("{}.json", game.id));
+    let installed_sheet = || Some(Save::open(&Location::disk(&object)).ok()?.cards().first()?.face_url()?.to_owned());
+    let report =
+        build::run(&project, &build_options(out, last_built_sheet(game, out).or_else(installed_sheet)), progress)?;
     let notes = Diagnostics([project.warnings.0.clone(), report.faults.0].concat()).check()?;
     let (built, catalog) = (report.folder.join("tts"), report.catalog.expect("the build was asked for this part"));
     let pictures = folder.pictures(&game.id);
     for name in catalog.pictures() {
-        copy_picture(&built.join("sheets").join(name), &pictures.join(name))?;
+        copy_picture(&built.join("sheets").join(name), &pictures.join(name), Overwrite::Ours)?;
     }
     let home = SheetHome::Folder(pictures.clone());
-    let object = folder.saved_objects().join(format!("{}.json", game.id));
-    let table = folder.saves().join(format!("{}-table.json", game.id));
-    let last_receipt = fs::read_to_string(pictures.join(RECEIPT)).unwrap_or_default();
+    let table = folder.saves().join(table_name(game));
     let (mut receipt, mut backups) = (String::new(), Vec::new());
     for (path, bytes) in [(&object, catalog.saved_object(game, &home)), (&table, catalog.table(game, &home))] {
-        let is_ours = |old: Vec<u8>| old == bytes || last_receipt.contains(blake3::hash(&old).to_hex().as_str());
-        if path.exists() && !fs::read(path).is_ok_and(is_ours) {
-            backups.push(back_up(path)?);
-        }
-        write_if_changed(path, &bytes)?;
+        let is_ours = fs::read(path).is_ok_and(|old| is_as_installed(&pictures, &old));
+        let overwrite = if is_ours { Overwrite::Ours } else { Overwrite::AfterBackup };
+        backups.extend(write(path, &bytes, overwrite)?.backup);
         receipt += &format!("{}\n", blake3::hash(&bytes));
         let thumbnail = path.with_extension("png");
-        copy_picture(&built.join(thumbnail.file_name().unwrap_or_default()), &thumbnail)?;
+        copy_picture(&built.join(thumbnail.file_name().unwrap_or_default()), &thumbnail, overwrite)?;
     }
-    write_if_changed(&pictures.join(RECEIPT), receipt.as_bytes())?;
+    write(&pictures.join(RECEIPT), receipt.as_bytes(), Overwrite::Ours)?;
     Ok(Installed { game: game.id.clone(), object, table, pictures, backups, notes })
 }

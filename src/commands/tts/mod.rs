@@ -5,42 +5,43 @@ mod install;
 mod update;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::build::{Options, SheetFormat};
 use crate::diagnostic::Diagnostic;
-use crate::files::{Location, MB, write_error, write_if_changed};
+use crate::files::{Location, MB, Overwrite, write};
 use crate::game::Game;
 use crate::ledger::Part;
 pub use import::import;
 pub use install::install;
 pub use update::{UpdateOptions, Updated, update};
 
-/// In another format every sheet would be new, so the one in use is kept: `in_use`, or else the last build's.
-fn build_options(game: &Game, out: &Path, in_use: Option<&str>) -> Options {
-    let last_built = || Location::disk(out.join(&game.id)).join("tts/sheets").list().first().map(Location::name);
-    let is_png = in_use.map(str::to_owned).or_else(last_built).is_some_and(|name| name.ends_with(".png"));
+/// In the installed pictures' folder. It holds the hashes of the files last installed, to tell them from those that
+/// the maker has saved over since.
+const RECEIPT: &str = ".installed";
+
+/// In another format every sheet would be new, so that of `in_use`, a sheet's name, is kept.
+fn build_options(out: &Path, in_use: Option<String>) -> Options {
+    let is_png = in_use.is_some_and(|name| name.ends_with(".png"));
     let sheet_format = if is_png { SheetFormat::Png } else { SheetFormat::Jpeg };
     Options { sheet_format, ..Options::new(out, &[Part::Tts]) }
 }
 
-/// Copies `file` to the first free one of `FILE.bak`, `FILE.2.bak` and so on, and waits until that is on the disk.
-fn back_up(file: &Path) -> Result<PathBuf, Diagnostic> {
-    let name =
-        |number: u32| file.with_added_extension(if number == 1 { "bak".to_owned() } else { format!("{number}.bak") });
-    let backup = (1..).map(name).find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
-    let mut copy = fs::File::create_new(&backup).map_err(|error| write_error(&backup, &error))?;
-    let copied = fs::File::open(file).and_then(|mut original| {
-        copy.set_permissions(original.metadata()?.permissions())?;
-        std::io::copy(&mut original, &mut copy)?;
-        copy.sync_all()
-    });
-    copied.map(|()| backup.clone()).map_err(|error| {
-        let _ = fs::remove_file(&backup);
-        write_error(&backup, &error)
-    })
+/// By the manifest, since the folder may hold anything else too.
+fn last_built_sheet(game: &Game, out: &Path) -> Option<String> {
+    Part::Tts.files_in(&out.join(&game.id)).into_iter().find(|path| path.starts_with("tts/sheets/"))
 }
 
-fn copy_picture(from: &Path, to: &Path) -> Result<(), Diagnostic> {
-    write_if_changed(to, &Location::disk(from).read(500 * MB)?).map(drop)
+fn table_name(game: &Game) -> String {
+    format!("{}-table.json", game.id)
+}
+
+/// Whether `bytes` are those of a file that the last install wrote.
+fn is_as_installed(pictures: &Path, bytes: &[u8]) -> bool {
+    fs::read_to_string(pictures.join(RECEIPT))
+        .is_ok_and(|receipt| receipt.contains(blake3::hash(bytes).to_hex().as_str()))
+}
+
+fn copy_picture(from: &Path, to: &Path, overwrite: Overwrite) -> Result<(), Diagnostic> {
+    write(to, &Location::disk(from).read(500 * MB)?, overwrite).map(drop)
 }

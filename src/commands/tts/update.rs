@@ -1,15 +1,14 @@
 //! `tts update`: today's cards in a save that the maker has made their own.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{back_up, build_options, copy_picture};
+use super::{build_options, copy_picture, is_as_installed, last_built_sheet, table_name};
 use crate::commands::build::StagedSheets;
 use crate::commands::project::Project;
-use crate::diagnostic::{Diagnostics, Result};
-use crate::files::{Location, write_atomically, write_error};
+use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
+use crate::files::{Location, Overwrite, write, write_error};
 use crate::game::Game;
 use crate::progress::Progress;
 use crate::tts::{Changes, Matches, Save, SheetHome, Texts, TtsFolder, Update};
@@ -34,6 +33,7 @@ pub struct Updated {
     pub notes: Diagnostics,
 }
 
+/// Painting takes a while, and the game may save in the meantime. The update then starts again from the newer save.
 pub fn update(
     file: &Path,
     game: &str,
@@ -41,40 +41,70 @@ pub fn update(
     out: &Path,
     progress: &dyn Progress,
 ) -> Result<Updated> {
-    let hosted = options.base_url.as_deref().map(SheetHome::hosted).transpose()?;
-    let save = Save::open(&Location::disk(file))?;
+    const TRIES: usize = 3;
+    let mut save = Save::open(&Location::disk(file))?;
     let project = Project::open(&Game::find(game)?, &())?;
+    for _ in 0..TRIES {
+        if let Some(updated) = attempt(file, &save, &project, options, out, progress)? {
+            return Ok(updated);
+        }
+        save = Save::open(&save.file)?;
+    }
+    let fault = Diagnostic::error("another program keeps writing the save, so it was not updated");
+    Err(fault.at(Place::file(&save.file)).hint("leave the table in Tabletop Simulator, and update again").into())
+}
+
+/// `None` if `file` no longer holds `save`.
+fn attempt(
+    file: &Path,
+    save: &Save,
+    project: &Project,
+    options: &UpdateOptions,
+    out: &Path,
+    progress: &dyn Progress,
+) -> Result<Option<Updated>> {
+    let hosted = options.base_url.as_deref().map(SheetHome::hosted).transpose()?;
     let (game, mut notes) = (&project.game, project.warnings.clone());
     let texts = Texts::new(game)?;
-    let matches = Matches::find(&save, game, options.adopt.then_some(&texts))?;
-    let sheets =
-        StagedSheets::new(&project, texts, &build_options(game, out, matches.sheet_name().as_deref()), progress)?;
+    let matches = Matches::find(save, game, options.adopt.then_some(&texts))?;
+    let in_use = matches.sheet_name().or_else(|| last_built_sheet(game, out));
+    let sheets = StagedSheets::new(project, texts, &build_options(out, in_use), progress)?;
     // A save of an installed game must not come to depend on the output folder.
     let installed = TtsFolder::holding(file, &game.id).filter(|_| hosted.is_none()).map(|tts| tts.pictures(&game.id));
     let folder = installed.clone().unwrap_or(sheets.folder.clone());
     let home = hosted.unwrap_or(SheetHome::Folder(folder.clone()));
     let (catalog, sheet_file, no_renames) = (&sheets.catalog, &|name: &str| sheets.file(name), options.no_renames);
-    let outcome = Update { save: &save, game, catalog, sheet_file, home: &home, no_renames }.run(&matches)?;
+    let earlier_tables = &|| earlier_tables(file, game, out);
+    let outcome = Update { save, game, catalog, sheet_file, home: &home, no_renames, earlier_tables }.run(&matches)?;
     notes.extend(outcome.notes);
     let mut backup = None;
     if !options.dry_run {
         for name in outcome.to_upload.iter().filter(|_| installed.is_some()) {
-            copy_picture(&sheets.file(name), &folder.join(name))?;
+            copy_picture(&sheets.file(name), &folder.join(name), Overwrite::Ours)?;
         }
         notes.extend(sheets.keep()?);
-        backup = outcome.bytes.as_ref().map(|bytes| replace(file, bytes)).transpose()?;
+        if !save.is_current() {
+            return Ok(None);
+        }
+        backup = outcome.bytes.as_ref().map(|bytes| replace(file, bytes)).transpose()?.flatten();
     }
     let upload = outcome.to_upload.iter().map(|name| folder.join(name)).collect();
-    Ok(Updated { changed: outcome.bytes.is_some(), changes: outcome.changes, upload, backup, notes })
+    Ok(Some(Updated { changed: outcome.bytes.is_some(), changes: outcome.changes, upload, backup, notes }))
 }
 
-/// Gives the path of the backup. A link is followed, and the file keeps its permissions.
-fn replace(file: &Path, bytes: &[u8]) -> Result<PathBuf> {
-    let fault = |error| write_error(file, &error);
-    let file = if file.is_symlink() { file.canonicalize().map_err(fault)? } else { file.to_owned() };
-    let permissions = fs::metadata(&file).map_err(fault)?.permissions();
-    let backup = back_up(&file)?;
-    write_atomically(&file, bytes)?;
-    fs::set_permissions(&file, permissions).map_err(fault)?;
-    Ok(backup)
+/// The tables of the last build and the last install, as far as they are still as Cardwright wrote them.
+fn earlier_tables(save: &Path, game: &Game, out: &Path) -> Vec<Save> {
+    let open = |path: PathBuf| Save::open(&Location::disk(path)).ok();
+    let built = out.join(&game.id).join("tts").join(table_name(game));
+    let built = Some(built).filter(|built| built.canonicalize().ok() != save.canonicalize().ok()).and_then(open);
+    let installed = TtsFolder::holding(save, &game.id).and_then(|tts| {
+        open(tts.saves().join(table_name(game))).filter(|table| is_as_installed(&tts.pictures(&game.id), table.bytes()))
+    });
+    built.into_iter().chain(installed).collect()
+}
+
+/// Gives the path of the backup. A link is followed.
+fn replace(file: &Path, bytes: &[u8]) -> Result<Option<PathBuf>> {
+    let real = if file.is_symlink() { file.canonicalize() } else { Ok(file.to_owned()) };
+    Ok(write(&real.map_err(|error| write_error(file, &error))?, bytes, Overwrite::AfterBackup)?.backup)
 }

@@ -7,15 +7,15 @@ mod writing;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use super::cut::Cut;
 use super::objects::CustomDeck;
 use super::save::{Field, SavedCard};
-use super::{Memo, Save, address, bbcode};
+use super::{Memo, Save, bbcode};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, counted};
 use crate::document::json;
 use crate::files::safe_name;
 use crate::game::{MOST_COPIES, UniqueNames};
 pub use cache::Cache;
-use pictures::Cut;
 
 const LOOSE_CARDS: &str = "Loose cards";
 
@@ -32,15 +32,24 @@ pub struct Import {
 
 struct Card {
     id: String,
+    /// As a cell.
     name: String,
     copies: u32,
-    text: String,
-    gm_notes: String,
-    tags: String,
+    said: Said,
     face: Cut,
     back: Cut,
     /// The game's scale for it, if Cardwright set that from its real size.
     scale: Option<f64>,
+}
+
+/// What the save says of a card, as it says it.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Said {
+    nickname: String,
+    description: String,
+    gm_notes: String,
+    tags: Vec<String>,
+    script: String,
 }
 
 struct Deck {
@@ -69,6 +78,14 @@ impl Import {
         import.gather(save, &custom);
         import.name_cards();
         import.name_pictures();
+        let scripted = import.cards.iter().filter(|card| !card.said.script.is_empty()).count();
+        if scripted > 0 {
+            let message = format!(
+                "the scripts of {} are kept in scripts/, and a build leaves them off",
+                counted(scripted, "card")
+            );
+            import.notes.push(Diagnostic::note(message));
+        }
         Ok(import)
     }
 
@@ -84,16 +101,15 @@ impl Import {
         self.decks.len()
     }
 
-    /// Copies are one card if they have the same pictures and the same name.
+    /// Copies are one card if they have the same pictures, and the save says the same of them.
     fn gather(&mut self, save: &Save, custom: &[(&SavedCard, &Arc<CustomDeck>)]) {
         let mut known = HashMap::new();
         let mut piles: BTreeMap<(usize, String), Vec<usize>> = BTreeMap::new();
         for (saved, sheet) in custom {
             let new = Card::of(save, saved, sheet);
-            let identity = (new.id.clone(), new.name.clone(), new.face.cell(), new.back.cell());
+            let identity = (new.id.clone(), new.said.clone(), new.face.cell(), new.back.cell());
             let index = *known.entry(identity).or_insert(self.cards.len());
             match self.cards.get_mut(index) {
-                Some(card) if card.text.is_empty() => (card.copies, card.text) = (card.copies + 1, new.text),
                 Some(card) => card.copies += 1,
                 None => self.cards.push(new),
             }
@@ -144,26 +160,27 @@ impl Import {
 
 impl Card {
     fn of(save: &Save, saved: &SavedCard, sheet: &CustomDeck) -> Self {
-        let text = |field| saved.item.map(|item| save.text(item, field)).unwrap_or_default();
+        let text =
+            |field| saved.item.map(|item| save.text(item, field).trim().replace("\r\n", "\n")).unwrap_or_default();
         let parts = |field| saved.item.map(|item| save.parts(item, field)).unwrap_or_default();
         let sideways = saved.item.or(saved.deck).is_some_and(|item| save.raw(item, Field::SidewaysCard) == b"true");
-        let cut = |url: &str, grid, slot| Cut { url: address::bare(url).to_owned(), grid, slot, sideways };
-        let (grid, memo) = ((sheet.columns, sheet.rows), Memo::parse(&saved.memo));
+        let [face, back] = Cut::sides(sheet, saved.slot()).map(|cut| Cut { sideways, ..cut });
         let scale = parts(Field::Transform).into_iter().find(|part| part.name == b"scaleZ");
-        let tags: Vec<_> = parts(Field::Tags).iter().map(|tag| json::text(tag.value.of(save.bytes()))).collect();
+        let memo = Memo::parse(&saved.memo);
+        let said = Said {
+            nickname: text(Field::Nickname),
+            description: text(Field::Description),
+            gm_notes: text(Field::GMNotes),
+            tags: saved.item.map(|item| save.tags(item)).unwrap_or_default(),
+            script: text(Field::LuaScript),
+        };
         Self {
             id: memo.map_or("", |memo| memo.card).to_owned(),
             name: bbcode::escaped(saved.name().trim()),
             copies: 1,
-            text: bbcode::as_markup(text(Field::Description).trim()),
-            gm_notes: text(Field::GMNotes).into_owned(),
-            tags: tags.join("; "),
-            face: cut(&sheet.face_url, grid, saved.slot()),
-            back: if sheet.unique_back {
-                cut(&sheet.back_url, grid, saved.slot())
-            } else {
-                cut(&sheet.back_url, (1, 1), 0)
-            },
+            said,
+            face,
+            back,
             scale: memo.and(scale).and_then(|scale| json::text(scale.value.of(save.bytes())).parse().ok()),
         }
     }

@@ -10,17 +10,9 @@ use rayon::prelude::*;
 use super::{Cache, Import};
 use crate::assets::Raster;
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::files::{write_atomically, write_error};
+use crate::files::{Overwrite, write, write_error};
 use crate::progress::Progress;
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Cut {
-    pub url: String,
-    /// (columns, rows).
-    pub grid: (u32, u32),
-    pub slot: u32,
-    pub sideways: bool,
-}
+use crate::tts::cut::Cut;
 
 /// What came of cutting.
 #[derive(Default)]
@@ -29,26 +21,6 @@ pub struct Cuttings {
     pub(super) sizes: HashMap<String, (u32, u32)>,
     /// The addresses for which there is no usable file.
     pub missing: Vec<String>,
-}
-
-impl Cut {
-    /// The same for every copy of a card, though copies may differ in how they are turned.
-    pub fn cell(&self) -> Self {
-        Self { sideways: false, ..self.clone() }
-    }
-
-    /// Cells need not be whole pixels. A card that lies on its side in an upright cell is turned back.
-    fn out_of(&self, sheet: &DynamicImage) -> Option<DynamicImage> {
-        let (columns, rows) = self.grid;
-        let (column, row) = (self.slot.checked_rem(columns)?, Some(self.slot / columns).filter(|row| *row < rows)?);
-        let edges = |index: u32, count: u32, length: u32| {
-            let edge = |index: u32| (f64::from(length) * f64::from(index) / f64::from(count)).round() as u32;
-            Some((edge(index), edge(index + 1) - edge(index))).filter(|(_, length)| *length > 0)
-        };
-        let ((x, width), (y, height)) = (edges(column, columns, sheet.width())?, edges(row, rows, sheet.height())?);
-        let cell = sheet.crop_imm(x, y, width, height);
-        Some(if self.sideways && height > width { cell.rotate270() } else { cell })
-    }
 }
 
 impl Import {
@@ -86,7 +58,7 @@ impl Import {
 fn write_png(picture: &DynamicImage, path: &Path) -> Result<(u32, u32), Diagnostic> {
     let mut bytes = Cursor::new(Vec::new());
     picture.write_to(&mut bytes, ImageFormat::Png).map_err(|error| write_error(path, &std::io::Error::other(error)))?;
-    write_atomically(path, bytes.get_ref()).map(|()| (picture.width(), picture.height()))
+    write(path, bytes.get_ref(), Overwrite::Ours).map(|_| (picture.width(), picture.height()))
 }
 
 fn off_the_sheet(Cut { url, grid: (columns, rows), slot, .. }: &Cut, path: &str) -> Diagnostic {

@@ -1,4 +1,4 @@
-//! The text files of an imported game: game.toml, a card table for each size, and deck lists.
+//! The text files of an imported game: game.toml, a card table for each size, deck lists and cards' scripts.
 
 use std::fmt::Write;
 
@@ -6,6 +6,7 @@ use super::pictures::Cuttings;
 use super::{Card, Import};
 use crate::files::safe_name;
 use crate::game::{GAME_FILE, UniqueNames, id_from};
+use crate::tts::bbcode;
 use crate::tts::catalog::LENGTH_AT_SCALE_1;
 use crate::units::{CARD_SIZES, MM, POKER, Size};
 
@@ -44,6 +45,8 @@ impl Import {
             }
         }
         toml += "\n[tts]\ndescription = \"{{ text }}\"\ntags = [\"{{ tags }}\"]\ngm-notes = \"{{ gm_notes }}\"\n";
+        let scripted = self.cards.iter().filter(|card| !card.said.script.is_empty());
+        files.extend(scripted.map(|card| (format!("scripts/{}.lua", card.id), card.said.script.clone())));
         files.push((GAME_FILE.to_owned(), toml));
         files
     }
@@ -67,14 +70,24 @@ impl Import {
     fn table(&self, cards: &[&Card]) -> String {
         // The byte order mark makes spreadsheet programs read it as UTF-8.
         let mut table = csv::Writer::from_writer("\u{feff}".as_bytes().to_vec());
-        let mut row = |cells: [&str; 8]| table.write_record(cells).expect("rows are equally long, and go to memory");
+        let mut row = |cells: [&str; 8]| {
+            let cells = cells.into_iter().map(never_a_formula);
+            table.write_record(cells).expect("rows are equally long, and go to memory");
+        };
         row(["id", "name", "copies", "text", "tags", "gm notes", "face", "back"]);
-        for card in cards {
-            let (face, back) = (&self.cuts[&card.face], &self.cuts[&card.back]);
-            row([&card.id, &card.name, &card.copies.to_string(), &card.text, &card.tags, &card.gm_notes, face, back]);
+        for Card { id, name, copies, said, face, back, .. } in cards {
+            let (text, tags) = (bbcode::as_markup(&said.description), said.tags.join("; "));
+            let (face, back) = (&self.cuts[face], &self.cuts[back]);
+            row([id, name, &copies.to_string(), &text, &tags, &said.gm_notes, face, back]);
         }
         String::from_utf8_lossy(&table.into_inner().unwrap_or_default()).into_owned()
     }
+}
+
+/// After a zero-width space a spreadsheet takes `=1+1` for text. Cardwright drops such a space when it reads a cell.
+fn never_a_formula(cell: &str) -> String {
+    let is_formula = cell.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    if is_formula { format!("\u{200b}{cell}") } else { cell.to_owned() }
 }
 
 /// A save does not say how large a card is in print, so it is as long as a poker card unless Cardwright scaled it.

@@ -72,7 +72,7 @@ impl Save {
                     }
                     decks.insert(index, deck);
                 }
-                ItemKind::Other => {}
+                ItemKind::Hand | ItemKind::Other => {}
             }
         }
         cards

@@ -53,13 +53,17 @@ impl<'a> Edits<'a> {
         self.splice(span.start()..span.end(), self.layout_at(span.start()).render(value));
     }
 
-    /// Sets a field of a card or a deck, adding it if it is absent.
+    pub fn is_empty(&self) -> bool {
+        self.splices.is_empty()
+    }
+
+    /// Sets a field of a card, a deck or a hand, adding it if it is absent.
     pub fn set(&mut self, item: usize, field: Field, value: &impl Serialize) {
         let item = &self.save.items[item];
         if let Some(span) = item.field(field) {
             return self.replace(span, value);
         }
-        // Every card and deck is known by one of the last three.
+        // Each is known by one of the last three.
         let neighbours = [Field::GMNotes, Field::Name, Field::CardID, Field::DeckIDs];
         let Some(before) = neighbours.into_iter().find_map(|field| item.field(field)) else { return };
         let layout = self.layout_at(before.start());
@@ -104,7 +108,7 @@ impl<'a> Edits<'a> {
 
     /// The new file, unless nothing was changed. An edit inside something that was removed goes with it.
     pub fn apply(mut self) -> Option<Vec<u8>> {
-        if self.splices.is_empty() {
+        if self.is_empty() {
             return None;
         }
         self.splices.sort_by_key(|(range, _)| (range.start, !range.is_empty(), std::cmp::Reverse(range.end)));

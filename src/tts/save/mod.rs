@@ -20,7 +20,7 @@ const MOST_OBJECTS: usize = 1_000_000;
 pub struct Save {
     pub file: Location,
     bytes: Vec<u8>,
-    /// The file's root, then every card and deck and whatever holds one, in the file's order.
+    /// The file's root, then every card, deck and hand and whatever holds one, in the file's order.
     pub items: Vec<Item>,
 }
 
@@ -38,6 +38,8 @@ pub struct Item {
 pub enum ItemKind {
     Card,
     Deck,
+    /// A seat's hand zone.
+    Hand,
     #[default]
     Other,
 }
@@ -47,6 +49,7 @@ macro_rules! fields {
     ($($name:ident)*) => {
         /// The fields that are ever looked at.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[allow(clippy::upper_case_acronyms)]
         pub enum Field { $($name),* }
 
         impl Field {
@@ -59,8 +62,8 @@ macro_rules! fields {
     };
 }
 
-fields!(SaveName Name Transform Nickname Description GMNotes Memo Tags CardID SidewaysCard DeckIDs CustomDeck LuaScript
-    ObjectStates ContainedObjects ChildObjects States);
+fields!(SaveName TabStates GUID Name Transform Nickname Description GMNotes Memo Tags CardID SidewaysCard DeckIDs CustomDeck
+    LuaScript LuaScriptState XmlUI ObjectStates ContainedObjects ChildObjects States);
 
 impl Item {
     pub fn field(&self, field: Field) -> Option<Span> {
@@ -120,6 +123,22 @@ impl Save {
         self.items[item].field(field).map(|span| json::parts(&self.bytes, span)).unwrap_or_default()
     }
 
+    pub fn tags(&self, item: usize) -> Vec<String> {
+        self.parts(item, Field::Tags).iter().map(|tag| json::text(tag.value.of(&self.bytes)).into_owned()).collect()
+    }
+
+    /// Whether other objects are its states, or are attached to it.
+    pub fn has_parts(&self, item: usize) -> bool {
+        [Field::States, Field::ChildObjects].iter().any(|field| self.raw(item, *field).contains(&b':'))
+    }
+
+    /// Whether the file still holds what was read.
+    pub fn is_current(&self) -> bool {
+        let is_same = self.file.read(LARGEST_SAVE).is_ok_and(|now| *now == *self.bytes);
+        // One in UTF-16 is held as UTF-8.
+        is_same || Self::open(&self.file).is_ok_and(|now| now.bytes == self.bytes)
+    }
+
     /// Calls `found` with every address in the file: of pictures, models, sounds and PDFs.
     pub fn each_url(&self, found: &mut dyn FnMut(&str)) {
         fn walk(scanner: &mut Scanner, bytes: &[u8], found: &mut dyn FnMut(&str)) -> Parsed<Span> {
@@ -157,6 +176,7 @@ fn read_item(scanner: &mut Scanner, bytes: &[u8], holder: Option<(usize, Field)>
     items[index].kind = match value(Field::Name) {
         b"\"Card\"" | b"\"CardCustom\"" => ItemKind::Card,
         b"\"Deck\"" | b"\"DeckCustom\"" => ItemKind::Deck,
+        b"\"HandTrigger\"" => ItemKind::Hand,
         // Tools that write saves do not all name things as the game does.
         _ if value(Field::DeckIDs).iter().any(u8::is_ascii_digit) => ItemKind::Deck,
         _ if json::count(value(Field::CardID)).is_some_and(|id| id >= 100) => ItemKind::Card,

@@ -17,6 +17,8 @@ pub struct Spot {
     pub x: f64,
     pub z: f64,
     pub turn: f64,
+    /// How far above the table it is.
+    pub lift: f64,
 }
 
 impl Spot {
@@ -53,15 +55,16 @@ pub struct Seat {
 
 /// Seats for these indices into [`COLOURS`]. Each even one faces the next across the table.
 pub fn seats(colours: &[usize]) -> Vec<Seat> {
-    let near = |x| Spot { x, z: -16.0, turn: 0.0 };
-    let left = Spot { x: -26.0, z: 0.0, turn: 90.0 };
+    let near = |x| Spot { x, z: -16.0, ..Spot::default() };
+    let left = Spot { x: -26.0, turn: 90.0, ..Spot::default() };
     let halves = match colours.len() {
         ..=2 => vec![near(0.0)],
         3..=4 => vec![near(12.0), near(-12.0)],
         5..=6 => vec![near(12.0), near(-12.0), left],
         _ => vec![near(16.0), near(-16.0), left, near(0.0)],
     };
-    let edges = halves.into_iter().flat_map(|edge| [edge, Spot { x: -edge.x, z: -edge.z, turn: edge.turn + 180.0 }]);
+    let edges =
+        halves.into_iter().flat_map(|edge| [edge, Spot { x: -edge.x, z: -edge.z, turn: edge.turn + 180.0, ..edge }]);
     let seat = |(&colour, edge): (&usize, Spot)| {
         let (name, [r, g, b]) = COLOURS[colour];
         Seat { name, colour: Colour { r, g, b, a: None }, edge }

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet};
 
 use super::matching::{Matches, Ours};
-use super::{Changes, Copies, Update};
+use super::piles::Role;
+use super::{Changes, Copies, Update, own_work};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, counted};
 use crate::tts::catalog::upright_size;
 use crate::tts::memo::Remembered;
@@ -26,11 +27,13 @@ pub struct Addition {
     pub deck: usize,
     /// A card of the pile that it joins, as an index into `Matches::saved`.
     pub beside: usize,
+    /// The item that left another deck to become this copy.
+    pub was: Option<usize>,
 }
 
 pub fn reconcile(update: &Update, matches: &Matches, changes: &mut Changes, notes: &mut Diagnostics) -> Moves {
     let mut by_deck: BTreeMap<Option<usize>, Vec<&Ours>> = BTreeMap::new();
-    for ours in &matches.ours {
+    for ours in matches.ours.iter().filter(|ours| ours.role != Role::Extra) {
         by_deck.entry(ours.deck).or_default().push(ours);
     }
     let absent = update.game.decks.iter().enumerate().filter(|(deck, _)| !by_deck.contains_key(&Some(*deck)));
@@ -70,7 +73,7 @@ impl<'a> Tally<'a> {
         for (card, ours) in self.cards.iter().filter_map(|ours| Some((ours.card?, *ours))) {
             present.entry(card).or_default().push(ours);
         }
-        let (sets, is_new) = (self.sets(&present), self.newness());
+        let (sets, is_new) = (self.matches.sets.get(&deck).copied().unwrap_or(1), self.newness());
         let mut homes = HashMap::new();
         for &(card, now) in &game.decks[deck].cards {
             let (id, copies) = (&game.cards[card].id, present.remove(&card).unwrap_or_default());
@@ -99,14 +102,6 @@ impl<'a> Tally<'a> {
         copies.iter().filter_map(|ours| self.matches.memo(ours)?.copies).max()
     }
 
-    /// How many of this deck the save has, going by its typical card.
-    fn sets(&self, present: &BTreeMap<usize, Vec<&Ours>>) -> usize {
-        let ratio = |copies: &Vec<&Ours>| Some(copies.len().div_ceil(self.copies_before(copies)?.max(1) as usize));
-        let mut ratios: Vec<usize> = present.values().filter_map(ratio).collect();
-        ratios.sort_unstable();
-        ratios.get(ratios.len().saturating_sub(1) / 2).copied().unwrap_or(1)
-    }
-
     /// Tells of an id whether the deck is known never to have held it, under that id or an earlier one.
     fn newness(&self) -> impl Fn(&str) -> bool + use<'a> {
         let rosters: HashSet<&str> = self.cards.iter().filter_map(|ours| self.matches.memo(ours)?.roster).collect();
@@ -123,13 +118,14 @@ impl<'a> Tally<'a> {
     fn homes(&self, card: usize, sets: usize) -> Vec<&'a Ours> {
         let game = self.update.game;
         let fits = |ours: &&Ours| ours.card.is_some_and(|other| upright_size(game, other) == upright_size(game, card));
-        let mut candidates: Vec<&Ours> = self.cards.iter().copied().filter(|ours| self.is_movable(ours)).collect();
+        let is_open = |ours: &&Ours| ours.role == Role::Laid && self.is_movable(ours);
+        let mut candidates: Vec<&Ours> = self.cards.iter().copied().filter(is_open).collect();
         if candidates.iter().any(fits) {
             candidates.retain(fits);
         }
         let mut piles: BTreeMap<usize, (i64, &Ours)> = BTreeMap::new();
         for ours in &candidates {
-            piles.entry(self.pile(ours)).or_insert((0, ours)).0 += 1;
+            piles.entry(self.matches.pile(ours)).or_insert((0, ours)).0 += 1;
         }
         let set_size = (candidates.len() / sets) as i64;
         let mut largest: BinaryHeap<_> = piles.iter().map(|(pile, (size, _))| (*size, Reverse(*pile))).collect();
@@ -148,23 +144,25 @@ impl<'a> Tally<'a> {
             return 0;
         }
         for home in homes.iter().cycle().take(count) {
-            let pile = self.pile(home);
-            self.moves.added.entry(pile).or_default().push(Addition { card, deck, beside: home.saved });
+            let pile = self.matches.pile(home);
+            self.moves.added.entry(pile).or_default().push(Addition { card, deck, beside: home.saved, was: None });
         }
         self.changes.added.push(self.copies(&self.update.game.cards[card].id, count));
         count
     }
 
-    /// Takes first from decks, evenly, and spares a copy that has a script.
+    /// Takes first from decks, evenly, and spares a copy that the maker has worked on.
     fn remove(&mut self, id: &str, copies: &[&Ours], count: usize) {
         let save = self.update.save;
-        let is_scripted = |ours: &Ours| !save.text(ours.item, Field::LuaScript).is_empty();
+        let is_scripted = |ours: &Ours| own_work::has_any(self.update, ours.item);
+        let copies: Vec<&Ours> = copies.iter().copied().filter(|ours| ours.role <= Role::Stray).collect();
+        let count = count.min(copies.len());
         let mut movable: Vec<&Ours> = copies.iter().copied().filter(|ours| self.is_movable(ours)).collect();
         movable.sort_by_cached_key(|ours| !is_scripted(ours));
         let mut seen: HashMap<usize, usize> = HashMap::new();
         let mut ranked = Vec::new();
         for ours in movable {
-            let nth = seen.entry(self.pile(ours)).and_modify(|nth| *nth += 1).or_default();
+            let nth = seen.entry(self.matches.pile(ours)).and_modify(|nth| *nth += 1).or_default();
             ranked.push((is_scripted(ours), Reverse(*nth), self.matches.saved[ours.saved].deck.is_none(), ours.item));
         }
         ranked.sort_unstable();
@@ -185,13 +183,7 @@ impl<'a> Tally<'a> {
     fn is_movable(&self, ours: &Ours) -> bool {
         let save = self.update.save;
         let is_part = matches!(save.items[ours.item].holder, Some((_, Field::States | Field::ChildObjects)));
-        !is_part
-            && [Field::States, Field::ChildObjects].iter().all(|field| !save.raw(ours.item, *field).contains(&b':'))
-    }
-
-    /// The item that is its deck or, if it lies alone, itself.
-    fn pile(&self, ours: &Ours) -> usize {
-        self.matches.saved[ours.saved].deck.unwrap_or(ours.item)
+        !is_part && !save.has_parts(ours.item)
     }
 
     fn copies(&self, id: &str, copies: usize) -> Copies {

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::Changes;
 use super::ids::Ids;
-use crate::diagnostic::{Diagnostic, Place};
+use super::piles::{self, Role};
+use super::{Changes, OtherPile};
+use crate::diagnostic::{Diagnostic, Diagnostics, Place};
 use crate::game::Game;
 use crate::game::card_names::CardNames;
-use crate::tts::save::SavedCard;
+use crate::tts::save::{Field, SavedCard};
 use crate::tts::{Memo, Save, Texts, address, bbcode};
 
 pub struct Matches<'a> {
@@ -15,6 +16,8 @@ pub struct Matches<'a> {
     pub(super) saved: Vec<SavedCard<'a>>,
     pub(super) ours: Vec<Ours>,
     pub(super) ids: Ids,
+    /// For an index into `Game::decks`, how many of that deck the save has.
+    pub(super) sets: HashMap<usize, usize>,
     unmatched: BTreeSet<String>,
 }
 
@@ -29,13 +32,20 @@ pub(super) struct Ours {
     pub card: Option<usize>,
     /// Index into `Game::decks`; `None` if it is of no deck that the game still has.
     pub deck: Option<usize>,
+    pub role: Role,
+}
+
+impl Ours {
+    fn new(saved: usize, item: usize, card: Option<usize>) -> Self {
+        Self { saved, item, card, deck: None, role: Role::Laid }
+    }
 }
 
 impl<'a> Matches<'a> {
     /// With `adopting`, cards that have no memo are matched by name.
     pub fn find(save: &'a Save, game: &Game, adopting: Option<&Texts>) -> Result<Self, Diagnostic> {
-        let mut matches =
-            Self { saved: save.cards(), ours: Vec::new(), ids: Ids::of(game), unmatched: BTreeSet::new() };
+        let (ours, sets, unmatched) = Default::default();
+        let mut matches = Self { saved: save.cards(), ours, ids: Ids::of(game), sets, unmatched };
         matches.match_memos(game);
         if let Some(texts) = adopting {
             matches.adopt(game, texts);
@@ -43,6 +53,9 @@ impl<'a> Matches<'a> {
         if matches.ours.is_empty() {
             return Err(matches.none_found(game, adopting.is_some()).at(Place::file(&save.file)));
         }
+        let roles;
+        (roles, matches.sets) = piles::judge(save, game, &matches);
+        matches.ours.iter_mut().zip(roles).for_each(|(ours, role)| ours.role = role);
         Ok(matches)
     }
 
@@ -58,8 +71,42 @@ impl<'a> Matches<'a> {
         Memo::parse(&self.saved[ours.saved].memo)
     }
 
-    pub(super) fn changes(&self, game: &Game) -> Changes {
-        let mut changes = Changes { unmatched: self.unmatched.clone(), ..Changes::default() };
+    /// The item that is its deck or, if it lies alone, itself.
+    pub(super) fn pile(&self, ours: &Ours) -> usize {
+        self.saved[ours.saved].deck.unwrap_or(ours.item)
+    }
+
+    /// The piles with cards that an update neither adds to nor takes away.
+    fn other_piles(&self, save: &Save) -> Vec<OtherPile> {
+        let mut piles = BTreeMap::new();
+        for ours in self.ours.iter().filter(|ours| ours.role >= Role::Borrowed) {
+            let (pile, saved) = (self.pile(ours), &self.saved[ours.saved]);
+            let other = piles.entry(pile).or_insert_with(|| OtherPile {
+                name: saved.deck.map_or_else(|| saved.name(), |deck| save.deck_name(deck)),
+                guid: save.text(pile, Field::GUID).into_owned(),
+                cards: 0,
+            });
+            other.cards += 1;
+        }
+        piles.into_values().collect()
+    }
+
+    /// Warns of the cards in other people's piles that the game no longer has.
+    pub(super) fn left_behind(&self, save: &Save) -> Diagnostics {
+        let gone = self.ours.iter().filter(|ours| ours.card.is_none() && ours.role >= Role::Borrowed);
+        let warning = |name| {
+            let message = format!("\"{name}\" is gone from the game, and stays in a pile that Cardwright did not lay");
+            Diagnostic::warning(message)
+                .at(Place::file(&save.file))
+                .hint("it keeps its old picture: take it out in the game")
+        };
+        let names: BTreeSet<String> = gone.map(|ours| self.saved[ours.saved].name()).collect();
+        Diagnostics(names.into_iter().map(warning).collect())
+    }
+
+    pub(super) fn changes(&self, save: &Save, game: &Game) -> Changes {
+        let mut changes =
+            Changes { unmatched: self.unmatched.clone(), other_piles: self.other_piles(save), ..Changes::default() };
         for ours in &self.ours {
             let Some(id) = ours.card.map(|card| &game.cards[card].id) else { continue };
             match self.memo(ours) {
@@ -77,7 +124,7 @@ impl<'a> Matches<'a> {
         for (saved, card) in self.saved.iter().enumerate() {
             let memo = Memo::parse(&card.memo).filter(|memo| memo.game == game.id);
             let Some((memo, item)) = memo.zip(card.item) else { continue };
-            by_deck.entry(memo.deck).or_default().push(Ours { saved, item, card: ids.follow(memo.card), deck: None });
+            by_deck.entry(memo.deck).or_default().push(Ours::new(saved, item, ids.follow(memo.card)));
         }
         let position = |id: Option<&str>| game.decks.iter().position(|deck| Some(deck.id.as_str()) == id);
         let mut taken: HashSet<usize> = by_deck.keys().filter_map(|id| position(*id)).collect();
@@ -106,7 +153,7 @@ impl<'a> Matches<'a> {
             let is_known = card.sheet.is_some() && !name.trim().is_empty() && names.knows(&name);
             match is_known.then(|| names.find(&name).ok()).flatten().zip(card.item) {
                 Some((found, item)) => {
-                    by_pile.entry(card.deck).or_default().push(Ours { saved, item, card: Some(found), deck: None });
+                    by_pile.entry(card.deck).or_default().push(Ours::new(saved, item, Some(found)));
                 }
                 None => drop(self.unmatched.insert(name)),
             }

@@ -2,8 +2,12 @@
 
 mod copies;
 mod ids;
+mod looks;
 mod matching;
+mod notebook;
+mod own_work;
 mod pictures;
+mod piles;
 mod renames;
 mod rewrite;
 
@@ -28,6 +32,8 @@ pub struct Update<'a> {
     pub home: &'a SheetHome,
     /// Cards that are gone and cards that are new are different cards, however alike.
     pub no_renames: bool,
+    /// Tables that Cardwright wrote before and nobody has edited, for a save that does not say which pages are ours.
+    pub earlier_tables: &'a dyn Fn() -> Vec<Save>,
 }
 
 /// Cards are given by id.
@@ -35,6 +41,8 @@ pub struct Update<'a> {
 pub struct Changes {
     /// Those whose picture, name or text changed.
     pub updated: BTreeSet<String>,
+    /// Those that look and read as they did, and only have a new sheet or address.
+    pub moved: BTreeSet<String>,
     pub added: Vec<Copies>,
     pub removed: Vec<Copies>,
     /// What the game's decks hold and the save's do not, which is taken to be the maker's choice.
@@ -45,6 +53,17 @@ pub struct Changes {
     pub adopted: BTreeSet<String>,
     /// The names of cards that `--adopt` found no match for.
     pub unmatched: BTreeSet<String>,
+    /// Piles that Cardwright did not lay. Their cards get new faces, and none comes or goes.
+    pub other_piles: Vec<OtherPile>,
+    /// The titles of the notebook's pages that were refreshed, added or removed.
+    pub pages: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct OtherPile {
+    pub name: String,
+    pub guid: String,
+    pub cards: usize,
 }
 
 #[derive(Debug, Serialize)]
@@ -65,13 +84,16 @@ pub struct Outcome {
 
 impl Update<'_> {
     pub fn run(&self, matches: &Matches) -> Result<Outcome> {
-        let (mut changes, mut notes) = (matches.changes(self.game), Diagnostics::default());
-        let moves = copies::reconcile(self, matches, &mut changes, &mut notes);
+        let (mut changes, mut notes) = (matches.changes(self.save, self.game), Diagnostics::default());
+        let mut moves = copies::reconcile(self, matches, &mut changes, &mut notes);
         if !self.no_renames {
             renames::check(self, matches, &moves.newcomers)?;
         }
+        notes.extend(own_work::follow_cards(self, matches, &mut moves)?);
+        notes.extend(matches.left_behind(self.save));
         let mut pictures = Pictures::new(self, &matches.saved)?;
-        let bytes = rewrite::rewrite(self, matches, &moves, &mut pictures, &mut changes)?;
-        Ok(Outcome { bytes, changes, to_upload: pictures.to_upload, notes })
+        let mut edits = rewrite::rewrite(self, matches, &moves, &mut pictures, &mut changes)?;
+        changes.pages = notebook::refresh(self, &mut edits, &mut notes);
+        Ok(Outcome { bytes: edits.apply(), changes, to_upload: pictures.to_upload, notes })
     }
 }

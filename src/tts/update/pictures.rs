@@ -14,7 +14,7 @@ use crate::tts::{SheetHome, address};
 pub struct Pictures<'a> {
     update: &'a Update<'a>,
     /// For a picture's file name, the save's addresses that show it, the best first.
-    known: HashMap<&'a str, Vec<&'a str>>,
+    known: HashMap<&'a str, Vec<String>>,
     /// The keys that mean one sheet throughout the save.
     keys: HashMap<Arc<CustomDeck>, u32>,
     taken: HashSet<u32>,
@@ -69,12 +69,12 @@ impl<'a> Pictures<'a> {
         if !self.to_upload.contains(name) && kept.is_none_or(|url| address::local_paths(url).is_some()) {
             self.to_upload.insert(name.to_owned());
         }
-        kept.map_or_else(|| self.update.home.url(name), |url| (*url).to_owned())
+        kept.map_or_else(|| self.update.home.url(name), String::clone)
     }
 }
 
 /// A picture's name holds a hash of its bytes, and so does the address of an upload to Steam Cloud.
-fn known_addresses<'a>(update: &Update<'a>, urls: &BTreeSet<&'a str>) -> Result<HashMap<&'a str, Vec<&'a str>>> {
+fn known_addresses<'a>(update: &Update<'a>, urls: &BTreeSet<&'a str>) -> Result<HashMap<&'a str, Vec<String>>> {
     let (mut uploads, mut named) = (HashMap::<_, Vec<&str>>::new(), HashMap::<_, Vec<&str>>::new());
     for url in urls {
         match address::uploaded_sha1(url) {
@@ -91,7 +91,7 @@ fn known_addresses<'a>(update: &Update<'a>, urls: &BTreeSet<&'a str>) -> Result<
         }
         good.extend(named.get(name).into_iter().flatten().filter(|url| still_serves(url, name, update.home)));
         good.sort_by_key(|url| address::local_paths(url).is_some());
-        known.insert(name, good);
+        known.insert(name, good.into_iter().map(|url| address::mended(url).unwrap_or(url.to_owned())).collect());
     }
     Ok(known)
 }

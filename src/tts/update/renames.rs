@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Update;
 use super::matching::{Matches, Ours};
+use super::piles::Role;
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
 use crate::tts::save::Field;
 
@@ -13,7 +14,7 @@ const ALIKE: f64 = 0.6;
 
 /// `newcomers` are (card, copies).
 pub fn check(update: &Update, matches: &Matches, newcomers: &BTreeSet<(usize, u32)>) -> Result<()> {
-    let departed = matches.ours.iter().filter(|ours| ours.card.is_none());
+    let departed = matches.ours.iter().filter(|ours| ours.card.is_none() && ours.role <= Role::Stray);
     let departed: BTreeMap<&str, &Ours> = departed.filter_map(|ours| Some((matches.memo(ours)?.card, ours))).collect();
     let mut candidates: Vec<(usize, u32)> = newcomers.iter().copied().take(MOST_COMPARED).collect();
     let mut faults = Diagnostics::default();

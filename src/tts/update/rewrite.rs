@@ -1,6 +1,6 @@
 //! Turns the decisions of an update into edits of cards, and of the decks and bags that hold them.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -8,31 +8,41 @@ use serde_json::Value;
 use super::copies::{Addition, Moves};
 use super::matching::{Matches, Ours};
 use super::pictures::Pictures;
-use super::{Changes, Update};
+use super::piles::Role;
+use super::{Changes, Update, looks, own_work};
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::document::json;
 use crate::tts::objects::{self, CardObject, CustomDeck, Guids, Transform};
 use crate::tts::save::{Edits, Field, ItemKind, SavedCard};
 use crate::tts::tabletop::Spot;
-use crate::tts::{Memo, bbcode};
+use crate::tts::{Memo, address, bbcode};
 
 /// A card's `CardID`, and the sheet that its key stands for.
 type Cell = (u32, Arc<CustomDeck>);
 
-/// The new file, unless nothing in it changes.
 pub fn rewrite<'a>(
     update: &'a Update<'a>,
     matches: &'a Matches<'a>,
     moves: &'a Moves,
     pictures: &mut Pictures<'a>,
     changes: &mut Changes,
-) -> Result<Option<Vec<u8>>> {
+) -> Result<Edits<'a>> {
     let mut rewriter = Rewriter::new(update, matches, moves, pictures);
+    let (mut updated, mut moved) = (BTreeSet::new(), Vec::new());
     for ours in matches.ours.iter().filter(|ours| !moves.removed.contains(&ours.item)) {
-        if let Some(card) = ours.card.filter(|card| rewriter.refresh(ours, *card)) {
-            changes.updated.insert(update.game.cards[card].id.clone());
-        }
+        let Some(card) = ours.card else {
+            rewriter.mend_addresses(ours);
+            continue;
+        };
+        moved.extend(rewriter.refresh_cell(ours, card).then_some((ours, card)));
+        updated.extend(rewriter.refresh_texts(ours, card).then_some(card));
+        rewriter.refresh_memo(ours, card);
     }
+    moved.retain(|(_, card)| !updated.contains(card));
+    updated.extend(looks::changed(update, matches, &moved));
+    let id = |card: &usize| update.game.cards[*card].id.clone();
+    changes.updated = updated.iter().map(id).collect();
+    changes.moved = moved.iter().map(|(_, card)| card).filter(|card| !updated.contains(card)).map(id).collect();
     let mut piles: BTreeMap<usize, Vec<&SavedCard>> = BTreeMap::new();
     for (pile, card) in matches.saved.iter().filter_map(|card| Some((card.deck.or(card.item)?, card))) {
         piles.entry(pile).or_default().push(card);
@@ -61,6 +71,7 @@ struct Rewriter<'a, 'b> {
 /// A copy that is being added.
 struct NewCard {
     card: usize,
+    was: Option<usize>,
     memo: String,
     key: u32,
     sheet: Arc<CustomDeck>,
@@ -76,21 +87,33 @@ impl<'a, 'b> Rewriter<'a, 'b> {
         Self { update, matches, moves, pictures, edits, guids, copies: copies.collect(), moved, leaving }
     }
 
-    fn memo(&self, card: usize, deck: Option<usize>) -> String {
+    fn memo(&self, card: usize, deck: Option<usize>) -> Memo<'a> {
         let copies = deck.and_then(|deck| self.copies.get(&(deck, card)).copied());
         self.update.catalog.memo(self.update.game, card, deck.zip(copies))
     }
 
-    /// Tells whether anything changed that players can see.
-    fn refresh(&mut self, ours: &Ours, card: usize) -> bool {
-        let (text, saved, item) = (&self.update.catalog.texts[card], &self.matches.saved[ours.saved], ours.item);
-        let memo = match self.matches.memo(ours) {
-            // Its deck may come back into the game, and the memo must then still say what that held.
-            Some(old) if ours.deck.is_none() => Memo { card: &self.update.game.cards[card].id, ..old }.to_string(),
-            _ => self.memo(card, ours.deck),
-        };
-        self.edits.set_text(item, Field::Memo, &Memo::replacing(&memo, &saved.memo));
-        let mut changed = self.refresh_cell(ours, card) | self.add_tags(item, &text.tags);
+    fn refresh_memo(&mut self, ours: &Ours, card: usize) {
+        let (game, mut new) = (self.update.game, self.memo(card, ours.deck));
+        if let Some(old) = self.matches.memo(ours) {
+            // This copy has not followed its deck's changes, so its memo must still say what the deck held before.
+            if ours.deck.is_none() || ours.role == Role::Extra || ours.role == Role::Borrowed && new.deck.is_none() {
+                let deck = ours.deck.map(|deck| game.decks[deck].id.as_str()).or(old.deck);
+                new = Memo { deck, copies: old.copies, roster: old.roster, ..new };
+            }
+            // A look alone is no reason to write a save.
+            if old == (Memo { look: None, ..new }) && !self.moved.contains_key(&ours.item) {
+                return;
+            }
+        }
+        let memo = Memo::replacing(&new.to_string(), &self.matches.saved[ours.saved].memo);
+        self.edits.set_text(ours.item, Field::Memo, &memo);
+    }
+
+    /// Tells whether any changed.
+    fn refresh_texts(&mut self, &Ours { item, .. }: &Ours, card: usize) -> bool {
+        let text = &self.update.catalog.texts[card];
+        let tags = own_work::with_tags(self.update, item, &text.tags);
+        let mut changed = tags.inspect(|tags| self.edits.set(item, Field::Tags, tags)).is_some();
         let texts = [
             (Field::Nickname, Some(&text.name)),
             (Field::Description, text.description.as_ref()),
@@ -109,26 +132,28 @@ impl<'a, 'b> Rewriter<'a, 'b> {
         if id == saved.id && Some(&sheet) == saved.sheet.as_ref() {
             return false;
         }
-        self.edits.set(ours.item, Field::CardID, &id);
-        self.edits.set(ours.item, Field::CustomDeck, &BTreeMap::from([(key, &*sheet)]));
         if placement.sideways {
             self.edits.set(ours.item, Field::SidewaysCard, &true);
         }
-        self.moved.insert(ours.item, (id, sheet));
+        self.set_cell(ours.item, (id, sheet));
         true
     }
 
-    /// The maker's scripts may rest on tags of their own, so none is taken away.
-    fn add_tags(&mut self, item: usize, wanted: &[String]) -> bool {
-        let save = self.update.save;
-        let own = save.parts(item, Field::Tags).into_iter().map(|tag| json::text(tag.value.of(save.bytes())));
-        let own: Vec<_> = own.collect();
-        let is_missing = |tag: &&String| !own.iter().any(|own| own.to_lowercase() == tag.to_lowercase());
-        let missing: Vec<&str> = wanted.iter().filter(is_missing).map(String::as_str).collect();
-        if !missing.is_empty() {
-            self.edits.set(item, Field::Tags, &own.iter().map(|tag| &**tag).chain(missing.clone()).collect::<Vec<_>>());
+    /// A card that the game has lost gets no new picture, but must still load its old one.
+    fn mend_addresses(&mut self, ours: &Ours) {
+        let saved = &self.matches.saved[ours.saved];
+        let Some(old) = saved.sheet.as_deref() else { return };
+        let new = old.with_urls(|url| address::mended(url).unwrap_or(url.to_owned()));
+        let new = CustomDeck { others: old.others.clone(), ..new };
+        if new != *old {
+            self.set_cell(ours.item, (saved.id, Arc::new(new)));
         }
-        !missing.is_empty()
+    }
+
+    fn set_cell(&mut self, item: usize, (id, sheet): Cell) {
+        self.edits.set(item, Field::CardID, &id);
+        self.edits.set(item, Field::CustomDeck, &BTreeMap::from([(id / 100, &*sheet)]));
+        self.moved.insert(item, (id, sheet));
     }
 
     /// `pile` is a deck or a lone card. It ends as a deck, a lone card or nothing, by the number of its cards.
@@ -142,6 +167,9 @@ impl<'a, 'b> Rewriter<'a, 'b> {
             return Ok(());
         }
         let new: Vec<NewCard> = additions.iter().map(|addition| self.new_card(addition)).collect();
+        if is_deck && kept.len() < cards.len() && kept.len() + new.len() < 2 {
+            own_work::hand_down(self.update, pile, kept.first().and_then(|card| card.item), &mut self.edits)?;
+        }
         match (&kept[..], new.len()) {
             ([], 0) => return self.remove(pile),
             ([only], 0) if cards.len() > 1 => self.unwrap(pile, only),
@@ -153,9 +181,9 @@ impl<'a, 'b> Rewriter<'a, 'b> {
         Ok(())
     }
 
-    fn new_card(&mut self, &Addition { card, deck, beside }: &Addition) -> NewCard {
+    fn new_card(&mut self, &Addition { card, deck, beside, was }: &Addition) -> NewCard {
         let (key, sheet) = self.pictures.for_card(card, &self.matches.saved[beside]);
-        NewCard { card, memo: self.memo(card, Some(deck)), key, sheet }
+        NewCard { card, was, memo: self.memo(card, Some(deck)).to_string(), key, sheet }
     }
 
     fn object<'c>(&self, new: &'c NewCard) -> CardObject<'c>
@@ -165,14 +193,21 @@ impl<'a, 'b> Rewriter<'a, 'b> {
         self.update.catalog.card_object(new.card, &new.memo, (new.key, &new.sheet))
     }
 
-    /// The JSON of a pile of `cards` that lies where the item `like` does, at its scale.
-    fn json(&mut self, name: String, cards: Vec<CardObject>, like: usize) -> Value {
+    /// The JSON of a pile of `cards` that lies where the item `like` does, at its scale. It ends in `new`.
+    fn json(&mut self, name: String, cards: Vec<CardObject>, new: &[NewCard], like: usize) -> Value {
         let pile = objects::pile(name, cards, Transform::face_down(Spot::default(), 1.0), &mut self.guids);
         let mut pile = serde_json::to_value(pile).unwrap_or_default();
         if let Ok(transform) = serde_json::from_slice::<Value>(self.update.save.raw(like, Field::Transform)) {
             let cards = pile.get_mut("ContainedObjects").and_then(Value::as_array_mut).into_iter().flatten();
             cards.for_each(|card| card["Transform"] = transform.clone());
             pile["Transform"] = transform;
+        }
+        let cards = match pile.get_mut("ContainedObjects").and_then(Value::as_array_mut) {
+            Some(cards) => &mut cards[..],
+            None => std::slice::from_mut(&mut pile),
+        };
+        for (json, new) in cards.iter_mut().rev().zip(new.iter().rev()) {
+            new.was.into_iter().for_each(|was| own_work::inherit(self.update, was, new.card, json));
         }
         pile
     }
@@ -213,12 +248,12 @@ impl<'a, 'b> Rewriter<'a, 'b> {
         let name = bbcode::defused(&self.update.game.decks[deck].name);
         let mut cards: Vec<CardObject> = new.iter().map(|new| self.object(new)).collect();
         let Some((id, Some(sheet))) = kept.map(|card| self.cell(card)) else {
-            let json = self.json(name, cards, pile);
+            let json = self.json(name, cards, new, pile);
             return self.edits.replace(span, &json);
         };
         // A stand-in gives the deck the kept card's id and sheet. The text is then cut where the stand-in was.
         cards.insert(0, CardObject { key: id / 100, slot: id % 100, sheet: &sheet, ..cards[0] });
-        let mut json = self.json(name, cards, pile);
+        let mut json = self.json(name, cards, new, pile);
         json["ContainedObjects"][0] = Value::Null;
         let text = self.edits.layout_at(span.start()).render(&json);
         let list = text.find("\"ContainedObjects\":").unwrap_or(0);
@@ -237,8 +272,10 @@ impl<'a, 'b> Rewriter<'a, 'b> {
         self.refill_sheets(deck, &before.iter().map(|card| card.key()).collect(), needed.collect());
         let gone = before.iter().filter_map(|card| card.item).filter(|item| self.moves.removed.contains(item));
         let gone: HashSet<usize> = gone.map(|item| save.items[item].span.start()).collect();
-        let objects: Vec<Value> =
-            new.iter().map(|new| self.json(String::new(), vec![self.object(new)], deck)).collect();
+        let objects: Vec<Value> = new
+            .iter()
+            .map(|new| self.json(String::new(), vec![self.object(new)], std::slice::from_ref(new), deck))
+            .collect();
         if !gone.is_empty() || !objects.is_empty() {
             self.edits.change_parts(
                 (deck, Field::ContainedObjects),
@@ -263,10 +300,10 @@ impl<'a, 'b> Rewriter<'a, 'b> {
         );
     }
 
-    fn finish(mut self) -> Option<Vec<u8>> {
+    fn finish(mut self) -> Edits<'a> {
         for (holder, starts) in &self.leaving {
             self.edits.change_parts(*holder, |part| starts.contains(&part.value.start()), |_| Vec::new());
         }
-        self.edits.apply()
+        self.edits
     }
 }
