@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::support::Sandbox;
 
 pub const OBJECT: &str = "output/woods/tts/woods.json";
-const TABLE: &str = "output/woods/tts/woods-table.json";
+pub const TABLE: &str = "output/woods/tts/woods-table.json";
 pub const CARDS: &str = "name,copies,text\nElf,3,Quick.\nOrc,2,Hits hard.\nTroll,1,Heals each turn.\n";
 
 /// A sandbox with the game `woods`, whose small cards are quick to paint.
@@ -47,8 +47,7 @@ pub fn sheet_of(card: &Value) -> &Value {
 }
 
 pub fn local_path(url: &Value) -> String {
-    let encoded = url.as_str().unwrap().strip_prefix("file://").unwrap();
-    percent_encoding::percent_decode_str(encoded).decode_utf8().unwrap().into_owned()
+    url.as_str().unwrap().strip_prefix(if cfg!(windows) { "file:///" } else { "file://" }).unwrap().to_owned()
 }
 
 /// Asserts what the game needs of every deck.
@@ -125,6 +124,44 @@ fn places_are_seen_from_their_seat() {
     assert_eq!((places("Quarter"), places("Die_6")), (vec![[1.0, 2.0, 0.0]], vec![]));
     assert_eq!(objects(&table, "Counter")[0]["Counter"]["value"], 20);
     assert_eq!(objects(&table, "HandTrigger")[0]["FogColor"], "Red");
+}
+
+#[test]
+fn what_is_placed_later_lies_on_top() {
+    let decks =
+        ["Elf", "Orc", "Troll"].map(|name| format!("[[deck]]\nname = '{name}'\nwhere = 'name == \"{name}\"'\n"));
+    let table = "[table]\ndie = { at = [0, 0] }\n\
+        deck = [{ name = 'Orc', at = [0, 0] }, { name = 'Elf', at = [0.5, 0] }, { name = 'Troll', at = [3, 0] }]\n";
+    let sandbox = woods(CARDS, &(decks.concat() + table));
+    sandbox.run("build woods --only tts").ok();
+    let table = sandbox.json(TABLE);
+    let height = |object: &Value| object["Transform"]["posY"].as_f64().unwrap();
+    let [elf, orc, troll] = [0, 1, 2].map(|index| height(&table["ObjectStates"][index]));
+    assert_eq!((orc, troll), (1.01, 1.005));
+    assert!(elf > orc + 0.1 && height(objects(&table, "Die_6")[0]) > elf + 0.7);
+}
+
+#[test]
+fn addresses_are_written_as_the_game_writes_them() {
+    let (sandbox, folder) = (woods(CARDS, ""), "Zoë 100% #1/My Games/Tabletop Simulator");
+    sandbox.write(&format!("{folder}/Saves/other.json"), "{}");
+    sandbox.run_with(&["tts", "install", "woods", "--tts-dir", folder, "--out", "my output"], "").ok();
+    for file in [&format!("{folder}/Saves/woods-table.json"), "my output/woods/tts/woods.json"] {
+        let path = local_path(&sheet_of(objects(&sandbox.json(file), "Card")[0])["FaceURL"]);
+        assert!(path.contains(' ') && fs::exists(&path).unwrap(), "{path}");
+    }
+}
+
+#[test]
+fn install_keeps_the_sheets_format() {
+    let sandbox = woods(CARDS, "");
+    sandbox.write("tts/Saves/other.json", "{}").run("build woods --only tts --sheet-format png").ok();
+    sandbox.write("output/woods/tts/sheets/.DS_Store", "").write("output/woods/tts/sheets/0.jpg", "");
+    for _ in ["beside other files", "with no output"] {
+        sandbox.run("tts install woods --tts-dir tts").ok();
+        assert!(!sandbox.read("tts/Saves/woods-table.json").contains(".jpg"));
+        fs::remove_dir_all(sandbox.path("output")).unwrap();
+    }
 }
 
 #[test]
@@ -284,6 +321,39 @@ fn import_cuts_cards_from_cached_pictures_and_stays_in_its_folder() {
     sandbox.run("build in/game --only tts").ok();
     assert_eq!(census(&sandbox.json("output/game/tts/game.json")["ObjectStates"][1]), "Goblin 2");
     sandbox.run("tts import a.json in/game --tts-dir tts").exits(2).says(&["not an empty folder"]);
+}
+
+/// Imports a deck of `cards` as `game`, and gives the cards that a build of that has.
+fn imported_and_built(sandbox: &Sandbox, cards: &[Value]) -> Vec<Value> {
+    let deck = deck("D", sheet("https://example.com/a.png", "https://example.com/b.png", 2, 2), cards);
+    sandbox.write("a.json", deck.to_string()).run("tts import a.json game --tts-dir .").ok();
+    sandbox.edit("game/game.toml", "poker", "12mm x 16mm").run("build game --only tts").ok();
+    objects(&sandbox.json("output/game/tts/game.json"), "Card").into_iter().cloned().collect()
+}
+
+#[test]
+fn imported_text_is_never_a_formula() {
+    let mut cards = [card("=1+1", 100), card("-2", 101)];
+    (cards[0]["Description"], cards[1]["GMNotes"]) = ("@SUM(1)".into(), "+1".into());
+    let sandbox = Sandbox::new();
+    let built = imported_and_built(&sandbox, &cards);
+    assert!(!sandbox.read("game/cards.csv").split([',', '\n']).any(|cell| cell.starts_with(['=', '+', '-', '@'])));
+    let texts = [&built[0]["Nickname"], &built[0]["Description"], &built[1]["Nickname"], &built[1]["GMNotes"]];
+    assert_eq!(texts, ["=1+1", "@SUM(1)", "-2", "+1"]);
+}
+
+#[test]
+fn import_finds_steams_pictures_under_either_host_and_after_a_killed_run() {
+    let sandbox = Sandbox::new();
+    let urls = ["http://cloud-3.steamusercontent.com/ugc/1/AA/", "https://steamusercontent-a.akamaihd.net/ugc/2/BB/"];
+    sandbox.write("a.json", deck("D", sheet(urls[0], urls[1], 2, 2), &[card("A", 100), card("B", 101)]).to_string());
+    sandbox.write("game/.cardwright-import/faces/Old.png", "");
+    for name in ["httpssteamusercontentaakamaihdnetugc1AA.png", "httpcloud3steamusercontentcomugc2BB.png"] {
+        RgbImage::new(50, 70).save(sandbox.path(name)).unwrap();
+    }
+    assert!(sandbox.run("tts import a.json game --images . --tts-dir . --json").ok().texts("missing").is_empty());
+    let files: Vec<String> = sandbox.files("game").into_keys().collect();
+    assert_eq!(files, ["backs/A.png", "cards.csv", "faces/A.png", "faces/B.png", "game.toml"]);
 }
 
 #[test]

@@ -1,13 +1,19 @@
 //! `tts import`: a mod's decks as a game folder.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
-use crate::files::{Location, create_folder, write_atomically};
+use crate::files::{Location, Overwrite, create_folder, write, write_error};
 use crate::progress::Progress;
 use crate::tts::{Cache, Import, Save, TtsFolder};
+
+/// The files wait here until all are made, so that an import that fails or is killed leaves nothing in the next one's way.
+const UNFINISHED: &str = ".cardwright-import";
+/// A folder that holds only these is empty to its owner.
+const LEFTOVERS: [&str; 4] = [UNFINISHED, ".DS_Store", "Thumbs.db", "desktop.ini"];
 
 #[derive(Serialize)]
 pub struct Imported {
@@ -30,15 +36,25 @@ pub fn import(
     let mut import = Import::new(&Save::open(&Location::disk(save))?)?;
     let cache = Cache::new(&picture_folders(images, tts_dir)?);
     let location = Location::disk(folder);
-    if location.is_file() || !location.list().is_empty() {
+    let is_in_the_way = |entry: &Location| !LEFTOVERS.contains(&entry.name().as_str());
+    if location.is_file() || location.list().iter().any(is_in_the_way) {
         let fault = Diagnostic::error(format!("{location} already exists and is not an empty folder"));
         return Err(fault.at(Place::file(&location)).hint("import into a new folder").into());
     }
-    create_folder(folder)?;
-    let cuttings = import.cut(&cache, folder, progress)?;
-    for (path, text) in import.files(&cuttings, &location.name()) {
-        write_atomically(&folder.join(path), text.as_bytes())?;
-    }
+    let unfinished = folder.join(UNFINISHED);
+    let _ = fs::remove_dir_all(&unfinished);
+    create_folder(&unfinished)?;
+    let cuttings = import.cut(&cache, &unfinished, progress).and_then(|cuttings| {
+        for (path, text) in import.files(&cuttings, &location.name()) {
+            write(&unfinished.join(path), text.as_bytes(), Overwrite::Ours)?;
+        }
+        for name in Location::disk(&unfinished).list().iter().map(Location::name) {
+            fs::rename(unfinished.join(&name), folder.join(&name)).map_err(|error| write_error(folder, &error))?;
+        }
+        Ok(cuttings)
+    });
+    let _ = fs::remove_dir_all(&unfinished);
+    let cuttings = cuttings?;
     let (cards, copies, decks) = (import.card_count(), import.copies(), import.deck_count());
     Ok(Imported { cards, copies, decks, missing: cuttings.missing, notes: import.notes })
 }

@@ -12,7 +12,7 @@ const SHA1_DIGITS: usize = 40;
 pub struct Cache {
     /// By the letters and digits of their names, without the extension.
     by_name: HashMap<String, Location>,
-    /// Steam Cloud has moved between hosts, so its files are also known by the SHA-1 that ends their names.
+    /// A picture that was uploaded twice to Steam Cloud has two addresses, which end in the same SHA-1.
     by_sha1: HashMap<String, Location>,
 }
 
@@ -47,7 +47,10 @@ impl Cache {
     }
 }
 
-/// The game names its copy of a picture by the letters and digits of the address.
+/// The game names its copy of a picture by the letters and digits of the address. Steam Cloud has moved between
+/// hosts, and the game with it, so there the host is left out.
 fn key(text: &str) -> String {
-    text.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    let key: String = text.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect();
+    let is_steam = |host: &str| host.contains("steamusercontent") || host.contains("steampowered");
+    key.split_once("ugc").filter(|(host, _)| is_steam(host)).map(|(_, path)| format!("steam{path}")).unwrap_or(key)
 }
