@@ -58,6 +58,7 @@ pub fn diff(args: &DiffArgs, console: &Console) -> Result<Status> {
     let (old, now) = (old::open(&project.game, &args.since, &bar)?, project.snapshot());
     let report = commands::diff::run(&project, &now, (&old, &args.since), &console.out, &bar)?;
     drop(bar);
+    console.report(&report.warnings);
     if console.json {
         report.changes.iter().for_each(|change| console.json_line(&change_json(change)));
         return Ok(Status::Fine);

@@ -1,4 +1,4 @@
-//! `new`: starts a game folder. It works out every file first, and writes none if one is in the way.
+//! The files of a new game. All are worked out first, and none is written if one is in the way.
 
 mod fitted;
 mod game_file;
@@ -8,49 +8,22 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
-use crate::files::{Location, MB, write_atomically};
-use crate::game::{GAME_FILE, Game, OpenOptions, id_from};
+use crate::files::{Location, MB, Overwrite, write};
+use crate::game::{GAME_FILE, Game, OpenOptions};
 use crate::table::Options;
 
 const LARGEST_COPY: u64 = 500 * MB;
-const STARTER: &str = "templates/generic/cards.csv";
+pub const SAMPLE_TABLE: &str = "templates/generic/cards.csv";
 
-pub enum Start {
-    /// A few sample cards.
-    Sample,
-    From(PathBuf, Box<Options>),
-    Like(String),
-}
-
-pub struct Started {
-    pub id: String,
-    pub written: Vec<PathBuf>,
-    pub notes: Diagnostics,
-}
-
-enum Content {
+pub enum Content {
     Text(String),
     CopyOf(Location),
 }
 
 /// The files of a new game, by their path in its folder.
-type Plan = BTreeMap<String, Content>;
+pub type Plan = BTreeMap<String, Content>;
 
-pub fn new(folder: &Path, start: Start) -> Result<Started> {
-    let folder = Location::disk(folder);
-    if folder.is_file() {
-        return Err(in_the_way(&folder).into());
-    }
-    let name = folder.name();
-    let (plan, notes) = match start {
-        Start::Sample => plan_from(&Location::embedded(STARTER), Options::default(), &name)?,
-        Start::From(table, options) => plan_from(&Location::disk(table), *options, &name)?,
-        Start::Like(game) => (plan_like(&game, &name)?, Diagnostics::default()),
-    };
-    Ok(Started { id: id_from(&name), written: write(plan, &folder)?, notes })
-}
-
-fn plan_from(table: &Location, options: Options, name: &str) -> Result<(Plan, Diagnostics)> {
+pub fn plan_from(table: &Location, options: Options, name: &str) -> Result<(Plan, Diagnostics)> {
     if table.is_dir() || table.extension() == "toml" {
         let fault = Diagnostic::error("--from needs a card table").at(Place::file(table));
         return Err(fault.hint("name a CSV, TSV, xlsx, xls, ods, JSON or YAML file").into());
@@ -74,7 +47,7 @@ fn plan_from(table: &Location, options: Options, name: &str) -> Result<(Plan, Di
     Ok((plan, notes))
 }
 
-fn plan_like(game: &str, name: &str) -> Result<Plan> {
+pub fn plan_like(game: &str, name: &str) -> Result<Plan> {
     let shipped = Location::embedded("cards").list();
     let source = shipped.iter().find(|folder| folder.name().eq_ignore_ascii_case(game)).ok_or_else(|| {
         Diagnostic::error(format!("there is no built-in game \"{game}\""))
@@ -101,7 +74,10 @@ fn copy_folder(folder: &Location, prefix: &str, plan: &mut Plan) {
     }
 }
 
-fn write(plan: Plan, folder: &Location) -> Result<Vec<PathBuf>> {
+pub fn write_plan(plan: Plan, folder: &Location) -> Result<Vec<PathBuf>> {
+    if folder.is_file() {
+        return Err(in_the_way(folder).into());
+    }
     let mut faults = Diagnostics::default();
     let mut files = Vec::new();
     for (name, content) in plan {
@@ -120,9 +96,9 @@ fn write(plan: Plan, folder: &Location) -> Result<Vec<PathBuf>> {
     files.sort_by_key(|(path, _)| path.ends_with(GAME_FILE));
     for (path, content) in &files {
         match content {
-            Content::Text(text) => write_atomically(path, text.as_bytes())?,
-            Content::CopyOf(source) => write_atomically(path, &source.read(LARGEST_COPY)?)?,
-        }
+            Content::Text(text) => write(path, text.as_bytes(), Overwrite::Never)?,
+            Content::CopyOf(source) => write(path, &source.read(LARGEST_COPY)?, Overwrite::Never)?,
+        };
     }
     Ok(files.into_iter().map(|(path, _)| path).collect())
 }

@@ -3,9 +3,13 @@
 use image::{GrayImage, Luma};
 use imageproc::distance_transform::Norm;
 use imageproc::morphology::dilate;
+use rayon::prelude::*;
 
 use crate::diagnostic::Diagnostic;
-use crate::paint::{Bitmap, Painter, View};
+use crate::layout::Sides;
+use crate::ledger::{Change, Output};
+use crate::paint::{Bitmap, Painter, View, png};
+use crate::progress::Progress;
 use crate::scene::Scene;
 
 const LONG_SIDE: f64 = 700.0;
@@ -14,7 +18,31 @@ const GAP: u32 = 20;
 const NOTICEABLE: u8 = 8;
 const MARK: [u8; 3] = [255, 40, 110];
 
-pub fn before_and_after(painter: &Painter, before: &Scene, after: &Scene) -> Result<Bitmap, Diagnostic> {
+/// Puts a picture of each side that looks different in `diff/`, and gives their names for each change.
+pub fn stage_pictures(
+    changes: &[Change],
+    old: &[Sides],
+    new: &[Sides],
+    output: &Output,
+    progress: &dyn Progress,
+) -> Result<Vec<Vec<String>>, Diagnostic> {
+    let painter = Painter::default();
+    progress.add_total(changes.len());
+    let pictures = changes.par_iter().inspect(|_| progress.step()).map(|change| {
+        let Some(((before, _), (after, _))) = change.old.zip(change.new) else { return Ok(Vec::new()) };
+        let (id, before, after) = (change.id(), &old[before], &new[after]);
+        let faces = change.face_changed.then(|| (format!("{id}.png"), &before.face, &after.face));
+        let backs = change.back_changed.then(|| (format!("backs/{id}.png"), &before.back, &after.back));
+        let staged = faces.into_iter().chain(backs).map(|(name, before, after)| {
+            let picture = png::encode(&before_and_after(&painter, before, after)?, png::Effort::Fast)?;
+            output.put(&format!("diff/{name}"), &picture).map(|()| name)
+        });
+        staged.collect()
+    });
+    pictures.collect()
+}
+
+fn before_and_after(painter: &Painter, before: &Scene, after: &Scene) -> Result<Bitmap, Diagnostic> {
     let scale = LONG_SIDE / after.size.width.max(after.size.height);
     let [width, height] = [after.size.width, after.size.height].map(|side| (side * scale).round() as u32);
     let paint = |scene: &Scene| painter.paint(scene, View::trim(scene.size, (width, height)));

@@ -5,7 +5,7 @@ use percent_encoding::{CONTROLS, utf8_percent_encode};
 use crate::ledger::{Change, ChangeKind};
 
 /// `pictures` has the file names of each change's pictures, or is empty.
-pub fn write(game: &str, since: &str, changes: &[Change], pictures: &[Vec<String>]) -> String {
+pub fn patch_notes(game: &str, since: &str, changes: &[Change], pictures: &[Vec<String>]) -> String {
     let mut notes = format!("# {}: changes since {}\n", escaped(game), escaped(since));
     if changes.is_empty() {
         notes += "\nNo card has changed.\n";
