@@ -1,5 +1,6 @@
 //! The `cardwright` binary.
 
 fn main() -> std::process::ExitCode {
-    cardwright::run(std::env::args_os())
+    // No Windows shell expands `league/*.txt`, so there `wild` does.
+    cardwright::run(wild::args_os())
 }

@@ -89,7 +89,9 @@ enum Command {
     /// Print a script that lets your shell complete commands and flags
     #[command(after_help = "Examples:
   cardwright completions bash > ~/.local/share/bash-completion/completions/cardwright
-  cardwright completions powershell >> $PROFILE")]
+
+For PowerShell, add this line to your profile (`notepad $PROFILE` opens it):
+  cardwright completions powershell | Out-String | Invoke-Expression")]
     Completions { shell: clap_complete::Shell },
 }
 
