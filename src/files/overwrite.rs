@@ -39,8 +39,7 @@ impl Inputs {
     }
 }
 
-/// Refuses to write to a file, or through a link to a file, that the game in `game_folder` was read from.
-#[allow(dead_code, reason = "its callers are on their way")]
+/// Refuses to write to a file, or through a link to a file, that was read by way of `game_folder`.
 pub fn protect_inputs(path: &Path, game_folder: &Location) -> Result<(), Diagnostic> {
     let Ok(real) = path.canonicalize() else { return Ok(()) };
     let inputs = Inputs::under(folder_of(&real), game_folder.log());

@@ -71,7 +71,11 @@ impl ReadLog {
 
     /// A warning for each folder with files that were read from outside both `game` and the working folder.
     pub(super) fn outside(&self, game: Option<&Path>) -> Diagnostics {
-        let homes: Vec<PathBuf> = game.into_iter().chain([Path::new(".")]).map(real).collect();
+        let game = game.map(real);
+        // The games under `cards/` share the `templates/` beside it.
+        let shelf = game.as_deref().and_then(Path::parent).filter(|folder| folder.ends_with("cards"));
+        let templates = shelf.map(|shelf| shelf.with_file_name("templates"));
+        let homes: Vec<PathBuf> = [game, templates, Some(real(Path::new(".")))].into_iter().flatten().collect();
         let log = self.lock();
         let mut folders: BTreeMap<&Path, BTreeMap<&Path, &Path>> = BTreeMap::new();
         for file in log.files.values().filter(|file| !homes.iter().any(|home| file.real.starts_with(home))) {

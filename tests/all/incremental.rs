@@ -137,32 +137,13 @@ fn a_damaged_lock_is_named_and_left_alone() {
 }
 
 #[test]
-fn builds_that_are_killed_or_run_at_once_leave_a_usable_object() {
-    let sandbox = built_on_small_sheets(30);
-    let start = || {
-        sandbox
-            .command(&BUILD.split(' ').collect::<Vec<_>>())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap()
-    };
-    for round in 0..12 {
-        sandbox.write("game/face.toml", format!("format = 1\n{COLOUR_LAYER}opacity = 0.{}\n", 50 + round));
-        let (mut killed, other) = (start(), (round % 3 == 0).then(start));
-        std::thread::sleep(std::time::Duration::from_millis(round * round * 4));
-        killed.kill().unwrap();
-        killed.wait().unwrap();
-        assert!(other.is_none_or(|mut other| other.wait().unwrap().success()));
-        for card in placed_cards(&sandbox, "small").values() {
-            assert!(["FaceURL", "BackURL"].iter().all(|side| fs::exists(card.path(side)).unwrap()), "round {round}");
-        }
-    }
-    sandbox.run(BUILD).ok();
-    let mended = sandbox.files("output");
-    fs::remove_dir_all(sandbox.path("output")).unwrap();
-    sandbox.run(BUILD).ok();
-    assert!(mended == sandbox.files("output"));
+fn a_failed_build_does_not_say_that_it_is_up_to_date() {
+    let sandbox = built_on_small_sheets(2);
+    sandbox.write("output/small/print/small.pdf/in the way", "").run("build game").exits(2);
+    let failed = sandbox.run("build game").exits(2).says(&["cannot write", "the build failed"]);
+    sandbox.write("game/face.toml", "format = 1\n[[layer]]\ntype = 'image'\nsrc = '{{ name }}.png'\n").run(BUILD).ok();
+    let strict = sandbox.run("build game --only tts,cards --strict").exits(1);
+    assert!(!failed.stdout.contains("up to date") && !strict.stdout.contains("up to date"));
 }
 
 #[test]
@@ -220,3 +201,9 @@ fn a_template_a_lock_and_a_manifest_of_the_first_format_are_read() {
         "the marked faces still match"
     );
 }
+#[path = "interrupted.rs"]
+mod interrupted;
+#[path = "linked_files.rs"]
+mod linked_files;
+#[path = "overwriting.rs"]
+mod overwriting;

@@ -87,7 +87,7 @@ pub fn run(game: &Game, settings: &Settings, progress: &dyn Progress) -> Result<
 impl Simulation {
     /// Writes the table and the chart, and gives their folder.
     pub fn save(&self, game: &Game, out: &Path) -> Result<PathBuf> {
-        let output = Output::open(&out.join(&game.id), true)?;
+        let output = Output::open(&out.join(&game.id), true)?.made_from(&game.folder);
         output.put("simulate/table.txt", self.table.as_bytes())?;
         output.put("simulate/chart.svg", self.chart.as_bytes())?;
         let folder = output.folder().join("simulate");

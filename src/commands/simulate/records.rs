@@ -1,14 +1,14 @@
 //! Writes the games to a file that `check` reads.
 
-use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::fs::File;
+use std::io::{ErrorKind, Read, Write};
 use std::path::Path;
 
 use crate::commands::referee::path_from;
 use crate::diagnostic::Diagnostic;
-use crate::files::{Location, create_folder, write_error};
+use crate::files::{Location, NewFile, Overwrite, not_ours, protect_inputs, write_error};
 use crate::game::Game;
-use crate::rules::simulate::{Recorder, Series, Sources, Terms, is_same_file};
+use crate::rules::simulate::{Recorder, Series, Sources, Terms};
 
 pub const STANDARD_OUTPUT: &str = "-";
 
@@ -20,7 +20,10 @@ pub fn write(
     play: impl FnOnce(Recorder) -> Result<Series, Diagnostic>,
 ) -> Result<Series, Diagnostic> {
     let lists: Vec<_> = terms.lists().collect();
-    refuse_inputs(path, game, &lists)?;
+    for input in lists.iter().flatten().copied().chain([&game.folder]) {
+        protect_inputs(path, input)?;
+    }
+    let overwrite = how_to_overwrite(path)?;
     let named = |file: &Location| Some(path_from(path, file.on_disk()?));
     let cards = named(if game.file.is_some() { &game.folder } else { &game.tables[0].file });
     let sources = Sources { cards, decks: lists.into_iter().map(|list| named(list?)).collect() };
@@ -32,28 +35,28 @@ pub fn write(
         };
         return play(Recorder { sources, write });
     }
-    let stream = |target: &Path| {
-        let mut file = File::create(target).map_err(failed)?;
-        play(Recorder { sources, write: &mut |text| file.write_all(text.as_bytes()).map_err(failed) })
-    };
-    // A pipe or a device is written to, not replaced.
-    if path.is_symlink() || path.exists() && !path.is_file() {
-        return stream(path);
+    // A pipe, a device or a link is written to, not replaced.
+    if path.is_symlink() && overwrite == Overwrite::Ours || path.exists() && !path.is_file() {
+        let mut file = File::create(path).map_err(failed)?;
+        return play(Recorder { sources, write: &mut |text| file.write_all(text.as_bytes()).map_err(failed) });
     }
-    let folder = path.parent().unwrap_or(Path::new(""));
-    create_folder(folder)?;
-    let beside = folder.join(format!(".cardwright-{}-records.tmp", std::process::id()));
-    let written = stream(&beside).and_then(|series| fs::rename(&beside, path).map_err(failed).map(|()| series));
-    written.inspect_err(|_| drop(fs::remove_file(&beside)))
+    let mut file = NewFile::create(path)?;
+    let series = play(Recorder { sources, write: &mut |text| file.write_all(text.as_bytes()) })?;
+    file.finish(overwrite).map(|_| series)
 }
 
-fn refuse_inputs(path: &Path, game: &Game, lists: &[Option<&Location>]) -> Result<(), Diagnostic> {
-    let (target, lock) = (Location::disk(path), game.lock_file());
-    let own_lists = game.decks.iter().map(|deck| deck.list.as_ref());
-    let others = own_lists.chain(lists.iter().copied()).chain([game.file.as_ref(), lock.as_ref()]).flatten();
-    if game.tables.iter().map(|table| &table.file).chain(others).any(|input| is_same_file(input, &target)) {
-        let fault = Diagnostic::error(format!("the records would replace {target}, which is part of the game"));
-        return Err(fault.hint("name another file with --records"));
+/// Simulated games show what was dealt. Records that do not may be of real games, and are kept as a backup.
+fn how_to_overwrite(path: &Path) -> Result<Overwrite, Diagnostic> {
+    if path == STANDARD_OUTPUT || !path.is_file() {
+        return Ok(Overwrite::Ours);
     }
-    Ok(())
+    let mut start = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(4096).read_to_end(&mut start));
+    read.map_err(|error| write_error(path, &error))?;
+    match &*String::from_utf8_lossy(&start) {
+        "" => Ok(Overwrite::Ours),
+        text if !text.starts_with("Game:") => Err(not_ours(path)),
+        text if text.contains("\nHand ") => Ok(Overwrite::Ours),
+        _ => Ok(Overwrite::AfterBackup),
+    }
 }

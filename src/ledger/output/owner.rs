@@ -70,7 +70,7 @@ impl<'a> Owners<'a> {
         if others.len() > 1 {
             fault.message += &format!(" (likewise {})", counted(others.len() - 1, "more file"));
         }
-        Err(fault.hint("nothing was written: name another folder with --out, or move what is in the way"))
+        Err(fault.hint("name another folder with --out, or move what is in the way"))
     }
 
     /// Copies aside the files about to go that are not as any run left them. Gives a note if there were any.
