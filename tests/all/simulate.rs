@@ -117,6 +117,19 @@ fn a_seed_gives_the_same_games_on_any_number_of_threads() {
 }
 
 #[test]
+fn a_seed_gives_the_games_that_it_always_has() {
+    let sandbox = Sandbox::new();
+    sandbox.copy(&project("tests/data/rules"), "cases");
+    let crusaders = "cases/crusaders-cards.csv --decks cases/deck-1.txt,cases/deck-2.txt --games 60";
+    for (game, wins, turns) in [("blade --games 500", [422, 67], 8.908), (crusaders, [33, 14], 426.0 / 47.0)] {
+        let report = simulate(&sandbox, &format!("{game} --bots greedy,random"));
+        assert_eq!(Vec::from_iter(report["wins"].as_object().unwrap().values().cloned()), wins);
+        let mean = report["figures"].as_array().unwrap().last().unwrap()["value"].as_f64().unwrap();
+        assert!((mean - turns).abs() < 1e-9, "{game}: {mean}");
+    }
+}
+
+#[test]
 fn greedy_beats_random_from_either_side() {
     let sandbox = Sandbox::new();
     for game in ["blade", "blade --rules video-game", "crusaders --decks sun", "crusaders --decks moon"] {

@@ -30,6 +30,8 @@ pub struct Deal<'a> {
     cards: &'a Cards,
     /// Each player's [`Pile`]s, the top card last.
     piles: [[Stack; 2]; 2],
+    /// Whose bot is asked to start. A seed's games depend on it.
+    coin: Seat,
     clock: Clock,
     /// A spoil whose card gives no effect does nothing.
     blank: [Effect; 1],
@@ -49,9 +51,9 @@ impl<'a> Deal<'a> {
                 stack
             })
         });
-        let position = Position::new(rules);
+        let (position, coin) = (Position::new(rules), Seat::BOTH[rng.usize(..2)]);
         let (hands, events, clock) = Default::default();
-        let mut deal = Self { position, hands, events, cards, piles, clock, blank: [Effect::nothing()] };
+        let mut deal = Self { position, hands, events, cards, piles, coin, clock, blank: [Effect::nothing()] };
         for seat in Seat::BOTH {
             deal.position.armies[seat].state_deck(decks[seat], cards)?;
             deal.draw(seat, OPENING_CREATURES, Pile::Creatures);
@@ -100,9 +102,8 @@ impl Playout for Deal<'_> {
         Some(spoils.map(|&card| self.cards.written(card)).collect::<Vec<_>>().join(", "))
     }
 
-    /// The first seat starts: the players change seats each game, which is more even than a coin.
     fn due(&self) -> Option<Seat> {
-        let starter = (self.position.phase == Phase::Setup).then_some(Seat::FIRST);
+        let starter = (self.position.phase == Phase::Setup).then_some(self.coin);
         self.position.due().or(starter).filter(|_| !self.clock.has_run_out())
     }
 
@@ -131,6 +132,8 @@ impl Playout for Deal<'_> {
             (Move::ForcedAlliance(host, _), Some(&top)) => Move::ForcedAlliance(host, top),
             (chosen, _) => chosen,
         };
+        // The players change seats each game, which shares the start more evenly than a coin does.
+        let seat = if played == Move::Start { Seat::FIRST } else { seat };
         record.iter_mut().for_each(|record| record.play(seat, self.position.written(seat, &played, self.cards)));
         self.apply(seat, &played).map_err(refused)?;
         self.clock.note(&self.position, &played, &self.events);
