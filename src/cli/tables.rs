@@ -12,6 +12,7 @@ use crate::commands::new::Start;
 use crate::commands::pull::Pulled;
 use crate::diagnostic::{Result, counted};
 use crate::game::{Card, Game, OpenOptions};
+use crate::games::RULESETS;
 use crate::table::Options;
 
 #[derive(clap::Args)]
@@ -72,6 +73,7 @@ pub struct ListArgs {
 
 pub fn list(args: ListArgs, console: &Console) -> Result<Status> {
     let game = Game::open_with(&Game::find(&args.game)?, &OpenOptions { options: args.table.into(), explains: true })?;
+    game.rules.iter().try_for_each(|_| RULESETS.of(&game).map(drop))?;
     console.report(&game.notes);
     if console.json {
         game.cards.iter().for_each(|card| console.json_line(&card_json(&game, card)));

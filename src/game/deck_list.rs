@@ -43,7 +43,9 @@ impl DeckList {
             let place = |part: &str| notation::place(file, number, typed, range_in(&line, part));
             match split_outside_quotes(&line, b':').filter(|(key, _)| !key.contains('"')) {
                 Some((key, value)) => {
-                    let header = Header { value: without_full_stop(value).to_owned(), place: place(value) };
+                    // A path's last dot may be its own, as in `..`.
+                    let kept = if key.eq_ignore_ascii_case("cards") { value } else { without_full_stop(value) };
+                    let header = Header { value: kept.to_owned(), place: place(value) };
                     if let Err(fault) = list.add_header(key, header) {
                         list.faults.push(fault.at(place(key)));
                     }

@@ -12,7 +12,6 @@ use crate::expr::Interpolation;
 use crate::files::{Location, safe_name};
 use crate::table::{self, Options};
 
-const RULES: [&str; 2] = ["blade", "crusaders"];
 const RULES_TEXT: &str =
     "{% for text in cw.roles.texts if card[text] %}{% if not loop.first %}\n{% endif %}{{ card[text] }}{% endfor %}";
 
@@ -81,7 +80,7 @@ impl Game {
             id: id.unwrap_or_else(|| id_from(&own_name)),
             folder,
             file,
-            rules: settings.rules.as_ref().and_then(|rules| faults.keep(rules.parse_with(|name| parse_rules(name)))),
+            rules: settings.rules.as_deref().cloned(),
             tables: Vec::new(),
             cards: Vec::new(),
             decks: Vec::new(),
@@ -162,11 +161,6 @@ fn parse_id(id: &str) -> std::result::Result<String, Diagnostic> {
     }
     Err(Diagnostic::error(format!("\"{id}\" cannot be a game's id, which names its output folder"))
         .hint(format!("use letters, digits, - and _, as in \"{safe}\"")))
-}
-
-fn parse_rules(name: &str) -> std::result::Result<String, Diagnostic> {
-    let known = RULES.iter().find(|known| known.eq_ignore_ascii_case(name.trim())).map(|&known| known.to_owned());
-    known.ok_or_else(|| Diagnostic::error(format!("there are no rules \"{name}\"")).suggest(name, RULES))
 }
 
 fn pairs(table: &Option<Written<Pairs>>) -> impl Iterator<Item = (String, String)> {

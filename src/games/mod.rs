@@ -8,5 +8,8 @@ pub mod crusaders;
 mod registry;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "test-game")]
+#[path = "../../tests/trio/rules.rs"]
+mod trio;
 
 pub use registry::RULESETS;

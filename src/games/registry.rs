@@ -9,5 +9,7 @@ pub static RULESETS: LazyLock<Rulesets> = LazyLock::new(|| {
         super::blade::ruleset(super::blade::Edition::First),
         super::blade::ruleset(super::blade::Edition::Second),
         super::crusaders::ruleset(),
+        #[cfg(feature = "test-game")]
+        super::trio::ruleset(),
     ])
 });

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::simulate::Labels;
 use super::{Preset, RuleCards, Switch, Text};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::files::Location;
 use crate::game::Game;
 use crate::game::notation::name_key;
@@ -89,7 +89,7 @@ impl Ruleset {
         }
     }
 
-    /// Its name in a command or a file's name: `blade-ii`.
+    /// As a command or a file's name has it.
     pub fn slug(&self) -> String {
         self.name.to_lowercase().replace(' ', "-")
     }
@@ -189,7 +189,11 @@ impl Rulesets {
             let untied = || Diagnostic::error(format!("\"{}\" is tied to no rules", game.name)).hint(self.tying(game));
             return self.games().rfind(fits).cloned().ok_or_else(untied);
         };
-        self.named(rules)
+        self.games().find(|ruleset| ruleset.id.eq_ignore_ascii_case(rules.trim())).cloned().ok_or_else(|| {
+            let ids = self.games().filter(|game| game.built_in_cards().is_some()).map(|game| &game.id);
+            let fault = Diagnostic::error(format!("there are no rules \"{rules}\"")).suggest(rules, ids);
+            fault.at(Place::file(game.file.as_ref().unwrap_or(&game.folder)))
+        })
     }
 
     /// How a game that has no rules could get some.

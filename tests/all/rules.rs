@@ -1,5 +1,7 @@
 //! `check`, `check-deck`, `referee`, and what `build` asks of a game with rules.
 
+mod third_game;
+
 use serde_json::{Value, json};
 
 use crate::support::{Sandbox, project};
@@ -111,13 +113,13 @@ fn a_file_in_a_game_s_folder_is_not_judged_by_other_cards_in_silence() {
 fn a_deck_list_has_the_rules_of_its_cards() {
     let sandbox = Sandbox::new();
     sandbox.write("g/game.toml", "format = 1\n[[cards]]\nfile = 'c.csv'").write("g/c.csv", "Name,Type\nA,Ally");
-    for (list, cards) in [("g/d.txt", "./"), ("d.txt", "g.")] {
+    for (list, cards) in [("g/d.txt", "./"), ("g/d.txt", "."), ("g/decks/d.txt", ".."), ("d.txt", "g.")] {
         let run = sandbox.write(list, format!("Cards: {cards}\n1 A")).run(&format!("check-deck {list} --json"));
         assert_eq!(run.exits(2).says(&["tied to no rules"]).json_lines()[0]["faults"].as_array().unwrap().len(), 1);
     }
     sandbox.run_with(&["check-deck", "-", "--cards", "blade"], "3 7\nForce").exits(1).says(&["rule B1", "this has 3"]);
     sandbox.edit("g/game.toml", "[[", "rules = 'blaed'\n[[");
-    sandbox.run("build g").exits(2).says(&["game.toml:2", "did you mean \"blade\""]);
+    sandbox.run("build g").exits(2).says(&["game.toml", "did you mean \"blade\""]);
 }
 
 #[test]

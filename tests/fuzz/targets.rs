@@ -16,12 +16,13 @@ use crate::expr::{Expression, Headings, Interpolation, Piece, Scope};
 use crate::files::{Location, decode_text};
 use crate::game::Game;
 use crate::game::deck_list::DeckList;
+use crate::games::RULESETS;
+use crate::games::crusaders::Effect;
 use crate::layout::lay_out;
 use crate::paint::pdf::{self, Document, Drawing};
 use crate::paint::{Painter, View};
-use crate::rules::crusaders::Effect;
 use crate::rules::record::check_text;
-use crate::rules::{Shelf, check_deck_list};
+use crate::rules::{CardSource, check_deck_list};
 use crate::tts::{Matches, Memo, Save, Texts};
 use crate::units::{Length, Size};
 use crate::{markup, table};
@@ -45,7 +46,7 @@ pub const TARGETS: [(&str, Target); 14] = [
     ("templates", templates),
 ];
 
-thread_local!(static SHELF: RefCell<Shelf> = RefCell::new(Shelf::sealed()));
+thread_local!(static SOURCE: RefCell<CardSource> = RefCell::new(CardSource::sealed(&RULESETS)));
 
 /// Showing a fault quotes the input, which can go wrong too.
 fn report<T>(result: Result<T, impl Into<Diagnostics>>) {
@@ -53,14 +54,14 @@ fn report<T>(result: Result<T, impl Into<Diagnostics>>) {
 }
 
 fn records(bytes: &[u8]) {
-    for verdict in SHELF.with_borrow_mut(|shelf| check_text("games.txt", &decode_text(bytes), shelf, true)) {
+    for verdict in SOURCE.with_borrow_mut(|source| check_text("games.txt", &decode_text(bytes), source, true)) {
         black_box((verdict.alternatives(), verdict.remedy()));
     }
 }
 
 fn deck_lists(bytes: &[u8]) {
     let list = DeckList::parse("deck.txt", &decode_text(bytes));
-    black_box(SHELF.with_borrow_mut(|shelf| check_deck_list("deck.txt", &list, "", shelf)));
+    black_box(SOURCE.with_borrow_mut(|source| check_deck_list("deck.txt", &list, "", source)));
 }
 
 fn marked_up(bytes: &[u8]) {

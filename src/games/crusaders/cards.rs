@@ -147,7 +147,7 @@ impl Cells<'_> {
     fn read<T>(&mut self, headings: &[&str], parse: impl Fn(&str) -> std::result::Result<T, Diagnostic>) -> Option<T> {
         let Self { game, row, .. } = *self;
         let column = headings.iter().find_map(|heading| game.column(row, heading));
-        let parsed = parse(column.map_or("", |column| row.cells[column].trim()));
+        let parsed = parse(column.map(|column| row.stored(column)).unwrap_or_default().trim());
         self.faults.keep(parsed.map_err(|fault| {
             match column {
                 Some(_) => fault.at(game.place(row, column)).card(&row.id),
