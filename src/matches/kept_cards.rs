@@ -9,6 +9,7 @@ use super::{Match, header_value};
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::digest::Digest;
 use crate::files::{Location, MB, write_if_changed};
+use crate::game::deck_list::DeckList;
 use crate::game::notation::clean;
 use crate::game::{GAME_FILE, Game};
 use crate::games::RULESETS;
@@ -39,30 +40,45 @@ impl KeptCards {
         (ruleset.read)(&game)?;
         let built_in = ruleset.built_in_cards().map(|cards| open_cards(&cards)).transpose()?;
         let is_own = built_in.is_none_or(|built_in| !same_cards(&game, &built_in));
-        is_own.then(|| keep(&game, &self.folder)).transpose()
+        is_own.then(|| Ok(written(&keep(&game, &self.folder)?))).transpose()
     }
 
     /// The record, naming a copy where it named a served game.
     pub(super) fn with_copy(&self, referee: &Referee) -> Result<String> {
         let (text, path) = (referee.text(), referee.cards());
         let Some(served) = path.as_ref().and_then(|path| self.served_at(path)) else { return Ok(text) };
-        let header = format!("Cards: \"{}\"", keep(&open_cards(served)?, &self.folder)?);
+        let header = format!("Cards: \"{}\"", written(&keep(&Game::open(served)?, &self.folder)?));
         let lines = text.lines().map(|line| if header_value(line, Key::Cards) == path { &header } else { line });
         Ok(lines.flat_map(|line| [line, "\n"]).collect())
     }
 
+    /// The path of a copy of one of a game's deck lists.
+    pub(super) fn deck_list(&self, cards: &Location, name: &str) -> Result<String> {
+        let copy = Game::open(&Location::disk(keep(&Game::open(cards)?, &self.folder)?))?;
+        let list = deck_lists(&copy).into_iter().find(|list| list.stem() == name).and_then(Location::on_disk);
+        Ok(written(list.ok_or_else(|| Diagnostic::error(format!("the game has no deck list \"{name}\"")))?))
+    }
+
     /// A copy that a record names and that has been deleted comes back, if the cards are still the same.
     pub(super) fn keep_again(&self, text: &str) {
-        if cards_named(text).any(|path| self.find(&path).is_none()) {
-            self.served.iter().for_each(|game| drop(open_cards(game).and_then(|game| keep(&game, &self.folder))));
+        if named([text], Key::Cards).len() + named([text], Key::Deck).len() > 0 {
+            let games = self.served.iter().cloned().chain(RULESETS.iter().filter_map(|rules| rules.built_in_cards()));
+            games.for_each(|game| drop(Game::open(&game).and_then(|game| keep(&game, &self.folder))));
         }
     }
 
-    pub(super) fn source(&self, paths: impl IntoIterator<Item = String>) -> CardSource {
+    /// What these records name. A record whose files cannot be had is refused at that line.
+    pub(super) fn source<'a>(&self, records: impl IntoIterator<Item = &'a str> + Clone) -> CardSource {
         let mut source = CardSource::sealed(&RULESETS);
-        for path in BTreeSet::from_iter(paths) {
-            // A record whose cards cannot be had is refused at that line.
+        for path in named(records.clone(), Key::Cards) {
             let _ = self.find(&path).map(|cards| source.provide(Some(&path), &Game::open(&cards)?));
+        }
+        for path in named(records, Key::Deck) {
+            let copy = path.rsplitn(3, '/').nth(2).and_then(|copy| Game::open(&self.find(copy)?).ok());
+            let is_named =
+                |list: &&Location| path.ends_with(&*clean(&format!("/{}/{}", list.parent().name(), list.name())));
+            let list = copy.iter().flat_map(deck_lists).find(is_named).and_then(|list| DeckList::open(list).ok());
+            list.into_iter().for_each(|list| source.provide_deck_list(&path, list));
         }
         source
     }
@@ -96,8 +112,14 @@ pub fn same_cards(one: &Game, other: &Game) -> bool {
     rows(one).eq(rows(other))
 }
 
+pub fn deck_lists(game: &Game) -> Vec<&Location> {
+    let mut lists: Vec<_> = game.decks.iter().filter_map(|deck| deck.list.as_ref()).collect();
+    lists.dedup();
+    lists
+}
+
 /// Copies a game's tables and deck lists into a folder of `kept`, and gives the path that opens the copy.
-fn keep(game: &Game, kept: &Path) -> Result<String> {
+fn keep(game: &Game, kept: &Path) -> Result<PathBuf> {
     let mut files = Vec::new();
     match &game.file {
         Some(file) => {
@@ -119,7 +141,7 @@ fn keep(game: &Game, kept: &Path) -> Result<String> {
     for (name, bytes) in &files {
         write_if_changed(&folder.join(name), bytes)?;
     }
-    Ok(written(&files.pop().filter(|_| game.file.is_none()).map_or(folder.clone(), |(table, _)| folder.join(table))))
+    Ok(files.pop().filter(|_| game.file.is_none()).map_or(folder.clone(), |(table, _)| folder.join(table)))
 }
 
 /// Reads the files that `[[cards]]` or `[[deck]]` entries name, and has the entries name their copies.
@@ -138,9 +160,9 @@ fn gather(entries: &mut toml::Value, folder: &Location, files: &mut Vec<(String,
     Ok(())
 }
 
-/// The paths in a text's `Cards:` headers.
-pub(super) fn cards_named(text: &str) -> impl Iterator<Item = String> {
-    text.lines().filter_map(|line| header_value(line, Key::Cards))
+/// The paths in records' headers of this kind.
+fn named<'a>(records: impl IntoIterator<Item = &'a str>, key: Key) -> BTreeSet<String> {
+    records.into_iter().flat_map(str::lines).filter_map(|line| header_value(line, key)).collect()
 }
 
 /// As a record has it: absolute, so that a downloaded record finds its cards from any folder.

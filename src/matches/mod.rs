@@ -7,7 +7,7 @@ mod play;
 mod session;
 mod store;
 
-pub use kept_cards::{open_cards, same_cards};
+pub use kept_cards::{deck_lists, open_cards, same_cards};
 pub use play::Match;
 pub use session::{RecordSession, SessionRequest, path_from};
 pub use store::{Action, LARGEST_RECORD, MatchError, MatchStore, StoredMatch};

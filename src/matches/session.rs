@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Match, header_value, last_record};
 use crate::diagnostic::{Diagnostic, Place, Result};
-use crate::digest::Digest;
-use crate::files::{Location, MB, write_atomically};
+use crate::files::{Location, MB, Turn, create_folder, write_atomically};
 use crate::game::Game;
 use crate::games::RULESETS;
 use crate::rules::record::Players;
@@ -77,7 +76,8 @@ impl RecordSession {
 
     /// If another run or an editor has changed the file, the game goes on in a new one beside it. Gives the file left.
     pub fn save(&mut self) -> Result<Option<PathBuf>> {
-        let (_turn, mut left) = (wait_for_turn(&self.file), None);
+        let folder = self.file.parent().unwrap_or(Path::new(""));
+        let (_turn, mut left) = (create_folder(folder).and_then(|()| Turn::take(folder))?, None);
         if self.file.exists() && read(&self.file)? != self.on_disk {
             let own = last_record(&self.game.referee.text()).join("\n");
             self.game.referee = Referee::resume(&own, source_of(&self.file)).map_err(refused)?;
@@ -93,13 +93,6 @@ impl RecordSession {
 
 fn read(file: &Path) -> Result<String> {
     Ok(if file.exists() { Location::disk(file).read_text(LARGEST_FILE)? } else { String::new() })
-}
-
-/// Runs that save in one folder take turns. The lock is kept elsewhere, to leave nothing among the user's files.
-fn wait_for_turn(file: &Path) -> Option<std::fs::File> {
-    let folder = std::path::absolute(file).ok()?.parent()?.canonicalize().ok()?;
-    let name = format!("cardwright-{}.lock", Digest::of(folder.to_string_lossy().as_ref()));
-    std::fs::File::create(std::env::temp_dir().join(name)).ok().filter(|lock| lock.lock().is_ok())
 }
 
 /// `friday-2.txt` for `friday.txt`.

@@ -6,13 +6,13 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
 use super::Match;
-use super::kept_cards::{KeptCards, cards_named};
+use super::kept_cards::KeptCards;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::digest::Digest;
 use crate::files::{Location, MB, write_atomically, write_error};
 use crate::rules::record::{Verdict, check_text};
 use crate::rules::view::{MoveReport, View};
-use crate::rules::{Picked, Referee, Refusal, Ruleset, Setup};
+use crate::rules::{Referee, Refusal, Ruleset, Setup};
 
 pub const LARGEST_RECORD: u64 = MB;
 
@@ -79,10 +79,16 @@ impl MatchStore {
         Self { cards: KeptCards::new(folder.join("cards"), served), folder, undone: Mutex::default() }
     }
 
-    pub fn start(&self, mut setup: Setup, cards: &Location) -> Result<StoredMatch> {
+    /// `decks` has, for each seat, the name of one of the game's deck lists or nothing.
+    pub fn start(&self, mut setup: Setup, cards: &Location, decks: &[Option<String>]) -> Result<StoredMatch> {
         setup.cards = self.cards.header_for(&setup.ruleset, cards)?;
-        let referee = Referee::start(&setup, self.cards.source(setup.cards.clone()))?;
-        self.save(&new_id(&setup.ruleset), &referee)
+        let header = setup.cards.as_ref().map(|path| format!("Cards: \"{path}\""));
+        let referee = Referee::start(&setup, self.cards.source(header.as_deref()))?;
+        let (players, mut text) = (referee.terms().1, referee.text());
+        for (seat, name) in players.seats().zip(decks).filter_map(|(seat, name)| Some((seat, name.as_ref()?))) {
+            text += &format!("Deck {}: \"{}\"\n", players.written(seat), self.cards.deck_list(cards, name)?);
+        }
+        self.adopt(&text)
     }
 
     /// Carries on from the last record of a text.
@@ -110,7 +116,9 @@ impl MatchStore {
         let StoredMatch { game, rematch, .. } = self.open_with(id, &undone)?;
         match rematch {
             Some(rematch) => self.open_with(&rematch, &undone),
-            None => self.save(&rematch_id(id, &game), &game.rematch(self.cards.source(game.referee.cards()))?.referee),
+            None => {
+                self.save(&rematch_id(id, &game), &game.rematch(self.cards.source([&*game.referee.text()]))?.referee)
+            }
         }
     }
 
@@ -139,20 +147,21 @@ impl MatchStore {
         if !is_current && !matches!(action, Action::Play(line) if game.is_simultaneous(line, seen)) {
             return Err(MatchError::OutOfDate);
         }
+        let mut advice = None;
         match action {
             Action::Play(line) => drop(game.play(line)?),
             Action::Undo => drop(game.undo()),
             Action::Redo => drop(game.redo()),
-            Action::Chance => match game.referee.pick(&mut fastrand::Rng::new()) {
-                Some(Picked { line, advice: None, .. }) => drop(game.play(&line)?),
-                Some(Picked { advice, .. }) => return Ok((self.stored(id, game), advice)),
-                None => {}
-            },
+            Action::Chance => {
+                if let Some(picked) = game.referee.pick(&mut fastrand::Rng::new()) {
+                    advice = game.play(&picked.line).map(|_| picked.advice)?;
+                }
+            }
         }
         let mut saved = self.save(id, &game.referee)?;
         undone.insert(id.to_owned(), (saved.game.version(), game.undone.clone()));
         saved.game.undone = game.undone;
-        Ok((saved, None))
+        Ok((saved, advice))
     }
 
     pub fn remove(&self, id: &str) -> Result<()> {
@@ -173,13 +182,13 @@ impl MatchStore {
     /// How each of these matches stands, unless it no longer replays.
     pub fn views<'a>(&self, ids: impl Iterator<Item = &'a str>) -> Vec<Option<View>> {
         let records: Vec<String> = ids.map(|id| self.record(id).unwrap_or_default()).collect();
-        let mut source = self.cards.source(records.iter().flat_map(|text| cards_named(text)));
+        let mut source = self.cards.source(records.iter().map(String::as_str));
         let last = records.iter().map(|text| check_text("", text, &mut source, false).pop());
         last.map(|verdict| Some(verdict.filter(|verdict| verdict.finding.is_none())?.replay?.view())).collect()
     }
 
     pub fn check(&self, text: &str, explain: bool) -> Vec<Verdict<'static>> {
-        check_text("record", text, &mut self.cards.source(cards_named(text)), explain)
+        check_text("record", text, &mut self.cards.source([text]), explain)
     }
 
     /// Each move so far, and what came of it.
@@ -188,7 +197,7 @@ impl MatchStore {
     }
 
     fn resume(&self, text: &str) -> Result<Referee> {
-        Ok(Referee::resume(text, self.cards.source(cards_named(text)))?)
+        Ok(Referee::resume(text, self.cards.source([text]))?)
     }
 
     fn save(&self, id: &str, referee: &Referee) -> Result<StoredMatch> {
@@ -222,11 +231,16 @@ impl MatchStore {
     }
 }
 
+/// An id stands in addresses and in file names.
+fn plain_name(ruleset: &Ruleset) -> String {
+    ruleset.slug().replace(|letter: char| !letter.is_ascii_alphanumeric(), "-")
+}
+
 fn new_id(ruleset: &Ruleset) -> String {
-    format!("{}-{:012x}", ruleset.slug(), fastrand::u64(..1 << 48))
+    format!("{}-{:012x}", plain_name(ruleset), fastrand::u64(..1 << 48))
 }
 
 /// It follows from the match's own, so that nothing need remember it.
 fn rematch_id(id: &str, game: &Match) -> String {
-    format!("{}-{:.12}", game.referee.terms().0.slug(), Digest::of(id).to_string())
+    format!("{}-{:.12}", plain_name(game.referee.terms().0), Digest::of(id).to_string())
 }

@@ -26,6 +26,7 @@ pub struct CardSource {
     /// What paths are relative to. With none, no file is read.
     folder: Option<Location>,
     provided: HashMap<TableKey, Arc<dyn RuleCards>>,
+    provided_decks: HashMap<String, Arc<DeckList>>,
     tables: HashMap<TableKey, LineResult<'static, Arc<dyn RuleCards>>>,
     decks: HashMap<String, LineResult<'static, Arc<DeckList>>>,
 }
@@ -37,8 +38,8 @@ impl CardSource {
 
     /// Holds the built-in cards and whatever it is [provided](Self::provide) with, and reads no file.
     pub fn sealed(rulesets: &'static Rulesets) -> Self {
-        let (built_in_used, folder, provided, tables, decks) = Default::default();
-        Self { rulesets, built_in_used, folder, provided, tables, decks }
+        let (built_in_used, folder, provided, provided_decks, tables, decks) = Default::default();
+        Self { rulesets, built_in_used, folder, provided, provided_decks, tables, decks }
     }
 
     /// Makes `Cards: PATH` mean this game's cards; with no path, they replace the built-in ones.
@@ -47,6 +48,11 @@ impl CardSource {
             self.provided.insert((edition.name.clone(), path.map(str::to_owned)), (edition.read)(game)?);
         }
         Ok(())
+    }
+
+    /// Makes `Deck NAME: PATH` mean this list.
+    pub fn provide_deck_list(&mut self, path: &str, list: DeckList) {
+        self.provided_decks.insert(path.to_owned(), list.into());
     }
 
     /// The cards of a `Cards:` header, or the built-in ones.
@@ -78,7 +84,12 @@ impl CardSource {
     /// A record reads a deck list with its own cards and rules, so the list's headers need only be for its game.
     pub(super) fn deck_list(&mut self, ruleset: &RulesetId, path: &str) -> LineResult<'static, Arc<DeckList>> {
         let folder = self.folder.as_ref();
-        let list = remembered(&mut self.decks, path.to_owned(), || Ok(DeckList::open(&locate(folder, path)?)?.into()))?;
+        let list = match self.provided_decks.get(unquoted(path)) {
+            Some(list) => Arc::clone(list),
+            None => {
+                remembered(&mut self.decks, path.to_owned(), || Ok(DeckList::open(&locate(folder, path)?)?.into()))?
+            }
+        };
         match self.rulesets.named_in(&list)? {
             Some(listed) if listed.id != ruleset.id => {
                 Err(Fault::unreadable(format!("that is a deck list for {listed}")))

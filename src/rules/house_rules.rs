@@ -79,6 +79,19 @@ impl HouseRules {
         }
     }
 
+    /// Chooses the words of each `{switch|usual words|other words}` in a text.
+    pub fn fill_in(self, ruleset: &Ruleset, text: &str) -> String {
+        let chosen = |part: &str| {
+            let (choice, rest) = part.split_once('}')?;
+            let mut words = choice.split('|');
+            let switch = words.next().and_then(|name| ruleset.switches.iter().find(|switch| switch.name == name))?;
+            Some(format!("{}{rest}", words.nth(self.has(switch).into())?))
+        };
+        let mut parts = text.split('{');
+        let first = parts.next().unwrap_or_default().to_owned();
+        parts.fold(first, |filled, part| filled + &chosen(part).unwrap_or_else(|| format!("{{{part}")))
+    }
+
     /// One switch as it is set: `mirror=field`.
     pub fn setting(self, switch: &Switch) -> String {
         format!("{}={}", switch.name, switch.values[usize::from(self.has(switch))])

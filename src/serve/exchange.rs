@@ -15,13 +15,13 @@ use crate::diagnostic::{Diagnostic, Diagnostics};
 
 pub type Answer = Result<Response, Failure>;
 
-pub struct Ask {
+pub struct Request {
     pub head: Parts,
     pub body: Bytes,
     segments: Vec<String>,
 }
 
-impl Ask {
+impl Request {
     pub fn new(head: Parts) -> Self {
         let segments = head.uri.path().split('/').filter(|segment| !segment.is_empty()).map(decoded).collect();
         Self { head, segments, body: Bytes::new() }

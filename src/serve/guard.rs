@@ -6,7 +6,7 @@ use axum::http::header::{self, HeaderName};
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, Method, StatusCode};
 
-use super::exchange::{Ask, Failure};
+use super::exchange::{Failure, Request};
 
 const POLICY: &str = "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; \
                       form-action 'self'; frame-ancestors 'none'";
@@ -24,21 +24,22 @@ impl Guard {
     }
 
     /// Gives the cookie to set, if the token came in the link.
-    pub fn admit(&self, ask: &Ask) -> Result<Option<(HeaderName, HeaderValue)>, Failure> {
+    pub fn admit(&self, request: &Request) -> Result<Option<(HeaderName, HeaderValue)>, Failure> {
         let refusal = |why: &str| Failure::new(StatusCode::FORBIDDEN, why);
-        let host = ask.header("host").filter(|host| self.is_own(host));
+        let host = request.header("host").filter(|host| self.is_own(host));
         let host = host.ok_or_else(|| refusal("this server answers only at the address that it printed"))?;
-        if is_from_elsewhere(ask, host) {
+        if is_from_elsewhere(request, host) {
             return Err(refusal("this server answers only its own pages"));
         }
         let Some(token) = &self.token else { return Ok(None) };
         // Hashes compare in constant time.
         let is_right = |given: &str| blake3::hash(given.as_bytes()) == blake3::hash(token.as_bytes());
-        if ask.query("token").is_some_and(|given| is_right(&given)) {
+        if request.query("token").is_some_and(|given| is_right(&given)) {
             let cookie = format!("{}={token}; Path=/; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Lax", self.cookie);
             return Ok(cookie.parse().ok().map(|cookie| (header::SET_COOKIE, cookie)));
         }
-        let mut cookies = ask.header("cookie").unwrap_or_default().split(';').filter_map(|pair| pair.split_once('='));
+        let mut cookies =
+            request.header("cookie").unwrap_or_default().split(';').filter_map(|pair| pair.split_once('='));
         if cookies.any(|(name, value)| name.trim() == self.cookie && is_right(value.trim())) {
             return Ok(None);
         }
@@ -57,11 +58,11 @@ impl Guard {
 }
 
 /// Another site may link to the two pages, and do nothing else.
-fn is_from_elsewhere(ask: &Ask, host: &str) -> bool {
+fn is_from_elsewhere(request: &Request, host: &str) -> bool {
     let is_own = |origin: &HeaderValue| origin.as_bytes().eq_ignore_ascii_case(format!("http://{host}").as_bytes());
-    let is_a_page = ask.head.method == Method::GET && matches!(ask.segments()[..], [] | ["referee"]);
-    let is_foreign = matches!(ask.header("sec-fetch-site"), Some("cross-site" | "same-site"));
-    !ask.head.headers.get_all(header::ORIGIN).iter().all(is_own) || is_foreign && !is_a_page
+    let is_a_page = request.head.method == Method::GET && matches!(request.segments()[..], [] | ["referee"]);
+    let is_foreign = matches!(request.header("sec-fetch-site"), Some("cross-site" | "same-site"));
+    !request.head.headers.get_all(header::ORIGIN).iter().all(is_own) || is_foreign && !is_a_page
 }
 
 /// Tells the browser to load nothing from elsewhere, and to let no other site use the answer.

@@ -3,7 +3,6 @@
 //! That JSON is between the server and its own pages, and is no promise.
 
 mod api;
-mod cards;
 mod exchange;
 mod guard;
 mod jobs;
@@ -17,7 +16,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
-use axum::extract::Request;
 use axum::http::StatusCode;
 use axum::response::Response;
 use axum::serve::ListenerExt;
@@ -26,7 +24,7 @@ use crate::commands::live::Live;
 use crate::commands::threads::STACK_BYTES;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::matches::{LARGEST_RECORD, MatchStore};
-use exchange::{Answer, Ask, Failure};
+use exchange::{Answer, Failure, Request};
 use guard::Guard;
 use jobs::Jobs;
 pub use listener::Listener;
@@ -61,23 +59,23 @@ pub fn run(listener: Listener, live: Arc<Live>) -> Result<()> {
     Ok(served.map_err(|error| Diagnostic::error(format!("cannot serve: {error}")))?)
 }
 
-async fn respond(site: Arc<Site>, request: Request) -> Response {
+async fn respond(site: Arc<Site>, request: axum::extract::Request) -> Response {
     let (head, body) = request.into_parts();
-    let ask = Ask::new(head);
-    let mut response = match site.guard.admit(&ask) {
+    let request = Request::new(head);
+    let mut response = match site.guard.admit(&request) {
         Ok(cookie) => {
-            let mut response = answer(site, ask, body).await.unwrap_or_else(Failure::into_json);
+            let mut response = answer(site, request, body).await.unwrap_or_else(Failure::into_json);
             response.headers_mut().extend(cookie);
             response
         }
-        Err(failure) if ask.segments().first() == Some(&"api") => failure.into_json(),
+        Err(failure) if request.segments().first() == Some(&"api") => failure.into_json(),
         Err(failure) => failure.into_text(),
     };
     guard::fence(response.headers_mut());
     response
 }
 
-async fn answer(site: Arc<Site>, mut ask: Ask, body: axum::body::Body) -> Answer {
+async fn answer(site: Arc<Site>, mut request: Request, body: axum::body::Body) -> Answer {
     let too_large = || Failure::new(StatusCode::PAYLOAD_TOO_LARGE, "the request is over the limit of 1 MB");
     if axum::body::HttpBody::size_hint(&body).lower() > LARGEST_RECORD {
         // A sender that is cut off in mid-sentence never hears why.
@@ -86,9 +84,9 @@ async fn answer(site: Arc<Site>, mut ask: Ask, body: axum::body::Body) -> Answer
     }
     let read = tokio::time::timeout(PATIENCE, axum::body::to_bytes(body, LARGEST_RECORD as usize)).await;
     let read = read.map_err(|_| Failure::new(StatusCode::REQUEST_TIMEOUT, "the request took too long to arrive"))?;
-    ask.body = read.map_err(|_| too_large())?;
-    let awaited = site.jobs.start(ask.query("job"));
+    request.body = read.map_err(|_| too_large())?;
+    let awaited = site.jobs.start(request.query("job"));
     let job = Arc::clone(&awaited.0);
-    let answered = tokio::task::spawn_blocking(move || routes::answer(&site, &ask, &*job)).await;
+    let answered = tokio::task::spawn_blocking(move || routes::answer(&site, &request, &*job)).await;
     answered.map_err(|error| Failure::new(StatusCode::INTERNAL_SERVER_ERROR, error.to_string()))?
 }

@@ -12,9 +12,10 @@ const FILES: &[(&str, &str)] = files! {
     "designer/index.html" "designer/page.css" "designer/closeup.css" "designer/main.js" "designer/grid.js"
     "designer/filter.js" "designer/closeup.js" "designer/faults.js" "designer/changes.js" "designer/balance.js"
     "designer/files.js" "designer/phone.js" "designer/job.js" "designer/search.js"
-    "referee/index.html" "referee/page.css" "referee/table.css" "referee/main.js" "referee/lobby.js"
-    "referee/match.js" "referee/board.js" "referee/pad.js" "referee/dialogs.js" "referee/checker.js"
-    "referee/menu.js" "referee/spare.js"
+    "referee/index.html" "referee/page.css" "referee/table.css" "referee/board.css" "referee/main.js"
+    "referee/connection.js" "referee/memory.js" "referee/dialogs.js" "referee/lobby.js" "referee/setup.js"
+    "referee/checker.js" "referee/match.js" "referee/screen.js" "referee/board.js" "referee/pad.js" "referee/menu.js"
+    "referee/pads/index.js" "referee/pads/pads.css" "referee/pads/blade.js" "referee/pads/crusaders.js"
 };
 
 pub fn file(path: &str) -> Answer {

@@ -1,17 +1,17 @@
 //! Every address that is served.
 
 use super::api::{self, balance, cards, changes, files, pictures};
-use super::exchange::{Answer, Ask, Failure, json};
+use super::exchange::{Answer, Failure, Request, json};
 use super::{Site, pages, referee};
 use crate::commands::live::Framing;
 use crate::progress::Progress;
 
-pub fn answer(site: &Site, ask: &Ask, job: &dyn Progress) -> Answer {
+pub fn answer(site: &Site, request: &Request, job: &dyn Progress) -> Answer {
     let (live, matches) = (&*site.live, &site.matches);
     let game = |name: &str| live.games.iter().find(|game| game.name == name).ok_or(Failure::not_found("game"));
-    let method = if ask.head.method == "HEAD" { "GET" } else { ask.head.method.as_str() };
-    let (after, since) = (ask.query("after"), ask.query("since"));
-    match (method, &ask.segments()[..]) {
+    let method = if request.head.method == "HEAD" { "GET" } else { request.head.method.as_str() };
+    let (after, since) = (request.query("after"), request.query("since"));
+    match (method, &request.segments()[..]) {
         ("GET", []) => pages::file("designer/index.html"),
         ("GET", ["referee"]) => pages::file("referee/index.html"),
         ("GET", ["pages", "heading.otf"]) => pages::heading_font(),
@@ -28,18 +28,19 @@ pub fn answer(site: &Site, ask: &Ask, job: &dyn Progress) -> Answer {
         ("GET", ["api", "games", name]) => Ok(cards::list(game(name)?, after.as_deref(), since.as_deref())),
         ("GET", ["api", "games", name, "changes"]) => changes::list(game(name)?, since.as_deref()),
         ("POST", ["api", "games", name, "simulate"]) => {
-            Ok(json(&balance::simulate(live, game(name)?, ask.json()?, job)?))
+            Ok(json(&balance::simulate(live, game(name)?, request.json()?, job)?))
         }
         ("POST", ["api", "games", name, "build", part]) => files::build(live, game(name)?, part, job),
 
-        ("GET", ["api", "referee"]) => referee::lobby(site, ask),
-        ("POST", ["api", "referee", "check"]) => Ok(referee::check(matches, ask)),
-        ("POST", ["api", "referee", "start"]) => referee::start(site, ask),
-        ("POST", ["api", "referee", "adopt"]) => referee::adopt(site, ask),
-        ("GET", ["api", "records", id]) => referee::show(site, id, ask),
-        ("POST", ["api", "records", id]) => referee::act(site, id, ask),
+        ("GET", ["api", "referee"]) => referee::lobby(site, request),
+        ("POST", ["api", "referee", "check"]) => Ok(referee::check(matches, request)),
+        ("POST", ["api", "referee", "text"]) => Ok(json(&request.text())),
+        ("POST", ["api", "referee", "start"]) => referee::start(site, request),
+        ("POST", ["api", "referee", "adopt"]) => referee::adopt(site, request),
+        ("GET", ["api", "records", id]) => referee::show(site, id, request),
+        ("POST", ["api", "records", id]) => referee::act(site, id, request),
         ("POST", ["api", "records", id, "rematch"]) => referee::rematch(site, id),
-        ("POST", ["api", "records", id, "restore"]) => referee::restore(site, id, ask),
+        ("POST", ["api", "records", id, "restore"]) => referee::restore(site, id, request),
         ("DELETE", ["api", "records", id]) => referee::remove(matches, id),
         _ => Err(Failure::not_found("page")),
     }

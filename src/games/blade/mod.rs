@@ -41,7 +41,7 @@ pub fn ruleset(edition: Edition) -> Ruleset {
     Ruleset {
         id: "blade".into(),
         aliases: if is_second { vec!["blade2".into(), "bladeⅱ".into()] } else { Vec::new() },
-        summary: include_str!("../../../cards/blade/rules.txt").into(),
+        summary: include_str!("brief.txt").into(),
         end_rule: "B12".into(),
         verbs: notation::VERBS.map(Text::from).into(),
         bare_moves: Card::all().map(|card| card.name().into()).collect(),

@@ -134,7 +134,9 @@ impl Resolver<'_> {
     }
 
     fn card_tap(&self, verb: &'static str, card: CardId) -> Choice {
-        Choice::new(&self.players[self.seat], verb, self.cards.written(card), self.cards[card].id.as_deref())
+        let tap = Choice::new(&self.players[self.seat], verb, self.cards.written(card), self.cards[card].id.as_deref());
+        // The card of a `Card:` line has no picture.
+        Choice { kind: ChoiceKind::Card, ..tap }
     }
 
     fn standing_tap(&self, verb: &'static str, owner: Seat, slot: Slot) -> Choice {

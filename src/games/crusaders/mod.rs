@@ -61,7 +61,7 @@ pub fn ruleset() -> Ruleset {
     };
     let [never_started, never_ended] = ["war never starts", "war never ends"].map(Text::from);
     Ruleset {
-        summary: include_str!("../../../cards/crusaders/rules.txt").into(),
+        summary: include_str!("brief.txt").into(),
         end_rule: "C12".into(),
         verbs: notation::VERBS.map(Text::from).into(),
         switches: switches.map(Switch::clone).into(),

@@ -173,7 +173,7 @@ impl Referee {
             let meaning = if rules.has(switch) { format!(": {}", switch.meaning) } else { String::new() };
             format!("\n  {}{meaning}", rules.setting(switch))
         });
-        format!("{}\nIn this game:{}", ruleset.summary, settings.collect::<String>())
+        format!("{}\nIn this game:{}", rules.fill_in(ruleset, &ruleset.summary), settings.collect::<String>())
     }
 
     /// Tosses a coin or picks a card, if either is due.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::commands::live::{Framing, Live};
 use crate::digest::Digest;
@@ -11,7 +11,7 @@ use crate::serve::exchange::{self, Answer, Failure, json};
 use crate::units::{BLEED, SAFE_MARGIN, Size};
 
 /// What a page needs to show a card.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Face {
     picture: Digest,
     /// Width over height.

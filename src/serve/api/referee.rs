@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::faults::Fault;
+use super::pictures::Face;
 use crate::digest::Digest;
 use crate::matches::Action;
 use crate::rules::record::Grade;
@@ -26,12 +28,15 @@ pub struct Ruleset {
     pub seats: [usize; 2],
     /// Names for those who give none.
     pub players: Vec<String>,
-    pub takes_decks: bool,
+    /// Whether one of the served games is played by it.
+    pub is_served: bool,
     /// The picture of one of its cards.
     pub cover: Option<Digest>,
     pub switches: Vec<Switch>,
     pub presets: Vec<Preset>,
     pub card_sets: Vec<String>,
+    /// For each of those, the deck lists that a player may bring.
+    pub deck_lists: Vec<Vec<String>>,
 }
 
 #[derive(Serialize)]
@@ -57,6 +62,9 @@ pub struct Start {
     pub rules: String,
     /// One of the ruleset's `card_sets`; without it, the first.
     pub cards: Option<String>,
+    /// For each player, one of that set's `deck_lists` or none.
+    #[serde(default)]
+    pub decks: Vec<Option<String>>,
 }
 
 #[derive(Deserialize)]
@@ -94,7 +102,7 @@ pub struct Position {
     pub story: Vec<MoveReport>,
     pub record: String,
     pub rules: String,
-    /// What chance has decided, for the players to carry out before the move is entered.
+    /// What chance has decided for the last move, for the players to carry out.
     pub advice: Option<String>,
     /// The id of the match that followed this one.
     pub rematch: Option<String>,
@@ -105,14 +113,6 @@ pub struct MatchCards {
     pub card_set: String,
     /// By id, in the table's order.
     pub cards: Vec<(String, Face)>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Face {
-    pub picture: Digest,
-    /// Width over height.
-    pub shape: f32,
-    pub text: String,
 }
 
 #[derive(Serialize)]
@@ -128,7 +128,7 @@ pub struct Verdict {
     pub grade: Grade,
     pub line: Option<usize>,
     pub rule: Option<Text>,
-    pub fault: Option<serde_json::Value>,
+    pub fault: Option<Fault>,
     pub remedy: Option<String>,
     pub alternatives: Vec<String>,
     pub view: Option<View>,

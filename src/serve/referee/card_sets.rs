@@ -12,7 +12,8 @@ use crate::files::{Location, MB, write_atomically, write_if_changed};
 use crate::game::Game;
 use crate::matches::{MatchStore, same_cards};
 use crate::rules::RulesetId;
-use crate::serve::api::referee::{Face, MatchCards};
+use crate::serve::api::pictures::Face;
+use crate::serve::api::referee::MatchCards;
 use crate::serve::exchange;
 
 const BUILT_IN: &str = "the built-in cards";
@@ -51,10 +52,7 @@ pub fn faces(live: &Live, store: &MatchStore, ruleset: &RulesetId, cards: &Game)
     };
     let project = &set.edition.project;
     let scenes = project.cards.iter().map(|sides| &sides.face);
-    let faces = project.game.cards.iter().zip(scenes.clone()).map(|(card, scene)| {
-        let shape = (scene.size.width / scene.size.height) as f32;
-        (card.id.clone(), Face { picture: scene.hash, shape, text: scene.text() })
-    });
+    let faces = project.game.cards.iter().zip(scenes.clone()).map(|(card, scene)| (card.id.clone(), Face::of(scene)));
     let faces = MatchCards { card_set: set.name, cards: faces.collect() };
     if let Some(list) = list {
         for scene in scenes.filter(|scene| !picture_file(store, scene.hash).exists()) {

@@ -2,19 +2,20 @@
 
 use std::time::UNIX_EPOCH;
 
-use super::card_sets::card_sets;
+use super::card_sets::{CardSet, card_sets};
 use crate::commands::live::Live;
 use crate::diagnostic::Result;
 use crate::digest::Digest;
 use crate::games::RULESETS;
+use crate::matches::deck_lists;
 use crate::rules::RulesetId;
 use crate::rules::record::Players;
 use crate::serve::Site;
 use crate::serve::api::referee::{ListedMatch, Lobby, Preset, Ruleset};
-use crate::serve::exchange::{Answer, Ask, json};
+use crate::serve::exchange::{Answer, Request, json};
 
 /// `?most=N` lists only the latest matches. `?unless=VERSION` answers `null` if it is current.
-pub fn lobby(Site { live, matches, .. }: &Site, request: &Ask) -> Answer {
+pub fn lobby(Site { live, matches, .. }: &Site, request: &Request) -> Answer {
     let mut listed = matches.list();
     let total = listed.len();
     listed.truncate(request.query("most").and_then(|most| most.parse().ok()).unwrap_or(total));
@@ -40,14 +41,19 @@ fn offer(live: &Live, ruleset: &RulesetId) -> Result<Ruleset> {
     });
     let sets = card_sets(live, ruleset)?;
     let cards = sets.first().map_or(&[][..], |set| &set.edition.project.cards);
+    let lists = |set: &CardSet| {
+        let lists = deck_lists(&set.edition.project.game).into_iter().filter(|_| ruleset.deck_size.is_some());
+        lists.map(|list| list.stem()).collect()
+    };
     Ok(Ruleset {
         name: ruleset.name.clone(),
         seats: [*ruleset.seats.start(), *ruleset.seats.end()],
         players: Players::usual(*ruleset.seats.end()).0,
-        takes_decks: ruleset.deck_size.is_some(),
+        is_served: sets.iter().any(|set| live.games.iter().any(|game| game.name == set.name)),
         cover: cards.get((ruleset.cover)(cards.len())).map(|sides| sides.face.hash),
         switches: ruleset.switches.clone(),
         presets: presets.collect(),
         card_sets: sets.iter().map(|set| set.name.clone()).collect(),
+        deck_lists: sets.iter().map(lists).collect(),
     })
 }

@@ -7,9 +7,9 @@ use axum::http::StatusCode;
 use axum::response::Response;
 
 use super::Site;
+use super::api::faults::Fault;
 use super::api::referee::{Act, Checked, Position, Restore, Start, Verdict};
-use super::cards::fault;
-use super::exchange::{self, Answer, Ask, Failure, json};
+use super::exchange::{self, Answer, Failure, Request, json};
 use crate::games::RULESETS;
 use crate::matches::{MatchError, MatchStore, StoredMatch, open_cards};
 use crate::rules::Setup;
@@ -36,20 +36,20 @@ impl From<MatchError> for Failure {
     }
 }
 
-pub fn start(site: &Site, request: &Ask) -> Answer {
-    let Start { title, players, rules, cards } = request.json()?;
+pub fn start(site: &Site, request: &Request) -> Answer {
+    let Start { title, players, rules, cards, decks } = request.json()?;
     let setup = Setup { ruleset: RULESETS.named(&title)?, players, rules, cards: None, decks: Vec::new() };
     let mut sets = card_sets::card_sets(&site.live, &setup.ruleset)?.into_iter();
     let set = sets.find(|set| cards.as_ref().is_none_or(|name| set.name == *name)).ok_or(MatchError::NoSuchMatch)?;
-    position(site, site.matches.start(setup, &set.location)?, &[], None)
+    position(site, site.matches.start(setup, &set.location, &decks)?, &[], None)
 }
 
 /// The body is a record.
-pub fn adopt(site: &Site, request: &Ask) -> Answer {
+pub fn adopt(site: &Site, request: &Request) -> Answer {
     position(site, site.matches.adopt(&request.text())?, &[], None)
 }
 
-pub fn restore(site: &Site, id: &str, request: &Ask) -> Answer {
+pub fn restore(site: &Site, id: &str, request: &Request) -> Answer {
     let Restore { record, insists } = request.json()?;
     position(site, site.matches.restore(id, &record, insists)?, &[], None)
 }
@@ -59,7 +59,7 @@ pub fn rematch(site: &Site, id: &str) -> Answer {
 }
 
 /// `?taps=2,0` are the taps so far of a move that takes several. `?unless=VERSION` answers `null` if it is current.
-pub fn show(site: &Site, id: &str, request: &Ask) -> Answer {
+pub fn show(site: &Site, id: &str, request: &Request) -> Answer {
     let (stored, taps) = (site.matches.open(id)?, request.query("taps").unwrap_or_default());
     if request.query("unless") == Some(stored.version().to_string()) {
         return Ok(json(&()));
@@ -68,7 +68,7 @@ pub fn show(site: &Site, id: &str, request: &Ask) -> Answer {
     position(site, stored, &taps, None)
 }
 
-pub fn act(site: &Site, id: &str, request: &Ask) -> Answer {
+pub fn act(site: &Site, id: &str, request: &Request) -> Answer {
     let Act { seen, action } = request.json()?;
     let (stored, advice) = site.matches.act(id, seen, &action)?;
     position(site, stored, &[], advice)
@@ -108,7 +108,7 @@ fn position(Site { live, matches, .. }: &Site, stored: StoredMatch, taps: &[usiz
 }
 
 /// The body is any number of records. Of very many, the faulty ones are shown first.
-pub fn check(matches: &MatchStore, request: &Ask) -> Response {
+pub fn check(matches: &MatchStore, request: &Request) -> Response {
     let mut verdicts = matches.check(&request.text(), false);
     let (records, legal) = (verdicts.len(), verdicts.iter().filter(|found| found.grade() == Grade::Legal).count());
     if records > MOST_VERDICTS {
@@ -124,7 +124,7 @@ fn verdict(verdict: &record::Verdict) -> Verdict {
         grade: verdict.grade(),
         line: finding.and_then(|finding| finding.line()),
         rule: finding.and_then(|finding| finding.rule.clone()),
-        fault: finding.map(|finding| fault(&finding.diagnostic, 1)),
+        fault: finding.map(|finding| Fault::of(&finding.diagnostic)),
         remedy: verdict.remedy(),
         alternatives: verdict.alternatives(),
         view: verdict.replay.as_ref().map(Replay::view),

@@ -62,11 +62,31 @@ impl Browser {
         let wanted = json!({ "goog:chromeOptions": options, "goog:loggingPrefs": { "browser": "SEVERE" } });
         let session = browser.call("", json!({ "capabilities": { "alwaysMatch": wanted } })).unwrap();
         browser.session += &format!("/{}", session["sessionId"].as_str().unwrap());
-        let screen = json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": width < height });
-        let emulation = json!({ "cmd": "Emulation.setDeviceMetricsOverride", "params": screen });
-        browser.call("/goog/cdp/execute", emulation).unwrap();
-        browser.go(url);
+        browser.resize((width, height)).go(url);
         browser
+    }
+
+    pub fn resize(&self, (width, height): (u32, u32)) -> &Self {
+        let screen = json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": width < height });
+        self.devtools("Emulation.setDeviceMetricsOverride", screen)
+    }
+
+    pub fn devtools(&self, command: &str, parameters: Value) -> &Self {
+        self.call("/goog/cdp/execute", json!({ "cmd": command, "params": parameters })).map(|_| self).unwrap()
+    }
+
+    /// Opens the same page in a second window, as another phone would. Gives both windows, and stays in the first.
+    pub fn twin(&self) -> [Value; 2] {
+        let mut own = self.agent.get(format!("{}/window", self.session)).call().unwrap();
+        let own = serde_json::from_reader::<_, Value>(own.body_mut().as_reader()).unwrap()["value"].take();
+        let url = self.value("location.href");
+        let other = self.call("/window/new", json!({ "type": "window" })).unwrap()["handle"].take();
+        self.window(&other).resize(PHONE).go(url.as_str().unwrap()).window(&own);
+        [own, other]
+    }
+
+    pub fn window(&self, handle: &Value) -> &Self {
+        self.call("/window", json!({ "handle": handle })).map(|_| self).unwrap()
     }
 
     fn call(&self, path: &str, body: Value) -> Result<Value, String> {
@@ -116,6 +136,24 @@ impl Browser {
             self.call("/execute/sync", json!({ "script": script, "args": args }))?;
             self.call(&format!("{element}/click"), json!({})).map(|_| self)
         })
+    }
+
+    /// Two taps on one spot, as quick as a thumb's.
+    #[track_caller]
+    pub fn double_tap(&self, selector: &str, words: &str) -> &Self {
+        let element = eventually(|| self.until("!document.querySelector('.tapped')").find(selector, words));
+        let origin = json!({ "element-6066-11e4-a52e-4f735466cecf": element.trim_start_matches("/element/") });
+        let [down, up] = ["pointerDown", "pointerUp"].map(|way| json!({ "type": way, "button": 0 }));
+        let reach = json!({ "type": "pointerMove", "origin": origin, "x": 0, "y": 0, "duration": 0 });
+        let actions = json!([reach, down, up, { "type": "pause", "duration": 100 }, down, up]);
+        let pointer = json!({ "type": "pointer", "id": "thumb", "actions": actions });
+        self.call("/actions", json!({ "actions": [pointer] })).map(|_| self).unwrap()
+    }
+
+    pub fn pick_file(&self, path: &std::path::Path) -> &Self {
+        let input = self.call("/element", json!({ "using": "css selector", "value": "[type=file]" })).unwrap();
+        let id = input.as_object().and_then(|element| element.values().next()?.as_str()).unwrap();
+        self.call(&format!("/element/{id}/value"), json!({ "text": path })).map(|_| self).unwrap()
     }
 
     /// Replaces what a field holds.

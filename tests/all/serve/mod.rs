@@ -5,6 +5,7 @@ mod choices;
 mod designer_page;
 mod live;
 mod records;
+mod referee_games;
 mod referee_page;
 mod safety;
 pub mod server;

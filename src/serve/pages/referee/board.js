@@ -1,27 +1,12 @@
-// The position, as the server describes it: each player's field or lineup, and the moves so far.
+// Any game's position, as zones and counters, and the moves so far.
 
-import { counted, html, picture, svg } from "../dom.js";
+import { html, picture } from "../dom.js";
+import { showDialog } from "./dialogs.js";
 
-/** @typedef {{name: string, id: string | null}} Card */
-/** @typedef {{total: number, field: Card[], remembered: Card | null, hand: number, deck: number | null}} Field */
-/** @typedef {{cards: Card[], attack: number, defense: number, damage: number}} Unit */
-/** @typedef {{at_war: boolean, lineup: Unit[], spoils_in_hand: number, creatures_in_hand: number}} Army */
-/** @typedef {{name: string} & (Field | Army)} Player */
-/**
- * @typedef {object} View
- * @property {string} game
- * @property {string} rules
- * @property {string} result
- * @property {string | null} winner
- * @property {string | null} to_move
- * @property {string} status
- * @property {Player[]} players
- */
-/** @typedef {{move: string, remarks: string[], totals?: number[]}} Told */
-/** @typedef {Map<string | null, import("../dom.js").Face>} Faces */
-
-const SWORD = "M12 0 11.4 3 5.8 8.2 7 9.5 6 10.5 4.5 9 1.5 12 0 10.5 3 7.5 1.5 6 2.5 5 3.8 6.2 9 .6z";
-const SHIELD = "M6 0l5 1.5V6c0 3-2.5 5-5 6-2.5-1-5-3-5-6V1.5z";
+/** @typedef {import("./shapes.js").Area} Area */
+/** @typedef {import("./shapes.js").Card} Card */
+/** @typedef {import("./shapes.js").Faces} Faces */
+/** @typedef {import("./shapes.js").Zone} Zone */
 
 /**
  * A card that the table lacks has only its name.
@@ -32,62 +17,80 @@ export function cardPicture(faces, { id, name }) {
   return face ? picture({ ...face, text: name }) : html("span", { class: "picture blank" }, name);
 }
 
-/** @param {View} view @param {Faces} faces */
-export function boardView(view, faces) {
-  return view.players.map((player) => {
-    const isDue = player.name === (view.to_move ?? view.winner);
+/** @param {Area} area @param {string} name */
+export const zoneOf = ({ zones }, name) => zones.find((zone) => zone.name === name);
+
+/** @param {{counters?: import("./shapes.js").Counter[]}} holder @param {string} name */
+export const counterOf = ({ counters }, name) => counters?.find((counter) => counter.name === name)?.value ?? 0;
+
+/** @param {import("./shapes.js").View} view @param {Faces} faces @param {import("./pads/index.js").OwnPad} [own] */
+export function boardView({ players, table, to_move: toMove, winner }, faces, own) {
+  const sides = players.map((player) => {
+    const { facts, body } = own?.side(player, faces) ?? areaView(player, faces, false);
+    const isDue = player.name === (toMove ?? winner);
     return html("section", { class: isDue ? "side due" : "side", "aria-label": player.name },
       html("header", {},
         html("h2", { dir: "auto" }, player.name),
-        player.name === view.winner && html("span", { class: "badge winner" }, "winner"),
-        "at_war" in player && player.at_war && !view.winner && html("span", { class: "badge error" }, "at war"),
-        html("span", { class: "soft counts" }, counts(player))),
-      "field" in player ? fieldView(player, faces) : lineupView(player, faces));
+        player.name === winner && html("span", { class: "badge winner" }, "winner"),
+        html("p", { class: "counts" }, facts)),
+      body,
+      magnifier(player.name, player, faces));
   });
+  if (table.zones.length + table.counters.length === 0) return sides;
+  const { facts, body } = areaView(table, faces, true);
+  const middle = html("section", { class: "middle", "aria-label": "The table" },
+    body, html("p", { class: "counts" }, facts), magnifier("The table", table, faces));
+  return [middle, ...sides];
 }
 
-/** @param {Player} player */
-function counts(player) {
-  if ("field" in player) return `${player.hand} in hand${player.deck === null ? "" : ` · ${player.deck} in deck`}`;
-  const creatures = player.creatures_in_hand > 0 ? `, ${counted(player.creatures_in_hand, "creature")}` : "";
-  return `Holds ${counted(player.spoils_in_hand, "spoil")}${creatures}`;
+/** @param {Area} area @param {Faces} faces @param {boolean} showsEmpty */
+function areaView({ zones, counters }, faces, showsEmpty) {
+  /** @param {string} name @param {string | number} value */
+  const fact = (name, value) => html("span", { "data-name": name }, `${name} `, html("b", {}, value));
+  const isShown = (/** @type {Zone} */ { cards, hidden }) => cards.length > 0 || (showsEmpty && hidden === 0);
+  return {
+    facts: [
+      ...counters.map(({ name, value }) => fact(name, value)),
+      ...zones.flatMap(({ name, hidden, at_most: atMost }) =>
+        (hidden > 0 ? fact(name, atMost ? `up to ${hidden}` : hidden) : [])),
+    ],
+    body: zones.filter(isShown).map(({ name, cards }) => html("div", { class: "zone", "data-name": name },
+      html("h3", { class: "eyebrow" }, name),
+      fanView(cards, faces))),
+  };
 }
 
-/** @param {Field} side @param {Faces} faces */
-function fieldView({ field, remembered, total }, faces) {
-  return html("div", { class: "field" },
-    html("ol", { "aria-label": "Field" },
-      field.map((card) => html("li", {}, cardPicture(faces, card))),
-      field.length === 0 && html("li", { class: "vacant" }, "An empty field")),
-    remembered && html("div", { class: "remembered" }, cardPicture(faces, remembered), "removed"),
-    html("p", { class: "total" }, html("span", { class: "unseen" }, "Total "), total));
+/** Cards in a row, which overlap when there are many. @param {Card[]} cards @param {Faces} faces */
+export function fanView(cards, faces) {
+  return html("ol", { class: "fan" },
+    cards.flatMap((card) => [card, ...card.attached ?? []].map((each) =>
+      html("li", { class: each !== card && "attached" }, cardPicture(faces, each), marks(each)))),
+    cards.length === 0 && html("li", { class: "vacant" }, html("span", { class: "unseen" }, "Empty")));
 }
 
-/** @param {Army} side @param {Faces} faces */
-function lineupView({ lineup }, faces) {
-  return html("ol", { class: "lineup", "aria-label": "Lineup, front first", tabindex: 0 },
-    lineup.map((unit, index) => unitView(unit, index, faces)),
-    lineup.length === 0 && html("li", { class: "vacant" }, "No creatures"));
+/** @param {Card} card */
+function marks({ counters = [] }) {
+  return counters.length > 0 && html("span", { class: "marks" }, counters.map(({ name, value }) =>
+    html("b", { title: name }, html("span", { class: "unseen" }, `${name} `), value)));
 }
 
-/** @param {Unit} unit @param {number} index @param {Faces} faces */
-function unitView({ cards, attack, defense, damage }, index, faces) {
-  /** @param {string} name @param {string} path @param {number} value */
-  const stat = (name, path, value) => html("span", {},
-    svg("svg", { viewBox: "0 0 12 12", role: "img", "aria-label": name }, svg("path", { d: path })), value);
-  const health = html("span", { class: "health" });
-  health.style.setProperty("--left", `${100 - (100 * damage) / Math.max(defense, 1)}%`);
-  return html("li", { class: "unit" },
-    html("div", { class: "cards" }, cards.map((card) => cardPicture(faces, card))),
-    index === 0 && html("span", { class: "badge front" }, "front"),
-    html("div", { class: "stats" },
-      stat("attack", SWORD, attack),
-      stat("defense", SHIELD, defense),
-      health,
-      damage > 0 && html("span", { class: "damage" }, `−${damage}`, html("span", { class: "unseen" }, " damage"))));
+/**
+ * A tap on an area shows its cards large enough to read.
+ * @param {string} title @param {Area} area @param {Faces} faces
+ */
+function magnifier(title, { zones }, faces) {
+  const held = zones.filter(({ cards }) => cards.length > 0);
+  const large = (/** @type {Card} */ card) => html("figure", {},
+    cardPicture(faces, card),
+    html("figcaption", { class: "soft" }, card.counters?.map(({ name, value }) => `${name} ${value}`).join(" · ")));
+  const click = () => showDialog(title, held.flatMap(({ name, cards }) => [
+    html("h3", { class: "eyebrow" }, name),
+    html("div", { class: "large-cards" }, cards.flatMap((card) => [card, ...card.attached ?? []]).map(large)),
+  ]));
+  return held.length > 0 && html("button", { class: "magnifier", "aria-label": `${title}: see the cards`, click });
 }
 
-/** @param {Told[]} story */
+/** @param {import("./shapes.js").MoveReport[]} story */
 export function storyView(story) {
   return html("ol", { class: "story" }, story.map(({ move, remarks, totals }) => html("li", {},
     html("span", {}, move, html("small", {}, remarks.join("; "))),

@@ -1,8 +1,10 @@
-// A pasted record, and the verdict on it.
+// A record that is pasted, opened or played here, and the verdict on it.
 
-import { load, send } from "../api.js";
+import { load } from "../api.js";
 import { counted, faultView, find, html, part, sentence } from "../dom.js";
+import { call } from "./connection.js";
 import { showFailure } from "./dialogs.js";
+import { copyRecord } from "./menu.js";
 
 /**
  * @typedef {object} Verdict
@@ -13,10 +15,11 @@ import { showFailure } from "./dialogs.js";
  * @property {import("../dom.js").Fault | null} fault
  * @property {string | null} remedy
  * @property {string[]} alternatives
- * @property {import("./board.js").View | null} view
+ * @property {import("./shapes.js").View | null} view
  */
 
 const record = find("record", HTMLTextAreaElement);
+const picker = find("file", HTMLInputElement);
 
 /** @param {Verdict} verdict */
 function verdictView({ record: number, grade, line, rule, fault, remedy, alternatives, view }) {
@@ -35,21 +38,44 @@ function verdictView({ record: number, grade, line, rule, fault, remedy, alterna
 
 /** @param {string} text */
 function adopt(text) {
-  send("referee/adopt", text).then(({ id }) => (location.hash = `game/${id}`), showFailure);
+  call("referee/adopt", text).then(({ id }) => (location.hash = `game/${id}`), showFailure);
 }
 
-part("pasted").addEventListener("submit", (event) => {
-  event.preventDefault();
-  const text = record.value;
+/** @param {string} text @param {string} [id] Of the game whose record it is. */
+function check(text, id) {
+  record.value = text;
+  const click = () => (id ? (location.hash = `game/${id}`) : adopt(text));
   load(part("verdicts"), async () => {
     /** @type {{records: number, legal: number, verdicts: Verdict[]}} */
-    const { records, legal, verdicts } = await send("referee/check", text);
+    const { records, legal, verdicts } = await call("referee/check", text);
     const left = records > verdicts.length ? ` The first ${verdicts.length} are shown, faults first.` : "";
     return [
       records !== 1 && html("p", {}, `${counted(records, "record")}, ${legal} legal.${left}`),
       ...verdicts.map(verdictView),
       records === 1 && legal === 1 &&
-        html("button", { id: "adopt", class: "button large", click: () => adopt(text) }, "Carry on with this game"),
+        html("button", { id: "adopt", class: "button large", click }, "Carry on with this game"),
     ];
-  });
+  }).then(() => part("verdicts").firstElementChild?.scrollIntoView({ block: "nearest" }));
+}
+
+/** A verdict is only ever on the text that is shown. */
+const forgetVerdicts = () => load(part("verdicts"), async () => []);
+
+/** @param {string} id */
+export function checkMatch(id) {
+  forgetVerdicts();
+  call(`records/${id}`).then((position) => check(position.record, id), showFailure);
+}
+
+record.addEventListener("input", forgetVerdicts);
+part("copy").addEventListener("click", () => copyRecord(record.value));
+part("open").addEventListener("click", () => picker.click());
+picker.addEventListener("change", () => {
+  // The server reads a file in whichever encoding `check` would.
+  for (const file of picker.files ?? []) call("referee/text", file).then((text) => check(text), showFailure);
+  picker.value = "";
+});
+part("pasted").addEventListener("submit", (event) => {
+  event.preventDefault();
+  check(record.value);
 });

@@ -2,20 +2,20 @@
 
 import { hideToken } from "../api.js";
 import { part } from "../dom.js";
-import "./checker.js";
+import { checkMatch } from "./checker.js";
 import { clearNotice, closeDialog } from "./dialogs.js";
 import { showLobby } from "./lobby.js";
-import { leaveMatch, showMatch } from "./match.js";
+import { showMatch } from "./match.js";
 
 function route() {
-  const id = location.hash.match(/^#game\/([a-z0-9-]+)$/i)?.[1];
-  const screen = id ? "match" : location.hash === "#check" ? "checker" : "lobby";
-  for (const name of ["lobby", "checker", "match"]) part(name).hidden = name !== screen;
+  const [, name, id = ""] = location.hash.match(/^#(game(?=\/)|check)(?:\/([a-z0-9-]+))?$/i) ?? [];
+  const screen = name === "game" ? "match" : name === "check" ? "checker" : "lobby";
+  for (const each of ["lobby", "checker", "match"]) part(each).hidden = each !== screen;
   part(screen).querySelector("h1")?.focus();
-  leaveMatch();
   clearNotice();
   closeDialog();
-  if (id) showMatch(id);
+  showMatch(screen === "match" ? id : "");
+  if (screen === "checker" && id) checkMatch(id);
   if (screen === "lobby") showLobby();
 }
 

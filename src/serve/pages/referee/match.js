@@ -1,180 +1,160 @@
-// A game in progress. The server keeps it and rules on it; this only passes taps along and shows the answers.
+// A game in progress. The server keeps it and rules on it; this only passes taps along and follows the answers.
 
-import { Failure, ask, send } from "../api.js";
-import { fill, find, html, part, sentence } from "../dom.js";
-import { boardView, storyView } from "./board.js";
-import { clearNotice, dialogButton, showDialog, showFailure, showNotice } from "./dialogs.js";
-import { downloadLink, showMenu } from "./menu.js";
-import { padView } from "./pad.js";
-import { keepSpare, spare } from "./spare.js";
+import { Failure } from "../api.js";
+import { html, part, sentence } from "../dom.js";
+import { call, isCutOff, keepLooking } from "./connection.js";
+import * as dialogs from "./dialogs.js";
+import { spare } from "./memory.js";
+import { showMenu } from "./menu.js";
+import { showNoPosition, showPosition } from "./screen.js";
 
-/** @typedef {import("./pad.js").Choice} Choice */
+/** @typedef {import("./shapes.js").Choice} Choice */
+/** @typedef {import("./shapes.js").Position} Position */
 /** @typedef {{index: number, choice: Choice}} Tap */
-/**
- * @typedef {object} Position
- * @property {string} id
- * @property {string} version
- * @property {import("./board.js").View} view
- * @property {[string, import("../dom.js").Face][]} cards
- * @property {Choice[]} choices
- * @property {Choice[]} barred
- * @property {string[]} concessions A line for each player.
- * @property {boolean} can_draw
- * @property {boolean} can_undo
- * @property {boolean} has_chance
- * @property {import("./board.js").Told[]} story
- * @property {string} record
- * @property {string} rules
- * @property {string | null} card_set
- * @property {string | null} advice
- */
+/** @typedef {{position: Position, taps: Tap[]}} Step A position, with the choices that follow some taps. */
 
-/** How often to look for a move made on another phone. */
-const LOOK_MS = 2000;
-const [screen, pad] = [part("match"), part("pad")];
+const screen = part("match");
 
 let id = "";
-/** @type {Position | undefined} */
-let position;
-/** @type {Tap[]} */
-let taps = [];
-/** @type {string | undefined} */
-let player;
+/** @type {Step | undefined} */
+let now;
 /** Counts questions, so that the answer to one that has been overtaken is dropped. */
 let asked = 0;
 
-/** @param {string} next */
+/** @param {string} next Empty when another screen is open. */
 export function showMatch(next) {
-  id = next;
-  for (const name of ["title", "board", "status", "last", "pad", "log"]) fill(part(name));
-  request(() => fetchPosition(""));
-}
-
-export function leaveMatch() {
-  [id, position, taps, player] = ["", undefined, [], undefined];
-  screen.ariaBusy = "false";
+  [id, now, screen.ariaBusy] = [next, undefined, "false"];
   asked += 1;
+  showNoPosition("");
+  if (id) request(() => fetchStep([]));
 }
 
-/** @param {string} query @returns {Promise<Position | null>} */
-async function fetchPosition(query) {
-  const [wanted, own] = [id, spare()];
-  return ask(`records/${wanted}?${query}`).catch((error) => {
-    if (Failure.of(error).status === 404 && own?.id === wanted) return send("referee/adopt", own.record);
+/** @param {Position} position @returns {Step} */
+const atRest = (position) => ({ position, taps: [] });
+
+/** @param {string} query @returns {Promise<Position>} */
+function fetchPosition(query) {
+  const wanted = id;
+  return call(`records/${wanted}?${query}`).catch((error) => {
+    if (error.status === 404 && spare.get()?.id === wanted) return restore(wanted, false);
     throw error;
   });
 }
 
+/** @param {string} lost @param {boolean} insists */
+const restore = (lost, insists) => call(`records/${lost}/restore`, { record: spare.get()?.record, insists });
+
+/** @param {Tap[]} taps @returns {Promise<Step>} */
+async function fetchStep(taps) {
+  const seen = now?.position;
+  const position = await fetchPosition(`taps=${taps.map(({ index }) => index).join()}`);
+  if (taps.length === 0 || position.version === seen?.version) return { position, taps };
+  return tapAgain(await fetchPosition(""), taps);
+}
+
 /**
- * Asks one thing at a time.
- * @param {() => Promise<Position | null>} question
- * @param {Tap[]} nextTaps
+ * Taps are places in lists, which change once another phone has moved. They still hold while all may act at once.
+ * @param {Position} moved @param {Tap[]} taps @returns {Promise<Step>}
  */
-async function request(question, nextTaps = []) {
+async function tapAgain(moved, taps) {
+  let step = atRest(moved);
+  if (now?.position.view.to_move !== null) return step;
+  for (const { choice } of taps) {
+    const index = step.position.choices.findIndex((other) => JSON.stringify(other) === JSON.stringify(choice));
+    if (index < 0) return atRest(moved);
+    const longer = [...step.taps, { index, choice }];
+    step = { position: await fetchPosition(`taps=${longer.map((each) => each.index).join()}`), taps: longer };
+    if (step.position.version !== moved.version) return atRest(moved);
+  }
+  return step;
+}
+
+/** Asks one thing at a time. @param {() => Promise<Step>} question */
+async function request(question) {
   if (screen.ariaBusy === "true") return;
   const ticket = ++asked;
   screen.ariaBusy = "true";
-  clearNotice();
-  const answer = await question().catch(Failure.of);
+  dialogs.clearNotice();
+  let answer = await question().catch(Failure.of);
+  const isLate = answer instanceof Failure && answer.status === 409;
+  if (isLate) answer = await fetchStep([]).catch(Failure.of);
   if (ticket !== asked) return;
   screen.ariaBusy = "false";
-  if (answer instanceof Failure) return explain(answer);
-  // Taps are places in lists, which are other lists once another phone has moved.
-  if (answer && nextTaps.length > 0 && answer.version !== position?.version) return retrace([]);
-  if (answer) show(answer, nextTaps);
-}
-
-/** @param {Failure} failure */
-function explain(failure) {
-  showFailure(failure);
-  if (failure.status === 409 || failure.status === 404) lookForMoves();
-  if (!position && failure.status === 422) fill(pad, downloadLink(id, "large"));
+  if (answer instanceof Failure) return !now || answer.status === 404 ? lose(answer) : dialogs.showFailure(answer);
+  show(answer);
+  if (isLate) dialogs.showNotice("note", "Not entered", "Another phone moved first", "this is the game as it is now");
 }
 
 async function lookForMoves() {
-  if (!id || document.hidden || screen.ariaBusy === "true") return;
-  const ticket = asked;
-  const answer = await fetchPosition(`unless=${position?.version}`).catch(Failure.of);
+  if (!id || screen.ariaBusy === "true") return;
+  const [ticket, before] = [asked, now];
+  const answer = await fetchPosition(`unless=${before?.position.version}`)
+    .then((moved) => moved && tapAgain(moved, before?.taps ?? []))
+    .catch(Failure.of);
+  if (ticket !== asked || !answer) return;
+  if (answer instanceof Failure) return void (now && lose(answer));
+  if (answer.position.rematch && before?.position.rematch === null) answer.position = await follow(answer.position);
   if (ticket !== asked) return;
-  if (answer instanceof Failure) return void (answer.status === 403 && !isCutOff() && showFailure(answer));
-  if (isCutOff() || !position) clearNotice();
-  if (answer) show(answer, []);
+  const wasAsking = dialogs.withdrawQuestion() || answer.taps.length < (before?.taps.length ?? 0);
+  dialogs.clearNotice();
+  show(answer);
+  if (wasAsking) dialogs.showNotice("note", "Not entered", "Another phone has moved meanwhile");
+  if (before && before.position.id !== id) dialogs.showNotice("note", "Play again", "A new game has begun");
 }
 
-const isCutOff = () => part("notice").querySelector(".cut-off") !== null;
+/** @param {Position} ended @returns {Promise<Position>} */
+const follow = (ended) => call(`records/${ended.rematch}`).catch(() => ended);
 
-/** @param {{play: string} | "undo" | "chance"} action */
-const act = (action) => request(() => send(`records/${id}`, { seen: position?.version, action }));
-
-/** @param {Tap[]} next @returns {Promise<void>} */
-const retrace = (next) => request(() => fetchPosition(`taps=${next.map(({ index }) => index).join()}`), next);
-
-/** @param {Choice} choice */
-function tap(choice) {
-  const { line, warning } = choice;
-  if (line === null) return retrace([...taps, { index: position?.choices.indexOf(choice) ?? 0, choice }]);
-  if (warning === null) return act({ play: line });
-  showDialog(line, html("p", {}, `${sentence(warning)}.`),
-    dialogButton("Play it anyway", () => act({ play: line }), "primary"));
+/** The game cannot be shown, so nothing of it stays to be tapped. @param {Failure} failure */
+function lose(failure) {
+  if (isCutOff(failure)) return;
+  now = undefined;
+  dialogs.withdrawQuestion();
+  if (failure.status !== 404) return showNoPosition("This game cannot be replayed", failure.describe(), id);
+  const click = () => request(() => restore(id, true).then(atRest));
+  const offer = spare.get()?.id === id && html("button", { class: "button large", click }, "Bring it back");
+  showNoPosition("This game has been deleted", offer);
 }
 
-/** @param {Position} next @param {Tap[]} nextTaps */
-function show(next, nextTaps) {
-  [position, taps, id] = [next, nextTaps, next.id];
+/** @param {{play: string} | "undo" | "redo" | "chance"} action */
+function act(action, seen = now?.position.version) {
+  request(() => call(`records/${id}`, { seen, action }).then(atRest));
+}
+
+function back() {
+  request(() => fetchStep(now?.taps.slice(0, -1) ?? []));
+}
+
+/** @param {Step} step @param {Choice} choice */
+function tap({ position, taps }, choice) {
+  const { line, warning, refusal } = choice;
+  if (refusal) return dialogs.showRefusal(refusal);
+  if (line === null) return request(() => fetchStep([...taps, { index: position.choices.indexOf(choice), choice }]));
+  const play = () => act({ play: line }, position.version);
+  if (warning === null) return play();
+  dialogs.showQuestion(line, html("p", {}, `${sentence(warning)}.`),
+    dialogs.dialogButton("Play it anyway", play, "primary"));
+}
+
+/** @param {Step} step */
+function show(step) {
+  const { position, taps } = step;
+  [now, id] = [step, position.id];
   history.replaceState(null, "", `#game/${id}`);
-  keepSpare(next);
-  const { view, story, advice } = next;
-  const last = story.at(-1);
-  screen.classList.toggle("over", view.result !== "unfinished");
-  part("title").textContent = view.game;
-  part("status").textContent = view.status;
-  part("last").textContent = last ? [last.move, ...last.remarks].join(" · ") : "Tap each card as it is played";
-  find("undo", HTMLButtonElement).disabled = !next.can_undo;
-  fill(part("board"), boardView(view, new Map(next.cards)));
-  fill(part("log"), storyView(story));
-  part("log").scrollTop = part("log").scrollHeight;
-  showPad(next);
-  if (advice) showNotice("note", "Chance", advice);
+  spare.set({ id, record: position.record, view: position.view, seconds: Date.now() / 1000 });
+  showPosition(position, taps.map(({ choice }) => choice), {
+    tap: (choice) => tap(step, choice),
+    back,
+    chance: () => act("chance"),
+    playAgain: () => request(() => call(`records/${id}/rematch`, "").then(atRest)),
+  });
+  if (position.advice) dialogs.showNotice("note", "Chance", position.advice);
 }
 
-/** @param {Position} shown */
-function showPad(shown) {
-  const hadFocus = pad.contains(document.activeElement);
-  const isBlade = "field" in shown.view.players[0];
-  fill(pad, shown.view.result !== "unfinished" ? endView(shown) : padView({
-    choices: shown.choices,
-    barred: shown.barred,
-    trail: taps.map(({ choice }) => choice),
-    faces: new Map(shown.cards),
-    isFixed: isBlade,
-    player,
-    tap,
-    choosePlayer: (name) => {
-      player = name;
-      showPad(shown);
-    },
-    back: () => retrace(taps.slice(0, -1)),
-    chance: shown.has_chance ? () => act("chance") : null,
-  }));
-  pad.scrollTop = 0;
-  if (hadFocus) pad.focus({ preventScroll: true });
-}
-
-/** @param {Position} shown */
-function endView({ view, card_set: cards, story }) {
-  const again = { title: view.game, players: view.players.map(({ name }) => name), rules: view.rules, cards };
-  const click = () => request(() => send("referee/start", again));
-  return [
-    storyView(story),
-    html("div", { class: "row words" },
-      downloadLink(id, "large"),
-      html("button", { class: "button large primary", click }, "Play again")),
-  ];
-}
-
-// The second half of a double tap would land on the next player's cards.
-pad.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true });
-part("undo").addEventListener("click", () => act("undo"));
-part("menu").addEventListener("click", () => position && showMenu(position, (line) => act({ play: line })));
-document.addEventListener("visibilitychange", lookForMoves);
-setInterval(lookForMoves, LOOK_MS);
+part("undo").addEventListener("click", () => (now?.taps.length ? back() : act("undo")));
+part("redo").addEventListener("click", () => act("redo"));
+part("menu").addEventListener("click", () => {
+  const position = now?.position;
+  if (position) showMenu(position, (line) => act({ play: line }, position.version));
+});
+keepLooking(lookForMoves);

@@ -2,46 +2,65 @@
 
 import { html } from "../dom.js";
 import { storyView } from "./board.js";
-import { closeDialog, dialogButton, showDialog } from "./dialogs.js";
+import { closeDialog, dialogButton, showDialog, showNotice, showQuestion } from "./dialogs.js";
+import { ownPad } from "./pads/index.js";
 
 /** @param {string} id */
 export function downloadLink(id, kind = "") {
   return html("a", { class: `button ${kind}`, href: `/records/${id}.txt`, download: true }, "Download record");
 }
 
-/**
- * @param {import("./match.js").Position} position
- * @param {(line: string) => void} play
- */
-export function showMenu({ id, view, story, rules, concessions, can_draw: canDraw }, play) {
-  /** @param {string} title @param {() => Node} content */
-  const page = (title, content) =>
-    html("button", { class: "button", click: () => showDialog(title, content()) }, title);
-  const isOpen = view.result === "unfinished";
-  showDialog(view.game,
-    story.length > 0 && page("The moves so far", () => storyView(story)),
-    page("The rules in brief", () => rulesView(rules)),
-    downloadLink(id),
-    isOpen && page("Type a line", () => lineForm(play)),
-    canDraw && dialogButton("Agree a draw", () => play("Result: draw")),
-    ...(isOpen ? concessions : []).map((line, seat) =>
-      dialogButton(`${view.players[seat].name} concedes`, () => play(line), "danger")));
+/** `navigator.clipboard` is withheld from a page on the local network. @param {string} text */
+export function copyRecord(text) {
+  const holder = html("textarea", { class: "unseen", readonly: true }, text);
+  document.body.append(holder);
+  holder.select();
+  const isCopied = document.execCommand("copy");
+  holder.remove();
+  if (isCopied) showNotice("note", "Copied", "The record is ready to paste");
+  else showDialog("Select the record, and copy it", html("textarea", { rows: 10, readonly: true }, text));
 }
 
-/** @param {string} rules */
+/**
+ * @param {import("./shapes.js").Position} position
+ * @param {(line: string) => void} play
+ */
+export function showMenu(position, play) {
+  const { id, view, story, rules, record, concessions } = position;
+  /** @param {string} title @param {() => Node} content */
+  const page = (title, content, show = showDialog) =>
+    html("button", { class: "button", click: () => show(title, content()) }, title);
+  const isOpen = view.result === "unfinished";
+  showQuestion(view.game,
+    position.cards_edited &&
+      html("p", { class: "soft" }, "The cards have been edited since. This game keeps those that it began with."),
+    html("div", { class: "pairs" },
+      story.length > 0 && page("The moves so far", () => storyView(story)),
+      page("The rules in brief", () => rulesView(rules)),
+      html("a", { class: "button", href: `#check/${id}` }, "Check this game"),
+      dialogButton("Copy record", () => copyRecord(record)),
+      downloadLink(id),
+      isOpen && page("Type a line", () => lineForm(ownPad(view.ruleset)?.otherLine, play), showQuestion)),
+    isOpen && html("div", { class: "pairs" },
+      concessions.map((line, seat) => dialogButton(`${view.players[seat].name} concedes`, () => play(line), "danger")),
+      position.can_draw && dialogButton("Agree a draw", () => play("Result: draw"))));
+}
+
+/** A line may begin with its rule's number, and with a term and a colon. @param {string} rules */
 function rulesView(rules) {
-  return html("div", { class: "stack" }, rules.split("\n").filter(Boolean).map((line) => {
-    const [, term, rest] = line.match(/^([\w ]{1,20}:)(.*)$/) ?? [];
-    return html("p", {}, term ? [html("strong", {}, term), rest] : line);
+  return html("div", { class: "stack rules" }, rules.split("\n").filter(Boolean).map((line) => {
+    const [, number, term, rest] = line.match(/^(?:([A-Z]*\d+):? )?([\w ]{1,20}:)?(.*)$/) ?? [];
+    return html("p", {},
+      number && [html("span", { class: "badge" }, number), " "], term && html("strong", {}, term), rest);
   }));
 }
 
-/** @param {(line: string) => void} play */
-function lineForm(play) {
+/** @param {string | undefined} example @param {(line: string) => void} play */
+function lineForm(example, play) {
   const input = html("input", { type: "text", required: true, "aria-label": "A line", autocapitalize: "off" });
   const form = html("form", { class: "stack" },
-    html("p", { class: "soft" }, "Any line of a record: a move, or a card that the table lacks, such as ",
-      html("code", {}, "Card: Otter, creature, 50/80, Diving")),
+    html("p", { class: "soft" }, "A move, or any other line of a record",
+      example && [", such as ", html("code", {}, example)]),
     input,
     html("button", { class: "button primary" }, "Play"));
   form.addEventListener("submit", (event) => {

@@ -3,45 +3,51 @@
 import { html } from "../dom.js";
 import { cardPicture } from "./board.js";
 
-/**
- * @typedef {object} Choice
- * @property {string} player
- * @property {string} verb
- * @property {string} label
- * @property {string | null} card
- * @property {string | null} line Set if this tap completes a move.
- * @property {string | null} warning
- */
+/** @typedef {import("./shapes.js").Choice} Choice */
 /**
  * @typedef {object} Pad
- * @property {Choice[]} choices
- * @property {Choice[]} barred Those that would be refused.
+ * @property {import("./shapes.js").Position} position
  * @property {Choice[]} trail The taps so far of this move.
- * @property {import("./board.js").Faces} faces
- * @property {boolean} isFixed Whether the cards are few enough for each to keep its place, barred or not.
- * @property {string | undefined} player Whose cards to show, when both may act.
- * @property {(choice: Choice) => void} tap
+ * @property {import("./shapes.js").Faces} faces
+ * @property {string | undefined} player Whose choices to show, when several may act.
  * @property {(player: string) => void} choosePlayer
- * @property {() => void} back
- * @property {(() => void) | null} chance
+ * @property {import("./screen.js").Actions} actions
  */
+
+/** Up to so many cards each keep their place, barred or not. Of more, the barred ones are folded away. */
+const MOST_IN_PLACE = 18;
+/** Up to so many buttons stay under the thumb. More would leave no room for the cards. */
+const MOST_AT_THE_FOOT = 2;
 
 /** @param {Pad} pad */
 export function padView(pad) {
-  const pictured = pad.choices.filter(({ card }) => card !== null);
-  const players = [...new Set(pictured.map(({ player }) => player))];
-  const player = players.find((name) => name === pad.player) ?? players[0];
-  const [legal, barred] = [pictured, pad.barred].map((all) => all.filter((choice) => choice.player === player));
+  const { position: { choices, barred, has_chance: hasChance }, trail, actions } = pad;
+  const words = choices.filter(({ kind }) => kind === "word");
+  const foot = words.length <= MOST_AT_THE_FOOT ? words : [];
+  const listed = choices.filter((choice) => !foot.includes(choice));
+  const players = [...new Set(listed.map(({ player }) => player))];
+  const player = players.find((name) => name === pad.player) ?? players[0] ?? words[0]?.player;
+  const [legal, forbidden] = [listed, barred].map((all) => all.filter((choice) => choice.player === player));
+  const isFew = legal.length + forbidden.length <= MOST_IN_PLACE;
+  const shown = isFew ? [...legal, ...forbidden] : legal;
+  const outOfTurn = barred.filter((choice) => choice.player !== player && !players.includes(choice.player));
+  const folded = [...isFew ? [] : forbidden, ...outOfTurn];
+  const offersChance = hasChance && (words.length > 0 || choices.length === 0);
   return [
-    pad.trail.length > 0 && trailView(pad),
+    trail.length > 0 && html("div", { class: "row trail" },
+      html("strong", {}, trail.map(({ label }) => label).join(" › ")),
+      html("button", { id: "back", class: "button", click: actions.back }, "Back")),
     players.length > 1 && html("div", { class: "row seats" }, players.map((name) => html("button", {
       class: "button", "aria-pressed": String(name === player), click: () => pad.choosePlayer(name),
     }, name))),
-    ...groups(pad, pad.isFixed ? inTableOrder(pad, [...legal, ...barred]) : legal),
-    !pad.isFixed && barred.length > 0 && html("details", {},
-      html("summary", { class: "eyebrow" }, "Cannot be played now: tap to see why"),
-      keys(pad, abilitiesFirst(barred))),
-    wordsView(pad),
+    html("div", { class: isFew ? "choices few" : "choices" },
+      groups(pad, isFew && trail.length === 0 ? inTableOrder(pad, shown) : shown),
+      folded.length > 0 && html("details", {},
+        html("summary", { class: "eyebrow" }, "Cannot be played now: see why"),
+        groups(pad, folded))),
+    (foot.length > 0 || offersChance) && html("div", { class: "row words" },
+      foot.map((choice) => button(pad, choice, foot.length === 1 && !offersChance ? "large primary" : "large")),
+      offersChance && html("button", { class: "button large primary", click: actions.chance }, "Leave it to chance")),
   ];
 }
 
@@ -50,52 +56,33 @@ export function padView(pad) {
  * @param {Pad} pad @param {Choice[]} choices
  */
 function inTableOrder({ faces }, choices) {
-  const firsts = [...faces.keys()].flatMap((id) => choices.find(({ card }) => card === id) ?? []);
+  const cards = choices.filter(({ kind }) => kind === "card");
+  const firsts = [...faces.keys()].flatMap((id) => cards.find(({ card }) => card === id) ?? []);
   return [...new Set([...firsts, ...choices])];
 }
 
-/** They are few, and would be lost below the cards. @param {Choice[]} choices */
-function abilitiesFirst(choices) {
-  return choices.toSorted((one, other) => Number(other.verb === "uses") - Number(one.verb === "uses"));
-}
-
-/** @param {Pad} pad */
-function trailView({ trail, back }) {
-  return html("div", { class: "row trail" },
-    html("strong", {}, trail.map(({ label }) => label).join(" › ")),
-    html("button", { id: "back", class: "button", click: back }, "Back"));
-}
-
-/** @param {Pad} pad @param {Choice[]} choices */
+/** Abilities come first: they are few, and would be lost below the cards. @param {Pad} pad @param {Choice[]} choices */
 function groups(pad, choices) {
-  const verbs = [...new Set(abilitiesFirst(choices).map(({ verb }) => verb))];
-  return verbs.map((verb) => html("div", { class: verb === "uses" ? "chips" : pad.isFixed && "fixed" },
-    html("h3", { class: "eyebrow" }, pad.trail.length > 0 ? `… ${verb}` : `${choices[0].player} ${verb}`),
-    keys(pad, choices.filter((choice) => choice.verb === verb))));
+  const heading = (/** @type {Choice} */ { player, verb }) => `${pad.trail.length > 0 ? "…" : player} ${verb}`;
+  const abilitiesFirst = [...choices.filter(({ kind }) => kind === "ability"), ...choices];
+  return [...new Set(abilitiesFirst.map(heading))].map((name) => html("div", { class: "group" },
+    html("h3", { class: "eyebrow" }, name),
+    ["ability", "card", "word"].map((kind) => {
+      const alike = choices.filter((choice) => choice.kind === kind && heading(choice) === name);
+      return alike.length > 0 && html("div", { class: `keys ${kind}` }, alike.map((choice) => button(pad, choice)));
+    })));
 }
 
-/** @param {Pad} pad @param {Choice[]} choices */
-function keys({ faces, barred, tap }, choices) {
-  return html("div", { class: "keys" }, choices.map((choice) => {
-    const isBarred = barred.includes(choice);
-    const remark = isBarred ? " (cannot be played now)" : choice.warning ? " (loses)" : "";
-    return html("button", {
-      class: isBarred ? "key barred" : "key",
-      "aria-label": choice.label + remark,
-      title: faces.get(choice.card)?.text,
-      click: () => tap(choice),
-    },
-    cardPicture(faces, { id: choice.card, name: choice.label }),
-    html("span", { class: "label" }, choice.label),
-    choice.warning && html("span", { class: "badge error" }, "loses"));
-  }));
-}
-
-/** The choices that are no card. @param {Pad} pad */
-function wordsView({ choices, tap, chance }) {
-  const words = choices.filter(({ card }) => card === null);
-  const kind = words.length === 1 && !chance ? "button large primary" : "button large";
-  return words.length > 0 && html("div", { class: "row words" },
-    words.map((choice) => html("button", { class: kind, click: () => tap(choice) }, choice.label)),
-    chance && html("button", { class: "button large primary", click: chance }, "Leave it to chance"));
+/** @param {Pad} pad @param {Choice} choice */
+function button({ faces, actions }, choice, look = "") {
+  const { kind, label, card, warning, refusal } = choice;
+  return html("button", {
+    class: `${kind === "word" ? "button" : "key"} ${refusal ? "barred" : look}`,
+    "aria-label": label + (refusal ? " (cannot be played now)" : warning ? " (loses)" : ""),
+    title: faces.get(card)?.text,
+    click: () => actions.tap(choice),
+  },
+  kind !== "word" && cardPicture(faces, { id: card, name: label }),
+  html("span", { class: "label" }, label),
+  warning && html("span", { class: "badge error" }, "loses"));
 }
