@@ -3,6 +3,7 @@
 //! The command line is the interface; [`run`] calls it from Rust.
 
 mod assets;
+mod build;
 mod cli;
 mod commands;
 mod diagnostic;

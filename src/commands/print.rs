@@ -1,27 +1,22 @@
 //! `print`: a PDF to print at home, or a folder to upload to a shop.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
-use std::io::Write;
 use std::path::{Path, PathBuf};
-
-use rayon::prelude::*;
 
 use super::old;
 use super::project::{Project, Version};
+use crate::build::pdf::{document, inked, stage_pdf};
+use crate::build::shop::upload_folder;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::digest::Digest;
-use crate::files::{Location, write_error};
+use crate::files::Location;
 use crate::game::{Game, id_from};
-use crate::layout::{Sides, lay_out};
 use crate::ledger::{Output, Part};
-use crate::paint::Painter;
-use crate::paint::pdf::{self, Document, Failure};
-use crate::paint::png::{self, Effort};
+use crate::paint::pdf::Document;
 use crate::print::reprint::{self, Removal};
 use crate::print::selection::{Selection, keep_faults_of};
 use crate::print::shop::Shop;
-use crate::print::{Flags, Layout, Settings, calibration_sheet, pages};
+use crate::print::{Flags, Layout, Settings, calibration_sheet};
 use crate::progress::Progress;
 
 #[derive(Debug, Default)]
@@ -71,7 +66,7 @@ pub fn run(location: &Location, request: &Request, out: &Path, progress: &dyn Pr
         keep_faults_of(&copies, game, &mut report.faults);
     }
     (report.cards, report.copies) = (copies.iter().collect::<HashSet<_>>().len(), copies.len());
-    let sides = inked(&project, &settings, progress)?;
+    let sides = inked(game, &project.cards, &settings, progress)?;
     let name = request.name(game, &settings);
     let output = Output::open_job(&out.join(&game.id), &name)?.made_from(&game.folder);
     if let Some(shop) = request.shop {
@@ -132,59 +127,4 @@ impl Report {
         self.faults.extend(faults);
         Ok(self)
     }
-}
-
-/// The cards as they are to be printed. Marks and other outputs always have the full design.
-pub(super) fn inked<'a>(
-    project: &'a Project,
-    settings: &Settings,
-    progress: &dyn Progress,
-) -> Result<Cow<'a, [Sides]>> {
-    if !settings.low_ink {
-        return Ok(project.cards.as_slice().into());
-    }
-    let layout = lay_out(&project.game, true, progress);
-    layout.faults.check().map(|_| layout.cards.into())
-}
-
-pub(super) fn document<'a>(
-    game: &Game,
-    sides: &'a [Sides],
-    copies: &[usize],
-    settings: &Settings,
-) -> Result<Document<'a>> {
-    pages(&game.name, &copies.iter().map(|&card| &sides[card]).collect::<Vec<_>>(), settings)
-}
-
-pub(super) fn stage_pdf(
-    output: &Output,
-    path: &str,
-    source: Digest,
-    document: &Document,
-    progress: &dyn Progress,
-) -> Result<()> {
-    let write = |file: &mut (dyn Write + Send)| {
-        pdf::write(document, file, progress).map_err(|failure| match failure {
-            Failure::Pictures(faults) => faults,
-            Failure::Writing(error) => write_error(&output.folder().join(path), &error).into(),
-        })
-    };
-    output.ensure_streamed(path, source, write)
-}
-
-fn upload_folder(
-    shop: &Shop,
-    (game, sides, copies): (&Game, &[Sides], &[usize]),
-    settings: &Settings,
-    (output, folder): (&Output, &str),
-    progress: &dyn Progress,
-) -> Result<()> {
-    let (uploads, painter) = (shop.uploads(game, sides, copies)?, Painter::default());
-    progress.add_total(uploads.len());
-    let staged = uploads.par_iter().with_max_len(4).map(|upload| {
-        let bytes = png::encode(&shop.paint(upload, settings.proof, &painter)?, Effort::Fast)?;
-        progress.step();
-        upload.paths.iter().try_for_each(|path| output.put(&format!("{folder}/{path}"), &bytes))
-    });
-    super::build::gathered(staged.collect()).map(drop)
 }

@@ -17,8 +17,8 @@ impl Build<'_> {
     /// Writes `NAME.png` for each of `names`. It shows the cards of the first slots, so sorting rows changes nothing.
     pub(super) fn thumbnails(&self, names: &[String], sheets: &[SheetPlan]) -> Result<()> {
         let ids = sheets.iter().flat_map(|sheet| sheet.slots.iter().flatten()).take(2);
-        let index_of = |id: &String| self.project.game.cards.iter().position(|card| card.id == *id);
-        let shown: Vec<_> = ids.filter_map(index_of).map(|index| &self.project.cards[index]).collect();
+        let index_of = |id: &String| self.game.cards.iter().position(|card| card.id == *id);
+        let shown: Vec<_> = ids.filter_map(index_of).map(|index| &self.sides[index]).collect();
         let faces = shown.iter().rev().map(|sides| &*sides.face);
         let scene = fan(&shown.first().map(|sides| &*sides.back).into_iter().chain(faces).collect::<Vec<_>>());
         let made = OnceCell::new();

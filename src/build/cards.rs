@@ -14,8 +14,8 @@ const MOST_PIXELS_AT_ONCE: u32 = 100_000_000;
 
 impl Build<'_> {
     /// For each card: a double-faced one's id, or `back`, with part of its hash if the game has several.
-    pub(super) fn back_files(&self) -> Vec<String> {
-        let cards = || self.project.game.cards.iter().zip(&self.project.cards).zip(&self.double_faced);
+    pub fn back_files(&self) -> Vec<String> {
+        let cards = || self.game.cards.iter().zip(self.sides).zip(&self.double_faced);
         let shared: BTreeSet<_> =
             cards().filter(|(_, is_own)| !**is_own).map(|((_, sides), _)| sides.back.hash).collect();
         let is_name_taken = cards().any(|((card, _), is_own)| *is_own && card.id.eq_ignore_ascii_case("back"));
@@ -27,15 +27,10 @@ impl Build<'_> {
         name.collect()
     }
 
-    pub(super) fn cards(&self, back_files: &[String]) -> Result<()> {
-        let sides = &self.project.cards;
-        let faces = self
-            .project
-            .game
-            .cards
-            .iter()
-            .zip(sides)
-            .map(|(card, sides)| (format!("cards/{}.png", card.id), &*sides.face));
+    pub fn cards(&self, back_files: &[String]) -> Result<()> {
+        let sides = self.sides;
+        let faces =
+            self.game.cards.iter().zip(sides).map(|(card, sides)| (format!("cards/{}.png", card.id), &*sides.face));
         let backs: BTreeMap<String, &Scene> =
             back_files.iter().cloned().zip(sides.iter().map(|sides| &*sides.back)).collect();
         let mut pictures: Vec<(String, &Scene)> = faces.chain(backs).collect();

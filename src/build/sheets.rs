@@ -32,8 +32,8 @@ struct Sheet<'a> {
 
 impl Build<'_> {
     /// Gives where each of the game's cards is.
-    pub(super) fn sheets(&self, plans: &[SheetPlan]) -> Result<Vec<Placement>> {
-        let (game, sides) = (&self.project.game, &self.project.cards);
+    pub fn sheets(&self, plans: &[SheetPlan]) -> Result<Vec<Placement>> {
+        let (game, sides) = (self.game, self.sides);
         let indices: HashMap<&str, usize> =
             game.cards.iter().enumerate().map(|(index, card)| (&*card.id, index)).collect();
         let mut sheets = Vec::new();
@@ -72,7 +72,7 @@ impl Build<'_> {
     }
 
     fn grid_of(&self, plan: &SheetPlan, cards: &[Option<usize>], side: fn(&Sides) -> &Arc<Scene>) -> Sheet<'_> {
-        let mut scenes: Vec<_> = cards.iter().map(|card| Some(&**side(&self.project.cards[(*card)?]))).collect();
+        let mut scenes: Vec<_> = cards.iter().map(|card| Some(&**side(&self.sides[(*card)?]))).collect();
         scenes.resize(plan.grid.cells() - 1 + usize::from(!plan.kind.double_faced), None);
         if plan.kind.double_faced {
             scenes.push(self.usual_back(plan.kind.pixels));
@@ -83,7 +83,7 @@ impl Build<'_> {
     /// What opponents see of a double-faced card in a hand: the back that most cards of its size have.
     fn usual_back(&self, pixels: (u32, u32)) -> Option<&Scene> {
         let mut users: BTreeMap<Digest, (usize, &Scene)> = BTreeMap::new();
-        for (sides, _) in self.project.cards.iter().zip(&self.double_faced).filter(|(_, is_own)| !**is_own) {
+        for (sides, _) in self.sides.iter().zip(&self.double_faced).filter(|(_, is_own)| !**is_own) {
             users.entry(sides.back.hash).or_insert((0, &sides.back)).0 += 1;
         }
         let fitting = users.into_values().filter(|(_, back)| back.size.portrait().pixels() == pixels);

@@ -1,0 +1,76 @@
+//! `print/`: PDFs to print at home.
+
+use std::borrow::Cow;
+use std::io::Write;
+
+use super::{Build, source};
+use crate::diagnostic::{Diagnostic, Diagnostics, Result, Severity};
+use crate::digest::Digest;
+use crate::files::write_error;
+use crate::game::Game;
+use crate::layout::{Sides, lay_out};
+use crate::ledger::{Output, Part};
+use crate::paint::pdf::{self, Document, EDITION, Failure};
+use crate::print::selection::Selection;
+use crate::print::{Settings, pages};
+use crate::progress::Progress;
+
+impl Build<'_> {
+    /// The game's decks, with the settings of game.toml. Gives notes on why there is no PDF, if there is none.
+    pub fn pdf(&self, settings: &Settings) -> Result<Diagnostics> {
+        let game = self.game;
+        let (sides, copies) = (inked(game, self.sides, settings, self.progress)?, Selection::default().of(game)?);
+        let document = match document(game, &sides, &copies, settings) {
+            // A game of boards and mats for the screen need not fit paper that nobody asked for.
+            Err(faults) if game.print.paper.is_none() && self.options.parts != [Part::Print] => {
+                let note = |fault: Diagnostic| Diagnostic {
+                    severity: Severity::Note,
+                    message: format!("there is no PDF: {}", fault.message),
+                    ..fault
+                };
+                return Ok(Diagnostics(faults.0.into_iter().map(note).collect()));
+            }
+            document => document?,
+        };
+        let looks: Vec<_> = copies.iter().map(|&card| (sides[card].face.hash, sides[card].back.hash)).collect();
+        let source = source((game.name.as_str(), format!("{settings:?}").as_str(), &looks[..], EDITION));
+        if !copies.is_empty() {
+            stage_pdf(self.output, &format!("print/{}.pdf", game.id), source, &document, self.progress)?;
+        }
+        Ok(Diagnostics::default())
+    }
+}
+
+/// The cards as they are to be printed. Marks and other outputs always have the full design.
+pub fn inked<'a>(
+    game: &Game,
+    sides: &'a [Sides],
+    settings: &Settings,
+    progress: &dyn Progress,
+) -> Result<Cow<'a, [Sides]>> {
+    if !settings.low_ink {
+        return Ok(sides.into());
+    }
+    let layout = lay_out(game, true, progress);
+    layout.faults.check().map(|_| layout.cards.into())
+}
+
+pub fn document<'a>(game: &Game, sides: &'a [Sides], copies: &[usize], settings: &Settings) -> Result<Document<'a>> {
+    pages(&game.name, &copies.iter().map(|&card| &sides[card]).collect::<Vec<_>>(), settings)
+}
+
+pub fn stage_pdf(
+    output: &Output,
+    path: &str,
+    source: Digest,
+    document: &Document,
+    progress: &dyn Progress,
+) -> Result<()> {
+    let write = |file: &mut (dyn Write + Send)| {
+        pdf::write(document, file, progress).map_err(|failure| match failure {
+            Failure::Pictures(faults) => faults,
+            Failure::Writing(error) => write_error(&output.folder().join(path), &error).into(),
+        })
+    };
+    output.ensure_streamed(path, source, write)
+}

@@ -1,0 +1,102 @@
+//! `build`: card pictures, sheets, the saved object and the PDF, moved into the output together.
+
+use std::path::PathBuf;
+
+use super::project::Project;
+use crate::build::Build;
+pub use crate::build::{Options, SheetFormat};
+use crate::diagnostic::{Diagnostics, Result};
+use crate::ledger::{Output, Part, Slots};
+use crate::print::{Flags, Settings};
+use crate::progress::Progress;
+use crate::tts::{Catalog, Texts};
+
+pub struct Report {
+    /// The game's folder in the output.
+    pub folder: PathBuf,
+    /// The ids of the cards that look different since the last build.
+    pub changed: Vec<String>,
+    pub written: Vec<PathBuf>,
+    /// If [`Part::Tts`] was built.
+    pub catalog: Option<Catalog>,
+    /// Files that could not be written, though the rest were. The project has its own warnings.
+    pub faults: Diagnostics,
+}
+
+impl Report {
+    /// Every picture that the saved object uses.
+    pub fn sheets(&self) -> Vec<PathBuf> {
+        let folder = self.folder.join("tts").join("sheets");
+        self.catalog.iter().flat_map(Catalog::pictures).map(|name| folder.join(name)).collect()
+    }
+}
+
+pub fn run(project: &Project, options: &Options, progress: &dyn Progress) -> Result<Report> {
+    let wants = |part| options.parts.contains(&part);
+    let texts = wants(Part::Tts).then(|| Texts::new(&project.game)).transpose()?;
+    let page = wants(Part::Print).then(|| Settings::new(&project.game.print, &Flags::default())).transpose()?;
+    let folder = options.out.join(&project.game.id);
+    let output = Output::open(&folder, !options.fresh)?.made_from(&project.game.folder);
+    let build = Build::new(&project.game, &project.cards, options, &output, progress);
+    let back_files = build.back_files();
+    let mut faults = project.later_warnings();
+    let tts = texts.map(|texts| build.tts(texts)).transpose();
+    let tts = faults.keep(tts).flatten();
+    if wants(Part::Cards) {
+        faults.keep(build.cards(&back_files));
+    }
+    let mut faults = faults.check()?;
+    let mut parts = options.parts.clone();
+    match page.map(|settings| build.pdf(&settings)) {
+        Some(Ok(notes)) => faults.extend(notes),
+        // The rest is still built, and the last good PDF stays.
+        Some(Err(errors)) => {
+            faults.extend(errors);
+            parts.retain(|part| *part != Part::Print);
+        }
+        None => {}
+    }
+
+    let records = build.records(back_files);
+    let is_changed = |id: &&String| output.old_card(id).is_none_or(|old| !old.looks_like(&records[*id]));
+    let changed = project.game.cards.iter().map(|card| &card.id).filter(is_changed).cloned().collect();
+    if let Some((_, slots)) = &tts {
+        faults.keep(slots.save());
+    }
+    let (written, unwritten) = output.commit(&parts, Some(records))?;
+    faults.extend(unwritten);
+    Ok(Report { folder, changed, written, catalog: tts.map(|(catalog, _)| catalog), faults })
+}
+
+/// A game's sheets alone, made but not yet moved into the output, for work that may still be called off.
+pub struct StagedSheets {
+    pub catalog: Catalog,
+    /// The absolute path of `tts/sheets/`, where they will be.
+    pub folder: PathBuf,
+    output: Output,
+    slots: Slots,
+}
+
+impl StagedSheets {
+    pub fn new(project: &Project, texts: Texts, options: &Options, progress: &dyn Progress) -> Result<Self> {
+        let output = Output::open(&options.out.join(&project.game.id), !options.fresh)?.made_from(&project.game.folder);
+        let build = Build::new(&project.game, &project.cards, options, &output, progress);
+        let slots = build.slots()?;
+        let catalog = Catalog::new(&project.game, texts, build.sheets(slots.sheets())?);
+        let folder = build.sheets_folder()?;
+        Ok(Self { catalog, folder, output, slots })
+    }
+
+    /// Where the sheet of this name can be read until [`keep`](Self::keep).
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.output.staged(&format!("tts/sheets/{name}"))
+    }
+
+    /// Moves the sheets in beside the last build's files, which all stay. Gives any warnings.
+    pub fn keep(self) -> Result<Diagnostics> {
+        let mut faults = Diagnostics::default();
+        faults.keep(self.slots.save());
+        faults.extend(self.output.commit(&[], None)?.1);
+        faults.check()
+    }
+}
