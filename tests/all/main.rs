@@ -1,5 +1,6 @@
 //! Every end-to-end test, in one binary so that it links once.
 
+mod color_profiles;
 mod diff;
 mod first_deck;
 mod games;
@@ -9,6 +10,7 @@ mod layers;
 mod manual;
 mod matches;
 mod pdf;
+mod pictures;
 mod poppler;
 mod print;
 mod proofreading;

@@ -1,6 +1,7 @@
 //! SVG pictures, and the pictures and fonts that they use.
 
 mod fonts;
+mod unsupported;
 
 use std::borrow::Cow;
 use std::io::Cursor;
@@ -119,6 +120,10 @@ impl Svg {
         let xml = xml.map_err(|error| unreadable(location, error))?;
         if has_nested_markers(&xml) {
             return Err(too_large(location, "its markers are drawn with markers, past the limit of 1 such"));
+        }
+        for feature in unsupported::features(&xml) {
+            let warning = Diagnostic::warning(format!("{location} uses {feature}, which cannot be drawn"));
+            warn(warning.hint("export it as PNG, or turn that part into plain paths"));
         }
         let tree = Tree::from_xmltree(&xml, &options).map_err(|error| match error {
             usvg::Error::ParsingFailed(roxmltree::Error::NodesLimitReached) => {
