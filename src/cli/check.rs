@@ -76,15 +76,14 @@ pub fn check(args: &CheckArgs, console: &Console) -> Result<Status> {
         checker.check(file, args.explain, |verdict| {
             counts[verdict.grade() as usize] += 1;
             worst = worst.max(verdict.grade());
-            // A closed pipe is the reader's choice, not a fault.
-            let _ = match verdict.finding {
+            console.wrote(match verdict.finding {
                 _ if console.json => write_json(&mut out, &verdict),
                 None if console.quiet && !args.explain => Ok(()),
                 _ => write_verdict(&mut out, &verdict),
-            };
+            });
         })?;
     }
-    let _ = out.flush();
+    console.wrote(out.flush());
     console.report(&checker.warnings);
     let [legal, illegal, unreadable] = counts;
     if legal + illegal + unreadable > 1 {
@@ -167,11 +166,11 @@ pub fn check_deck(args: &CheckDeckArgs, console: &Console) -> Result<Status> {
     let (mut out, mut worst) = (output(console), Grade::Legal);
     for verdict in args.files.iter().flat_map(|file| checker.check_deck(file, rules)) {
         worst = worst.max(verdict.grade());
-        let _ = match verdict.grade() {
+        console.wrote(match verdict.grade() {
             _ if console.json => write_json(&mut out, &verdict),
             Grade::Legal if console.quiet => Ok(()),
             _ => write_deck_verdict(&mut out, &verdict),
-        };
+        });
     }
     console.report(&checker.warnings);
     Ok(worst.into())

@@ -1,35 +1,36 @@
 //! Results go to standard output; progress and diagnostics to standard error, in colour only on a terminal.
 
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Severity, counted};
+use crate::diagnostic::{Diagnostic, Diagnostics, Folded, Result, Severity, counted};
 
+#[derive(Default)]
 pub struct Console {
     pub out: PathBuf,
     pub json: bool,
     pub quiet: bool,
+    failure: OnceLock<io::Error>,
 }
 
 impl Console {
     pub fn new(out: PathBuf, json: bool, quiet: bool) -> Self {
-        Self { out, json, quiet }
+        Self { out, json, quiet, failure: OnceLock::new() }
     }
 
-    /// Prints a line of the result. A closed pipe is the reader's choice, not a fault.
+    /// Prints a line of the result.
     pub fn line(&self, text: impl Display) {
-        let _ = writeln!(std::io::stdout(), "{text}");
+        self.wrote(writeln!(io::stdout(), "{text}"));
     }
 
     pub fn json_line(&self, value: &impl Serialize) {
-        if let Ok(text) = serde_json::to_string(value) {
-            self.line(text);
-        }
+        self.wrote(serde_json::to_string(value).map(|text| self.line(text)).map_err(Into::into));
     }
 
     /// Prints a line that `--quiet` and `--json` leave out.
@@ -40,22 +41,40 @@ impl Console {
     }
 
     pub fn report(&self, diagnostics: &Diagnostics) {
-        for (diagnostic, cards) in diagnostics.grouped() {
-            self.show(diagnostic, cards);
-        }
+        diagnostics.folded().iter().for_each(|fault| self.show(fault));
     }
 
-    fn show(&self, diagnostic: &Diagnostic, cards: usize) {
-        let colour = match diagnostic.severity {
+    fn show(&self, Folded { first, others }: &Folded) {
+        const MOST_NAMED: usize = 5;
+        let colour = match first.severity {
             Severity::Note if self.quiet => return,
             Severity::Note => AnsiColor::Cyan,
             Severity::Warning => AnsiColor::Yellow,
             Severity::Error => AnsiColor::Red,
         };
         let style = Style::new().bold().fg_color(Some(colour.into()));
-        let others = if cards > 1 { format!("\n  and on {}", counted(cards - 1, "more card")) } else { String::new() };
-        let (severity, details) = (diagnostic.severity, diagnostic.details());
-        let _ = writeln!(anstream::stderr(), "{style}{severity}{style:#}: {details}{others}");
+        let mut text = format!("{style}{}{style:#}: {}", first.severity, first.details());
+        if !others.is_empty() {
+            let named: Vec<&str> =
+                others.iter().copied().take(MOST_NAMED).chain(others.get(MOST_NAMED).map(|_| "…")).collect();
+            text += &format!("\n  and on {}: {}", counted(others.len(), "more card"), named.join(", "));
+        }
+        let _ = writeln!(anstream::stderr(), "{text}");
+    }
+
+    /// Notes the failure of a write to standard output. A closed pipe is the reader's choice, not a fault.
+    pub fn wrote(&self, result: io::Result<()>) {
+        if let Some(error) = result.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+            self.failure.get_or_init(|| error);
+        }
+    }
+
+    /// Fails if any of the result was lost.
+    pub fn finish(&self) -> Result<()> {
+        self.wrote(io::stdout().flush());
+        let Some(error) = self.failure.get() else { return Ok(()) };
+        let fault = Diagnostic::error(format!("cannot write the result to standard output: {error}"));
+        Err(fault.hint("free some disk space, or send it elsewhere").into())
     }
 
     /// A bar that shows only on a terminal, and clears itself when dropped.

@@ -107,17 +107,21 @@ pub fn run(args: Vec<OsString>) -> ExitCode {
     let cli = match Cli::try_parse_from(args) {
         Ok(cli) => cli,
         Err(error) => {
-            let _ = error.print();
-            return ExitCode::from(if error.use_stderr() { Status::Unusable } else { Status::Fine } as u8);
+            let console = Console::default();
+            console.wrote(error.print());
+            return exit(Ok(if error.use_stderr() { Status::Unusable } else { Status::Fine }), &console);
         }
     };
     let console = Console::new(cli.common.out, cli.common.json, cli.common.quiet);
     // A pool of its own, so that `--jobs` holds each time that a program calls `run`.
-    let status =
-        in_pool(cli.common.jobs.map_or(0, usize::from), || dispatch(cli.command, &console)).unwrap_or_else(|faults| {
-            console.report(&faults);
-            Status::Unusable
-        });
+    exit(in_pool(cli.common.jobs.map_or(0, usize::from), || dispatch(cli.command, &console)), &console)
+}
+
+fn exit(status: Result<Status>, console: &Console) -> ExitCode {
+    let status = status.and_then(|status| console.finish().map(|()| status)).unwrap_or_else(|faults| {
+        console.report(&faults);
+        Status::Unusable
+    });
     ExitCode::from(status as u8)
 }
 

@@ -56,7 +56,7 @@ fn announce(listener: &Listener, console: &Console) {
         // A code must be dark on light, whatever the terminal's own colours are.
         let style = Style::new().fg_color(Some(Ansi256Color(16).into())).bg_color(Some(Ansi256Color(231).into()));
         for row in code.render::<Dense1x2>().build().lines() {
-            let _ = writeln!(anstream::stdout(), "{style}{row}{style:#}");
+            console.wrote(writeln!(anstream::stdout(), "{style}{row}{style:#}"));
         }
     }
     let invitation = if phones.is_empty() { "Add --lan to referee on a phone. " } else { "" };

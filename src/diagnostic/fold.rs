@@ -46,9 +46,4 @@ impl Diagnostics {
         }
         groups
     }
-
-    /// Each fault once, with the number of cards that have it.
-    pub fn grouped(&self) -> Vec<(&Diagnostic, usize)> {
-        self.folded().into_iter().map(|fault| (fault.first, fault.others.len() + 1)).collect()
-    }
 }

@@ -7,6 +7,7 @@ mod words;
 
 use std::panic::Location;
 
+pub use fold::Folded;
 pub use place::{Excerpt, Place};
 pub use words::{INVISIBLE_SPACES, closest, counted, did_you_mean};
 
@@ -28,6 +29,8 @@ pub enum Kind {
     Other,
     /// The input is too large, so there is no use in going on.
     PastLimit,
+    /// The message names the file, as with the next.
+    CannotRead,
     CannotWrite,
     /// It only follows from a fault that has been reported.
     FollowsOn,

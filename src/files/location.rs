@@ -8,7 +8,7 @@ use std::{fmt, fs, io};
 
 use super::git::Revision;
 use super::{MB, ReadLog, decode_text, embedded};
-use crate::diagnostic::{Diagnostic, Diagnostics, Place};
+use crate::diagnostic::{Diagnostic, Diagnostics, Kind, Place};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Origin {
@@ -220,12 +220,13 @@ impl Location {
     }
 
     fn read_error(&self, error: &io::Error) -> Diagnostic {
+        let fault = |message: String| Diagnostic::error(message).of_kind(Kind::CannotRead).at(Place::file(self));
         if error.kind() != io::ErrorKind::NotFound {
-            return Diagnostic::error(format!("cannot read {self}: {error}")).at(Place::file(self));
+            return fault(format!("cannot read {self}: {error}"));
         }
         let near = crate::diagnostic::closest(&self.name(), self.parent().list().iter().map(Self::name));
         let hint = near.map_or("check the path".to_owned(), |name| format!("did you mean \"{name}\"?"));
-        Diagnostic::error(format!("there is no file {self}")).at(Place::file(self)).hint(hint)
+        fault(format!("there is no file {self}")).hint(hint)
     }
 }
 

@@ -174,7 +174,8 @@ fn find(job: &Job, path: &str, origin: Origin) -> Option<Art> {
     }
     let expected = folders.iter().flatten().next()?.join(path);
     job.pictures.expect(&expected);
-    let fault = Diagnostic::error(format!("there is no picture \"{path}\"")).hint(how_to_mend(job, path, &expected));
+    let fault = Diagnostic::error(format!("there is no picture \"{path}\"")).about(path);
+    let fault = fault.hint(how_to_mend(job, path, &expected));
     job.report(if is_from_cell { fault.into_warning() } else { fault }, origin);
     Some(Art::Missing(path.to_owned()))
 }

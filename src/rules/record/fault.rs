@@ -1,6 +1,6 @@
 //! Why a line is refused.
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
+use crate::diagnostic::{Diagnostic, Diagnostics, Kind, Severity};
 use crate::rules::Text;
 
 pub type LineResult<'a, T> = Result<T, Fault<'a>>;
@@ -48,7 +48,7 @@ impl Fault<'_> {
 impl From<Diagnostic> for Fault<'_> {
     fn from(diagnostic: Diagnostic) -> Self {
         let message = match diagnostic.place {
-            Some(place) if !diagnostic.message.contains(&place.to_string()) => {
+            Some(place) if diagnostic.kind != Kind::CannotRead => {
                 format!("{place}: {}", diagnostic.message)
             }
             _ => diagnostic.message,
@@ -60,8 +60,8 @@ impl From<Diagnostic> for Fault<'_> {
 impl From<Diagnostics> for Fault<'_> {
     fn from(diagnostics: Diagnostics) -> Self {
         const MOST_TOLD: usize = 10;
-        let errors = diagnostics.grouped().into_iter().filter(|(diagnostic, _)| diagnostic.severity == Severity::Error);
-        let mut faults: Vec<Self> = errors.map(|(diagnostic, _)| diagnostic.clone().into()).collect();
+        let errors = diagnostics.folded().into_iter().filter(|fault| fault.first.severity == Severity::Error);
+        let mut faults: Vec<Self> = errors.map(|fault| fault.first.clone().into()).collect();
         if faults.len() == 1 {
             return faults.remove(0);
         }

@@ -35,8 +35,12 @@ impl Fault {
     /// The gravest first, and one for a fault that many cards have.
     pub fn list<'a>(faults: impl IntoIterator<Item = &'a Diagnostic>) -> Vec<Self> {
         let faults = Diagnostics(faults.into_iter().cloned().collect());
-        let mut groups = faults.grouped();
-        groups.sort_by_key(|(fault, _)| std::cmp::Reverse(fault.severity));
-        groups.into_iter().take(MOST_FAULTS).map(|(first, cards)| Self { cards, ..Self::of(first) }).collect()
+        let mut groups = faults.folded();
+        groups.sort_by_key(|fault| std::cmp::Reverse(fault.first.severity));
+        groups
+            .iter()
+            .take(MOST_FAULTS)
+            .map(|fault| Self { cards: fault.others.len() + 1, ..Self::of(fault.first) })
+            .collect()
     }
 }
