@@ -84,7 +84,7 @@ fn search_takes_what_people_type_and_says_why_it_found_nothing() {
     sandbox.write("cards.csv", format!("id,Name,Type,Mana cost,Attack,Text\n{rows}"));
     let server = Server::start(&sandbox, "cards.csv");
     let browser = Browser::open(server.link("url"), DESKTOP);
-    browser.sees("#sources", sandbox.path("cards.csv").file_name().unwrap().to_str().unwrap());
+    browser.sees("#sources", "cards.csv");
     for (typed, ids, hint) in [
         ("attack > 60", "a", "leaves out 1 card whose Attack cannot be read as one number, such as “7-9”"),
         ("unit mana cost ≥ 2,5", "b", ""),

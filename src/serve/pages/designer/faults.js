@@ -22,7 +22,7 @@ export function showFaults({ errors, warnings, cards }) {
   part("notes").hidden = warnings.length === 0;
   part("notes-title").textContent = `${counts.join(" and ")} about the game`;
   fill(part("notes-list"), warnings.map(faultView));
-  const messages = warnings.filter(({ severity }) => severity === "warning").map(({ message }) => message);
+  const messages = warnings.flatMap(({ severity, card, message }) => (severity === "warning" && !card ? message : []));
   if (messages.some((message) => !seen.includes(message))) part("notes").setAttribute("open", "");
   seen = messages;
 }

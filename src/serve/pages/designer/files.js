@@ -19,7 +19,7 @@ function show({ folder, files, warnings }, { key }) {
   const byDepth = files.toSorted((one, other) => one.path.split("/").length - other.path.split("/").length);
   return [
     warnings.length > 0 &&
-      html("p", { class: "caution" }, `Made, but with ${counted(warnings.length, "warning")}. Read on before use.`),
+      html("p", { class: "caution" }, `Made, but with ${counted(warnings.length, "warning")}: see below.`),
     html("ul", { class: "files" }, byDepth.map((file) => link(key, file))),
     html("p", { class: "soft" }, "They are also in ", html("code", {}, folder)),
     ...warnings.map(faultView),

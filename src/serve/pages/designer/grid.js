@@ -36,7 +36,7 @@ function draw() {
   const copies = cards.reduce((sum, card) => sum + card.copies, 0);
   const count = [
     cards.length === game.cards.length ? all : `${cards.length} of ${all}`,
-    deck && `${copies.toLocaleString("en")} with copies${deck.count > 1 ? `, in each of ${deck.count} decks` : ""}`,
+    deck && `${copies.toLocaleString("en")} in ${deck.count > 1 ? `each of ${deck.count} such decks` : "this deck"}`,
   ];
   announce("count", count.filter(Boolean).join(" · "));
   announce("search-hint", hints.join(" "));
