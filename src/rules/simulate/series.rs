@@ -48,6 +48,7 @@ impl Series {
             let sources = recorder.as_ref().map(|recorder| &recorder.sources);
             let due = batches.par_iter_mut().enumerate().take((stints - round) as usize);
             let played = due.map(|(batch, tally)| {
+                progress.check_stopped()?;
                 let (first, mut text) = ((round + batch as u64) * stint, String::new());
                 let (numbers, records) = (first..games.min(first + stint), sources.map(|sources| (sources, &mut text)));
                 matchup.cards.simulate(Stint { matchup: &matchup, seed, numbers, tally, records })?;

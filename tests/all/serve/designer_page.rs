@@ -139,3 +139,21 @@ fn decks_marks_files_and_the_back_button_show_what_is_true_now() {
     browser.until(&format!("{links} != before && !document.querySelector('#files-view .job-status:not([hidden])')"));
     browser.is_sound();
 }
+
+#[test]
+fn a_long_simulation_shows_its_progress_gives_way_to_saves_and_stops() {
+    let sandbox = with_shipped("crusaders");
+    let server = Server::start(&sandbox, "game");
+    let browser = Browser::open(server.link("url"), DESKTOP);
+    browser.value("games.value = 100000");
+    browser.tap("#tabs a", "Balance").until("balance.querySelector('progress').value > 0");
+    // More saves than a browser has connections.
+    let mut name = "Crusaders".to_owned();
+    for _ in 0..7 {
+        sandbox.edit("game/game.toml", &format!("name = \"{name}\""), &format!("name = \"{name}s\""));
+        name.push('s');
+        browser.until(&format!("document.title.startsWith('{name} ')"));
+    }
+    browser.tap("#balance button", "Stop").sees("#balance", "Stopped.").until("!balance.querySelector('img')");
+    browser.choose("#games", "1,000").sees("#balance img", "").is_sound();
+}

@@ -1,9 +1,12 @@
 //! The server follows a game's files.
 
+use std::io::Write;
+use std::net::TcpStream;
+
 use serde_json::{Value, json};
 
 use super::server::Server;
-use super::with_shipped;
+use super::{eventually, with_shipped};
 use crate::support::Sandbox;
 
 pub fn drawn_game() -> Sandbox {
@@ -130,4 +133,21 @@ fn a_broken_save_s_warnings_are_not_among_its_errors() {
     let severities = |list: &Value| list.as_array().unwrap().iter().map(|fault| fault["severity"].clone()).collect();
     let (errors, warnings): (Vec<_>, Vec<_>) = (severities(&game["errors"]), severities(&game["warnings"]));
     assert!(errors == ["error"] && warnings.contains(&json!("warning")), "{game}");
+}
+
+#[test]
+fn a_job_ends_early_when_its_request_is_given_up() {
+    let server = Server::start(&Sandbox::new(), "crusaders");
+    let body = json!({ "games": 100_000, "bots": [], "rules": "", "since": "" }).to_string();
+    let mut request = TcpStream::connect(&server.host).unwrap();
+    let head = format!("POST /api/games/crusaders/simulate?job=mine HTTP/1.1\r\nHost: {}", server.host);
+    write!(request, "{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+    let share_done = || {
+        let job = server.get("/api/jobs/mine").ok();
+        job["done"].as_f64().zip(job["total"].as_f64()).map(|(done, total)| done / total)
+    };
+    let mut last = eventually(|| share_done().filter(|&share| share > 0.0).ok_or("no progress".to_owned()));
+    drop(request);
+    eventually(|| share_done().inspect(|&share| last = share).map_or(Ok(()), |_| Err("still running".to_owned())));
+    assert!(last < 0.9, "it went on to {last}");
 }
