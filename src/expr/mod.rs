@@ -23,7 +23,7 @@ use self::evaluate::Evaluator;
 pub use self::scope::{Headings, Scope};
 pub use self::tree::names_in;
 use self::tree::{Expr, Statement};
-pub use self::values::{is_icon_name, is_spreadsheet_error};
+pub use self::values::{is_icon_name, is_spreadsheet_error, parse_number};
 use crate::diagnostic::Diagnostic;
 
 /// A fault has a message and a hint but no place: the caller knows where the expression was written.

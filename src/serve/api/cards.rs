@@ -11,6 +11,7 @@ use super::pictures::Face;
 use crate::commands::live::{Edition, LiveGame, State};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::digest::Digest;
+use crate::expr::parse_number;
 use crate::game::Game;
 use crate::ledger::{ChangeKind, changes};
 use crate::serve::exchange::json;
@@ -128,7 +129,7 @@ fn cards<'a>(now: &'a Edition, changed: &HashMap<String, ChangeKind>) -> Vec<Car
         table: card.table,
         row: card.row,
         cells: &card.cells,
-        numbers: card.cells.iter().map(|cell| cell.trim().parse().ok()).collect(),
+        numbers: (0..card.cells.len()).map(|column| parse_number(&card.stored(column))).collect(),
         face: Face::of(&sides.face),
         back: sides.back.hash,
         change: changed.get(&card.id).copied(),

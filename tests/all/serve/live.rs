@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::server::Server;
 use super::{eventually, with_shipped};
-use crate::support::Sandbox;
+use crate::support::{Sandbox, project};
 
 pub fn drawn_game() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -150,4 +150,20 @@ fn a_job_ends_early_when_its_request_is_given_up() {
     drop(request);
     eventually(|| share_done().inspect(|&share| last = share).map_or(Ok(()), |_| Err("still running".to_owned())));
     assert!(last < 0.9, "it went on to {last}");
+}
+
+#[test]
+fn search_is_given_each_cell_s_number_as_expressions_read_it() {
+    let sandbox = Sandbox::new();
+    sandbox.copy(&project("tests/data/tables/formats"), ".");
+    sandbox.write("typed.csv", "Name;V\na;3,000\nb;1,5\nc;3 mana\nd;−2\n");
+    let shown_and_read = |table: &str| {
+        let game = Server::start(&sandbox, table).get(&format!("/api/games/{table}")).ok();
+        let pair = |card: &Value| (card["cells"][1].as_str().unwrap().to_owned(), card["numbers"][1].as_f64());
+        game["cards"].as_array().unwrap().iter().map(pair).collect::<Vec<_>>()
+    };
+    let typed: Vec<_> = shown_and_read("typed.csv").into_iter().map(|(_, number)| number).collect();
+    assert_eq!(typed, [None, Some(1.5), None, Some(-2.0)]);
+    let formatted = shown_and_read("fmt.xlsx");
+    assert!(formatted.contains(&("(3.50)".to_owned(), Some(-3.5))), "{formatted:?}");
 }
