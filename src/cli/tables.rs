@@ -132,7 +132,7 @@ pub struct NewArgs {
 }
 
 pub fn new(args: NewArgs, console: &Console) -> Result<Status> {
-    let start = match (args.from, args.like) {
+    let start = match (args.from.clone(), args.like) {
         (Some(table), _) => Start::From(table, Box::new(args.table.into())),
         (_, Some(game)) => Start::Like(game),
         _ => Start::Sample,
@@ -142,6 +142,12 @@ pub fn new(args: NewArgs, console: &Console) -> Result<Status> {
     if console.json {
         let written: Vec<_> = started.written.iter().map(|path| path.to_string_lossy()).collect();
         console.json_line(&json!({ "game": started.id, "written": written }));
+    }
+    if let Some(original) = &args.from
+        && let Some(copy) = started.written.iter().find(|path| path.file_name() == original.file_name())
+    {
+        let (original, copy) = (original.display(), copy.display());
+        console.summary(format!("From now on edit {copy}. It is a copy: saving {original} will not change the cards."));
     }
     let folder = args.dir.display().to_string();
     let folder = if folder.contains(' ') { format!("\"{folder}\"") } else { folder };

@@ -167,3 +167,12 @@ fn search_is_given_each_cell_s_number_as_expressions_read_it() {
     let formatted = shown_and_read("fmt.xlsx");
     assert!(formatted.contains(&("(3.50)".to_owned(), Some(-3.5))), "{formatted:?}");
 }
+
+#[test]
+fn new_and_the_page_both_name_the_copy_of_the_table_that_is_in_use() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cards.csv", "name,cost\nOne,1\n");
+    sandbox.run("new game --from cards.csv").ok().says(&["From now on edit game", "saving cards.csv will not"]);
+    let game = Server::start(&sandbox, "game").get("/api/games/game").ok();
+    assert!(std::path::Path::new(game["sources"][0].as_str().unwrap()).ends_with("game/cards.csv"), "{game}");
+}
