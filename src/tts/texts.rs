@@ -9,6 +9,10 @@ use crate::expr::Piece;
 use crate::game::{Game, Setting};
 use crate::markup::{self, Inline};
 
+/// A cell under one of these headings goes to the game as typed, BBCode and all, in place of what `[tts]` gives.
+pub const VERBATIM_COLUMNS: [&str; 3] = ["verbatim name", "verbatim tooltip", "verbatim tags"];
+pub const TAG_SEPARATORS: [char; 3] = [',', ';', '\n'];
+
 #[derive(Debug)]
 pub struct Texts {
     /// One for each of `Game::cards`.
@@ -53,18 +57,23 @@ impl CardText {
         };
         let marked_up = |pieces: Vec<Piece>| markup::parse(&pieces, &game.replace);
         let name = game.tts.name.as_ref().map_or_else(|| vec![Piece::Value(card.name.clone())], &mut pieces);
-        let text = Self {
+        let mut text = Self {
             name: one_line(&marked_up(name)),
             description: game.tts.description.as_ref().map(|setting| bbcode::styled(&marked_up(pieces(setting)))),
             // Scripts read these two, often as JSON, so they have no markup.
             gm_notes: game.tts.gm_notes.as_ref().map(|setting| as_typed(&pieces(setting))),
             tags: tags(game.tts.tags.iter().map(|setting| as_typed(&pieces(setting)))),
         };
+        let cell = |heading: &str| Some(card.cells[game.tables[card.table].column(heading)?].clone());
+        let [name, tooltip, own_tags] = VERBATIM_COLUMNS.map(|heading| cell(heading).filter(|cell| !cell.is_empty()));
+        text.name = name.unwrap_or(text.name);
+        text.description = tooltip.or(text.description);
+        text.tags = own_tags.map_or(text.tags, |tags| tags.lines().map(str::to_owned).collect());
         faults.check().map(|_| text)
     }
 }
 
-fn one_line(inlines: &[Inline]) -> String {
+pub fn one_line(inlines: &[Inline]) -> String {
     let plain = bbcode::plain(inlines);
     bbcode::defused(&plain.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" "))
 }
@@ -77,7 +86,7 @@ fn as_typed(pieces: &[Piece]) -> String {
 fn tags(values: impl Iterator<Item = String>) -> Vec<String> {
     let mut tags: Vec<String> = Vec::new();
     for value in values {
-        tags.extend(value.split([',', ';', '\n']).map(str::trim).filter(|tag| !tag.is_empty()).map(str::to_owned));
+        tags.extend(value.split(TAG_SEPARATORS).map(str::trim).filter(|tag| !tag.is_empty()).map(str::to_owned));
     }
     let mut seen = std::collections::HashSet::new();
     tags.retain(|tag| seen.insert(tag.clone()));

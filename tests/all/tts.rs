@@ -332,6 +332,27 @@ fn imported_and_built(sandbox: &Sandbox, cards: &[Value]) -> Vec<Value> {
 }
 
 #[test]
+fn import_loses_nothing_that_a_save_says_of_a_card() {
+    let said = [
+        ("Description", json!("50%n, C:\\new <br> *a* {b}")),
+        ("Description", json!("[FF0000]Hot[-]\n[u]x[/u]")),
+        ("Nickname", json!("[00FF00]Elf[-] 5%n")),
+        ("GMNotes", json!("{\"a\": 1}")),
+        ("Tags", json!(["a, b", "c"])),
+        ("LuaScript", json!("print(1)")),
+    ];
+    let mut cards = vec![card("Elf", 100); said.len()];
+    cards.iter_mut().zip(&said).for_each(|(card, (field, value))| card[field] = value.clone());
+    let sandbox = Sandbox::new();
+    let built = imported_and_built(&sandbox, &cards);
+    assert_eq!(built.len(), cards.len());
+    for (built, (field, value)) in built.iter().zip(&said[..5]) {
+        assert_eq!(built[field], *value);
+    }
+    assert_eq!(sandbox.read("game/scripts/Elf-6.lua"), "print(1)");
+}
+
+#[test]
 fn imported_text_is_never_a_formula() {
     let mut cards = [card("=1+1", 100), card("-2", 101)];
     (cards[0]["Description"], cards[1]["GMNotes"]) = ("@SUM(1)".into(), "+1".into());

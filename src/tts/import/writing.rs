@@ -4,10 +4,12 @@ use std::fmt::Write;
 
 use super::pictures::Cuttings;
 use super::{Card, Import};
+use crate::expr::Piece;
 use crate::files::safe_name;
 use crate::game::{GAME_FILE, UniqueNames, id_from};
-use crate::tts::bbcode;
+use crate::markup;
 use crate::tts::catalog::LENGTH_AT_SCALE_1;
+use crate::tts::{bbcode, texts};
 use crate::units::{CARD_SIZES, MM, POKER, Size};
 
 /// How far a cell's shape may be from a card size's and still be taken for it.
@@ -68,19 +70,37 @@ impl Import {
     }
 
     fn table(&self, cards: &[&Card]) -> String {
+        let verbatim: Vec<[String; 3]> = cards.iter().map(|card| card.verbatim_cells()).collect();
+        let is_used = [0, 1, 2].map(|column| verbatim.iter().any(|cells| !cells[column].is_empty()));
         // The byte order mark makes spreadsheet programs read it as UTF-8.
         let mut table = csv::Writer::from_writer("\u{feff}".as_bytes().to_vec());
-        let mut row = |cells: [&str; 8]| {
-            let cells = cells.into_iter().map(never_a_formula);
+        let mut row = |cells: [&str; 8], verbatim: [&str; 3]| {
+            let verbatim = verbatim.into_iter().zip(is_used).filter_map(|(cell, is_used)| is_used.then_some(cell));
+            let cells = cells.into_iter().chain(verbatim).map(never_a_formula);
             table.write_record(cells).expect("rows are equally long, and go to memory");
         };
-        row(["id", "name", "copies", "text", "tags", "gm notes", "face", "back"]);
-        for Card { id, name, copies, said, face, back, .. } in cards {
+        row(["id", "name", "copies", "text", "tags", "gm notes", "face", "back"], texts::VERBATIM_COLUMNS);
+        for (Card { id, name, copies, said, face, back, .. }, verbatim) in cards.iter().zip(&verbatim) {
             let (text, tags) = (bbcode::as_markup(&said.description), said.tags.join("; "));
             let (face, back) = (&self.cuts[face], &self.cuts[back]);
-            row([id, name, &copies.to_string(), &text, &tags, &said.gm_notes, face, back]);
+            let verbatim = verbatim.each_ref().map(String::as_str);
+            row([id, name, &copies.to_string(), &text, &tags, &said.gm_notes, face, back], verbatim);
         }
         String::from_utf8_lossy(&table.into_inner().unwrap_or_default()).into_owned()
+    }
+}
+
+impl Card {
+    /// Its name, tooltip and tags as the save has them, each only if a build would not give it back from its usual cell.
+    fn verbatim_cells(&self) -> [String; 3] {
+        let (said, read) = (&self.said, |cell: &str| markup::parse(&[Piece::Value(cell.to_owned())], &[]));
+        let tooltip = bbcode::styled(&read(&bbcode::as_markup(&said.description)));
+        let cells = [
+            (texts::one_line(&read(&self.name)) != said.nickname, said.nickname.clone()),
+            (tooltip != said.description, said.description.clone()),
+            (said.tags.iter().any(|tag| tag.contains(texts::TAG_SEPARATORS)), said.tags.join("\n")),
+        ];
+        cells.map(|(is_needed, cell)| if is_needed { cell } else { String::new() })
     }
 }
 
