@@ -5,7 +5,7 @@ use std::io::Read;
 
 use super::check::{Checker, game_around, open_input, source_for, unreadable};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
-use crate::files::{Location, MB, decode_text};
+use crate::files::{Location, MB, decode_list};
 use crate::game::Game;
 use crate::game::deck_list::DeckList;
 use crate::games::RULESETS;
@@ -33,7 +33,7 @@ impl Checker {
         if bytes.len() as u64 > LARGEST_LIST {
             return Err(Diagnostic::error("the deck list is over the limit of 10 MB").at(Place::file(name)).into());
         }
-        let text = decode_text(&bytes);
+        let text = decode_list(&bytes);
         if text.trim_start().starts_with('{') {
             return self.check_save(name, rules, &Save::parse(&file, text.as_bytes().to_vec())?);
         }

@@ -2,24 +2,22 @@
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
-use encoding_rs::{Decoder, Encoding};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::text::utf16_of;
-use super::{MB, decode_text};
+use super::MB;
+use super::legacy_encoding::guess_by_words;
+use super::text::{utf16_of, with_plain_line_ends};
 
 const LONGEST_LINE: u64 = 10 * MB;
 
-/// Calls `each` with every line, decoded as [`decode_text`] does.
+/// Calls `each` with every line, decoded as [`decode_list`](super::decode_list) does.
 pub fn for_each_line(mut input: impl Read, mut each: impl FnMut(&str)) -> io::Result<()> {
     let mut head = Vec::new();
     input.by_ref().take(4).read_to_end(&mut head)?;
-    let encoding = utf16_of(&head);
-    let input = Cursor::new(head).chain(input);
-    let mut input: Box<dyn BufRead> = match encoding {
-        Some(encoding) => Box::new(BufReader::new(Transcoder::new(input, encoding))),
-        None => Box::new(BufReader::with_capacity(1 << 16, input)),
-    };
-    let mut line = Vec::new();
+    let mut unicode = DecodeReaderBytesBuilder::new();
+    unicode.encoding(utf16_of(&head)).utf8_passthru(true).strip_bom(true);
+    let mut input = BufReader::with_capacity(1 << 16, unicode.build(Cursor::new(head).chain(input)));
+    let (mut line, mut legacy) = (Vec::new(), None);
     while input.by_ref().take(LONGEST_LINE + 1).read_until(b'\n', &mut line)? > 0 {
         if line.len() as u64 > LONGEST_LINE {
             return Err(io::Error::other(format!("a line is over the limit of {} MB", LONGEST_LINE / MB)));
@@ -27,41 +25,16 @@ pub fn for_each_line(mut input: impl Read, mut each: impl FnMut(&str)) -> io::Re
         let end = line.iter().rposition(|byte| !matches!(byte, b'\r' | b'\n')).map_or(0, |last| last + 1);
         match str::from_utf8(&line[..end]) {
             Ok(text) if !line[..end].contains(&b'\r') => each(text),
-            _ => decode_text(&line[..end]).split('\n').for_each(&mut each),
+            Ok(text) => with_plain_line_ends(text.into()).split('\n').for_each(&mut each),
+            Err(_) => {
+                // One guess for the file, from as much of it as has been read, so that a name is always the same.
+                let charset = *legacy.get_or_insert_with(|| guess_by_words(&[&line, input.buffer()].concat()));
+                with_plain_line_ends(charset.decode(&line[..end]).into()).split('\n').for_each(&mut each);
+            }
         }
         line.clear();
     }
     Ok(())
-}
-
-/// Reads UTF-16 as UTF-8.
-struct Transcoder<R> {
-    input: R,
-    decoder: Option<Decoder>,
-    decoded: Cursor<String>,
-}
-
-impl<R> Transcoder<R> {
-    fn new(input: R, encoding: &'static Encoding) -> Self {
-        Self { input, decoder: Some(encoding.new_decoder_with_bom_removal()), decoded: Cursor::default() }
-    }
-}
-
-impl<R: Read> Read for Transcoder<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let mut chunk = [0; 4096];
-        loop {
-            let given = self.decoded.read(buffer)?;
-            let Some(decoder) = self.decoder.as_mut().filter(|_| given == 0 && !buffer.is_empty()) else {
-                return Ok(given);
-            };
-            let size = self.input.read(&mut chunk)?;
-            let mut text = String::with_capacity(2 * chunk.len());
-            let _ = decoder.decode_to_string(&chunk[..size], &mut text, size == 0);
-            self.decoded = Cursor::new(text);
-            self.decoder.take_if(|_| size == 0);
-        }
-    }
 }
 
 #[cfg(test)]
@@ -70,7 +43,7 @@ mod tests {
 
     #[test]
     fn every_encoding_and_line_end_gives_the_same_lines() {
-        let long = "é".repeat(5000);
+        let long = "café ".repeat(5000);
         let text = format!("a\r\n\r\n{long}\rlast");
         let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
         let windows = text.chars().map(|c| c as u8).collect();

@@ -6,6 +6,7 @@
 
 mod embedded;
 mod git;
+pub mod legacy_encoding;
 mod lines;
 mod listings;
 mod location;
@@ -23,7 +24,7 @@ pub use names::{folded, safe_name};
 #[allow(unused_imports, reason = "its callers are on their way")]
 pub use overwrite::{Inputs, Overwrite, is_input, not_ours, protect_inputs};
 pub use read_log::ReadLog;
-pub use text::decode_text;
+pub use text::{decode_list, decode_text};
 pub use turn::Turn;
 #[allow(unused_imports, reason = "its callers are on their way")]
 pub use write::{

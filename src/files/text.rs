@@ -2,14 +2,28 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, WINDOWS_1252};
+
+use super::legacy_encoding::{guess_by_words, unmarked_utf16};
 
 /// Decodes UTF-8, UTF-16 or, failing those, Windows-1252. Drops a byte order mark and ends every line with `\n`.
 pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
-    let text = match utf16_of(bytes).or_else(|| Some(Encoding::for_bom(bytes)?.0)) {
-        Some(encoding) => encoding.decode_with_bom_removal(bytes).0,
-        None => str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::Borrowed),
-    };
+    with_plain_line_ends(unicode(bytes).unwrap_or_else(|| WINDOWS_1252.decode_without_bom_handling(bytes).0))
+}
+
+/// The same for a deck list or a record. It names the cards of a table, so its encoding is guessed as a table's is.
+pub fn decode_list(bytes: &[u8]) -> Cow<'_, str> {
+    with_plain_line_ends(unicode(bytes).unwrap_or_else(|| guess_by_words(bytes).decode(bytes).into()))
+}
+
+fn unicode(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    match utf16_of(bytes).or_else(|| Some(Encoding::for_bom(bytes)?.0)) {
+        Some(encoding) => Some(encoding.decode_with_bom_removal(bytes).0),
+        None => str::from_utf8(bytes).ok().map(Cow::Borrowed),
+    }
+}
+
+pub fn with_plain_line_ends(text: Cow<'_, str>) -> Cow<'_, str> {
     if text.contains('\r') {
         text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n").into()
     } else {
@@ -17,13 +31,9 @@ pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
     }
 }
 
-/// The kind of UTF-16 that a text begins in, if any.
+/// The kind of UTF-16 that a text begins in, if it has no byte order mark.
 pub fn utf16_of(bytes: &[u8]) -> Option<&'static Encoding> {
-    match bytes {
-        [0xff, 0xfe, ..] | [1..=255, 0, _, 0, ..] => Some(UTF_16LE),
-        [0xfe, 0xff, ..] | [0, 1..=255, 0, ..] => Some(UTF_16BE),
-        _ => None,
-    }
+    unmarked_utf16(bytes.get(..4)?).filter(|_| Encoding::for_bom(bytes).is_none())
 }
 
 #[cfg(test)]

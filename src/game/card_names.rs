@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::Card;
 use super::notation::{name_key, unquoted, without_full_stop};
 use crate::diagnostic::Diagnostic;
+use crate::files::legacy_encoding::other_readings;
 use crate::files::safe_name;
 
 #[derive(Clone, Debug, Default)]
@@ -75,7 +76,9 @@ impl CardNames {
         let known = |text: &str| {
             Some(name_key(text)).filter(|key| self.by_name.contains_key(key) || self.by_id.contains_key(key))
         };
-        known(name).or_else(|| known(unquoted(without_full_stop(typed)))).or_else(|| known(&format!("{name}.")))
+        let unstopped = unquoted(without_full_stop(typed));
+        let misread = || other_readings(unstopped).find_map(|other| known(&other));
+        known(name).or_else(|| known(unstopped)).or_else(|| known(&format!("{name}."))).or_else(misread)
     }
 
     /// The fault has no place: the caller knows where the name was typed.

@@ -1,5 +1,6 @@
 //! Designers' tables, as `list` reads them.
 
+mod deck_lists;
 mod number_formats;
 
 use serde_json::{Value, json};

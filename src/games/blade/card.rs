@@ -117,7 +117,8 @@ impl Deck {
         let mut deck = Self { edition, names: CardNames::of(&game.cards), ..Self::default() };
         let mut faults = Diagnostics::default();
         for row in &game.cards {
-            let Some(card) = Card::named(row.name.trim()).or_else(|| Card::named(&row.id)) else {
+            let stored = || Card::named(&row.stored(game.tables[row.table].roles.title?));
+            let Some(card) = Card::named(row.name.trim()).or_else(stored).or_else(|| Card::named(&row.id)) else {
                 let fault = Diagnostic::error(format!("the rules of Blade know no card \"{}\"", row.name));
                 faults.push(fault.at(game.place(row, game.column(row, "name"))).suggest(&row.name, NAMES));
                 continue;
