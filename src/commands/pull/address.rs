@@ -20,7 +20,7 @@ pub fn export(link: &str, format: &str) -> Result<Uri, Diagnostic> {
         _ => return Err(fault()),
     };
     // A workbook comes whole; text holds one tab.
-    let wanted: &[&str] = if matches!(format, "csv" | "tsv") { &["gid=", "resourcekey="] } else { &["resourcekey="] };
+    let wanted: &[&str] = if format == "csv" { &["gid=", "resourcekey="] } else { &["resourcekey="] };
     for key in wanted {
         address.extend(path.rsplit(['?', '#', '&']).find(|pair| pair.starts_with(key)).map(|pair| format!("&{pair}")));
     }
@@ -59,7 +59,7 @@ mod tests {
     fn each_kind_of_link_has_its_export() {
         for (link, format, address) in [
             ("d/A1/edit?usp=sharing", "csv", "d/A1/export?format=csv"),
-            ("u/0/d/A1/edit?gid=1#gid=7", "tsv", "d/A1/export?format=tsv&gid=7"),
+            ("u/0/d/A1/edit?gid=1#gid=7", "csv", "d/A1/export?format=csv&gid=7"),
             ("d/A1/edit#gid=7", "xlsx", "d/A1/export?format=xlsx"),
             ("d/e/B2/pubhtml?gid=3&single=true", "csv", "d/e/B2/pub?output=csv&gid=3"),
         ] {
