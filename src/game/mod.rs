@@ -10,6 +10,7 @@ pub mod notation;
 mod open;
 mod print_settings;
 mod recall;
+mod replace;
 mod scope;
 mod settings;
 mod tables;
@@ -24,6 +25,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Place};
 use crate::document::Span;
 use crate::expr::{Fault, Headings, Interpolation, Value};
 use crate::files::Location;
+use crate::markup::Shorthand;
 use crate::table::{Numbers, Options, Roles, heading_key, stored};
 use crate::units::Size;
 
@@ -54,8 +56,7 @@ pub struct Game {
     pub cards: Vec<Card>,
     /// After `split-by`; never empty of cards.
     pub decks: Vec<Deck>,
-    /// (typed, meant).
-    pub replace: Vec<(String, String)>,
+    pub replace: Vec<Shorthand>,
     /// Old id to new id.
     pub renamed: BTreeMap<String, String>,
     pub glossary: Vec<(String, String)>,

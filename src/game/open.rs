@@ -84,7 +84,7 @@ impl Game {
             tables: Vec::new(),
             cards: Vec::new(),
             decks: Vec::new(),
-            replace: pairs(&settings.replace).filter(|(typed, _)| !typed.is_empty()).collect(),
+            replace: settings.replace.as_ref().map(|entries| entries.0.clone()).unwrap_or_default(),
             renamed: BTreeMap::new(),
             glossary: pairs(&settings.glossary).collect(),
             tts: tts_text(settings.tts.as_deref().unwrap_or(&TtsSettings::default()), faults),

@@ -1,6 +1,7 @@
 //! The keys of game.toml. Their comments are the descriptions in its JSON Schema.
 
 use super::PrintSettings;
+use super::replace::Replacements;
 use super::tts_table::TtsTable;
 use super::written::{FromNode, Pairs, Scalar, Written, toml_table};
 use crate::diagnostic::{Diagnostic, Diagnostics};
@@ -30,7 +31,7 @@ toml_table! {
         /// The decks. Default: one deck of everything.
         decks "deck": Vec<Written<DeckSettings>>,
         /// Shorthand in cells, and what it stands for.
-        replace "replace": Pairs,
+        replace "replace": Replacements,
         /// Old card ids and their new ones, so that saves and marks follow the card.
         renamed "renamed": Pairs,
         /// Terms and their texts, read in a template as glossary[term].

@@ -31,6 +31,35 @@ fn words(pdf: &Pdf) -> Vec<String> {
     pdf.says("pdftotext", "-raw", "-").split_whitespace().map(str::to_owned).collect()
 }
 
+fn with_replace(table: &str, entries: &str) -> Sandbox {
+    let sandbox = text_game(table, "");
+    sandbox.write("game/game.toml", format!("{}[replace]\n{entries}\n", sandbox.read("game/game.toml")));
+    sandbox
+}
+
+#[test]
+fn shorthand_inside_a_word_is_replaced_with_a_warning_that_offers_whole_words() {
+    let sandbox = with_replace("name,text\nEel,Guardian Eel: Guard.\n", "Guard = 'Wall'");
+    let mended = "\"Guard\" = { with = \"Wall\", whole-word = true }";
+    sandbox.run(&format!("{BUILD} --strict")).exits(1).says(&["inside the word \"Guardian\"", mended]);
+    assert_eq!(words(&printed(&sandbox, "")), ["Wallian", "Eel:", "Wall."]);
+
+    sandbox.edit("game/game.toml", "Guard = 'Wall'", mended).run(&format!("{BUILD} --strict")).ok();
+    assert_eq!(words(&printed(&sandbox, "")), ["Guardian", "Eel:", "Wall."]);
+
+    sandbox.edit("game/game.toml", "true", "false").run(&format!("{BUILD} --strict")).ok();
+    assert_eq!(words(&printed(&sandbox, "")), ["Wallian", "Eel:", "Wall."]);
+
+    sandbox.edit("game/game.toml", "with = \"Wall\",", "").run(BUILD).exits(2).says(&["game.toml", "add with ="]);
+}
+
+#[test]
+fn costs_and_bracketed_shorthand_cut_no_word() {
+    let sandbox = with_replace("name,text\nCost,2WWU a[X]b c\\nW\n", "W = 'w'\nU = 'u'\n'[X]' = 'x'");
+    sandbox.run(&format!("{BUILD} --strict")).ok();
+    assert_eq!(words(&printed(&sandbox, "")), ["2wwu", "axb", "c", "w"]);
+}
+
 #[test]
 fn a_figure_is_one_piece_at_any_width() {
     const FIGURES: [&str; 9] = ["+1/+1", "-1/-1", "−2/−0", "–1/–1", "2/3", "X/X", "-X/-X", "*/*", "(+X/+0)"];

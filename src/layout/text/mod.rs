@@ -13,7 +13,8 @@ use super::job::{Job, Origin};
 use super::lookup::{Lookup, for_each_instance};
 use super::page::Page;
 use crate::diagnostic::Diagnostic;
-use crate::markup::{self, Inline};
+use crate::expr::Piece;
+use crate::markup::{self, CutWord, Inline};
 use crate::scene::{Color, Item, Rect};
 use crate::template::{Align, Layer, VerticalAlign};
 use crate::units::{MM, SAFE_MARGIN};
@@ -48,6 +49,11 @@ impl<'a> Paragraph<'a> {
         let (job, text) = (keys.job, keys.written(|k| &k.text)?);
         let pieces = job.keep(text.value.pieces(&keys.scope), Some(&text.span))?;
         let origin = job.origin(Some(&text.span), &pieces.columns);
+        for Piece::Literal(text) | Piece::Value(text) in &pieces.value {
+            if let Some(cut) = markup::cut_word(text, &job.game.replace) {
+                job.report(cut_word_warning(&cut), origin);
+            }
+        }
         let inlines = markup::parse(&pieces.value, &job.game.replace);
         Self::new(job, &inlines, Style::new(keys, usual_align), origin)
     }
@@ -66,6 +72,14 @@ impl<'a> Paragraph<'a> {
         let baseline = style.size * (style.line_height + font.ascent - font.descent) / 2.0;
         Some(Self { cap_height: font.cap_height * style.size, baseline, style, origin, hard_lines })
     }
+}
+
+fn cut_word_warning(CutWord { word, by }: &CutWord) -> Diagnostic {
+    let [typed, meant] = [&by.typed, &by.meant].map(|text| serde_json::Value::from(text.as_str()));
+    Diagnostic::warning(format!("[replace] changes {typed} inside the word \"{word}\"")).hint(format!(
+        "for whole words only, write {typed} = {{ with = {meant}, whole-word = true }} in game.toml; \
+         false in place of true keeps this result"
+    ))
 }
 
 impl<'a> TextBlock<'a> {

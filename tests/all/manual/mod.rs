@@ -118,7 +118,7 @@ fn faces(sandbox: &Sandbox, game: &str) -> RgbImage {
 fn printed(sandbox: &Sandbox, path: &str) -> RgbImage {
     let sheets: Vec<RgbImage> = if path.ends_with(".pdf") {
         let pdf = Pdf::open(sandbox.path(path));
-        (1..=pdf.pages().min(2)).map(|page| pdf.render(page, "-r 100")).collect()
+        (1..=pdf.pages().min(2)).map(|page| pdf.render(page, "-scale-to 900")).collect()
     } else {
         let pictures = sandbox.files(path).into_keys().filter(|name| name.ends_with(".png"));
         pictures.take(2).map(|name| sandbox.picture(&format!("{path}/{name}"))).collect()

@@ -1,8 +1,12 @@
 //! The little markup of cells and templates: bold, italic, icons and line breaks.
 
+mod shorthand;
+
 use std::borrow::Cow;
 
 use crate::expr::{Piece, is_icon_name};
+use shorthand::expand;
+pub use shorthand::{CutWord, Shorthand, cut_word};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Inline {
@@ -41,8 +45,7 @@ enum Token<'a> {
     },
 }
 
-/// `replace` is the game's shorthand, as (typed, meant) pairs.
-pub fn parse(pieces: &[Piece], replace: &[(String, String)]) -> Vec<Inline> {
+pub fn parse(pieces: &[Piece], replace: &[Shorthand]) -> Vec<Inline> {
     let texts: Vec<Cow<str>> =
         pieces.iter().map(|(Piece::Literal(text) | Piece::Value(text))| expand(text, replace)).collect();
     let mut tokens = Vec::new();
@@ -62,24 +65,6 @@ pub fn parse(pieces: &[Piece], replace: &[(String, String)]) -> Vec<Inline> {
 
 /// Stands for a value beside the template's text.
 const VALUE: char = '\u{fffc}';
-
-/// Replaces shorthand in one pass, the longest first, so that what it means is never replaced again.
-fn expand<'a>(text: &'a str, replace: &[(String, String)]) -> Cow<'a, str> {
-    let used: Vec<_> = replace.iter().filter(|(typed, _)| !typed.is_empty() && text.contains(typed)).collect();
-    if used.is_empty() {
-        return text.into();
-    }
-    let (mut expanded, mut rest) = (String::new(), text);
-    while let Some(first) = rest.chars().next() {
-        let found = used.iter().filter(|(typed, _)| rest.starts_with(typed)).max_by_key(|(typed, _)| typed.len());
-        // An icon's name is not shorthand: with fire = "{fire}", a typed {fire} stays as it is.
-        let kept = icon_at(rest).map_or(first.len_utf8(), |name| name.len() + 2);
-        let (length, meant) = found.map_or((kept, &rest[..kept]), |(typed, meant)| (typed.len(), meant));
-        expanded += meant;
-        rest = &rest[length..];
-    }
-    expanded.into()
-}
 
 fn icon_at(text: &str) -> Option<&str> {
     let inside = text.strip_prefix('{')?;
@@ -225,7 +210,11 @@ mod tests {
     use super::*;
 
     fn shown(pieces: &[Piece]) -> String {
-        let replace = [("⚔", "{sword}"), ("⚔⚔", "{war}"), ("sword", "blade")].map(|(a, b)| (a.into(), b.into()));
+        let replace = [("⚔", "{sword}"), ("⚔⚔", "{war}"), ("sword", "blade")].map(|(typed, meant)| Shorthand {
+            typed: typed.into(),
+            meant: meant.into(),
+            whole_word: None,
+        });
         let show = |inline| match inline {
             Inline::Text { text, bold: false, italic: false } => text,
             Inline::Text { text, bold, italic } => {
