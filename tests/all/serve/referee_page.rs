@@ -138,7 +138,7 @@ fn a_blast_left_to_chance_is_recorded_and_a_double_tap_counts_once() {
     let moves = || server.get(&game).ok()["story"].as_array().unwrap().len();
     tap_each(&browser, "Blast").sees("#back", "").tap("#undo", "").until("!document.querySelector('#back')");
     assert_eq!(moves(), 2);
-    tap_each(&browser, "Blast, Leave it to chance").sees("#notice", "of 10").sees(".side:not(.due)", "9 in hand");
+    tap_each(&browser, "Blast, Leave it to chance").sees("#notice", "of 10").sees(".side:not(.due) .counts", "9 in hand");
     browser.double_tap("#undo", "").sees("#last", "Undone: Ann plays Blast");
     assert_eq!(moves(), 2);
     browser.tap("#redo", "").sees("#last", "Ann plays Blast").double_tap("#pad button", "1 (loses)");
@@ -186,7 +186,7 @@ fn a_forbidden_play_gives_its_rule_and_a_long_lineup_fits_a_small_phone() {
     );
     let (browser, _) = carry_on(&server, &record);
     for size in [(375, 553), (320, 568)] {
-        browser.resize(size).sees(".side.due", "Otter 2").until(
+        browser.resize(size).sees(".due .blank", "Otter 2").until(
             "[...document.querySelectorAll('.unit .picture')].map(card => card.getBoundingClientRect())
                 .filter((box, index, all) => box.right <= innerWidth && box.bottom <= board.getBoundingClientRect().bottom &&
                     all.slice(0, index).every(other => other.right <= box.left + 1 || other.bottom <= box.top)).length == 9",
@@ -194,12 +194,12 @@ fn a_forbidden_play_gives_its_rule_and_a_long_lineup_fits_a_small_phone() {
         browser.until("document.documentElement.scrollHeight <= innerHeight && document.querySelector('.choices').clientHeight > 150");
     }
     tap_each(&browser, "Postern Key, Old Bulwark").tap("#notice button", "rule C18").tap("#back", "");
-    tap_each(&browser, "Fear: Meadow Hare").sees("#pad .key", "Meadow Hare (another copy)").sees(".due", "up to");
+    tap_each(&browser, "Fear: Meadow Hare").sees("#pad .key", "Meadow Hare (another copy)").sees(".due .counts", "up to");
     for (label, rule) in [("Association: Moat Swan", "rule C14"), ("Meadow Hare", "rule C17")] {
         browser.value("document.querySelector('#pad details').open = true");
         browser.tap(".barred", label).tap("#notice button", rule);
     }
-    tap_each(&browser, "Otter 9").sees(".side.due", "Otter 9").is_sound();
+    tap_each(&browser, "Otter 9").sees(".due .blank", "Otter 9").is_sound();
 }
 
 #[test]
