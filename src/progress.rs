@@ -11,11 +11,6 @@ pub trait Progress: Sync {
     fn check_stopped(&self) -> Result<(), Diagnostic> {
         Ok(())
     }
-
-    #[allow(dead_code, reason = "its callers are moving to `add_total`")]
-    fn expect(&self, steps: usize) {
-        self.add_total(steps);
-    }
 }
 
 /// For callers that show nothing.

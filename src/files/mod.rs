@@ -21,15 +21,12 @@ pub use lines::for_each_line;
 pub use listings::Listings;
 pub use location::Location;
 pub use names::{folded, safe_name};
-#[allow(unused_imports, reason = "its callers are on their way")]
 pub use overwrite::{Inputs, Overwrite, is_input, not_ours, protect_inputs};
 pub use read_log::ReadLog;
 pub use text::{decode_list, decode_text};
 pub use turn::Turn;
-#[allow(unused_imports, reason = "its callers are on their way")]
 pub use write::{
-    NewFile, clear_leftovers, create_folder, folder_of, holds, with_retries, write, write_atomically, write_error,
-    write_if_changed,
+    NewFile, clear_leftovers, create_folder, folder_of, holds, with_retries, write, write_error, Written,
 };
 
 /// A decimal megabyte, the unit of the size limits.

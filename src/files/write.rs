@@ -17,7 +17,6 @@ const PREFIX: &str = ".cardwright-";
 const SUFFIX: &str = ".tmp";
 
 #[derive(Default)]
-#[allow(dead_code, reason = "its callers are on their way")]
 pub struct Written {
     /// False if the file already held those bytes.
     pub changed: bool,
@@ -158,14 +157,4 @@ pub fn write_error(path: &Path, error: &io::Error) -> Diagnostic {
     };
     let fault = Diagnostic::error(format!("cannot write {}: {error}", path.display()));
     fault.of_kind(Kind::CannotWrite).at(Place::file(path.display())).hint(hint)
-}
-
-#[allow(dead_code, reason = "its callers are moving to `write`")]
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-    write(path, bytes, Overwrite::Ours).map(drop)
-}
-
-#[allow(dead_code, reason = "its callers are moving to `write`")]
-pub fn write_if_changed(path: &Path, bytes: &[u8]) -> Result<bool, Diagnostic> {
-    write(path, bytes, Overwrite::Ours).map(|written| written.changed)
 }

@@ -162,11 +162,6 @@ impl Game {
         self.tables[card.table].column(heading)
     }
 
-    /// The card's cell under this heading.
-    pub fn cell<'a>(&self, card: &'a Card, heading: &str) -> Option<&'a str> {
-        self.column(card, heading).map(|column| card.cells[column].as_str())
-    }
-
     /// The card's cell in that column, or its row.
     pub fn place(&self, card: &Card, column: Option<usize>) -> Place {
         let table = &self.tables[card.table];

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::{Match, header_value};
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::digest::Digest;
-use crate::files::{Location, MB, write_if_changed};
+use crate::files::{Location, MB, Overwrite, write};
 use crate::game::deck_list::DeckList;
 use crate::game::notation::clean;
 use crate::game::{GAME_FILE, Game};
@@ -139,7 +139,7 @@ fn keep(game: &Game, kept: &Path) -> Result<PathBuf> {
     let hashes: String = files.iter().map(|(name, bytes)| format!("{name}{}", Digest::of_bytes(bytes))).collect();
     let folder = kept.join(Digest::of(hashes.as_str()).to_string());
     for (name, bytes) in &files {
-        write_if_changed(&folder.join(name), bytes)?;
+        write(&folder.join(name), bytes, Overwrite::Ours)?;
     }
     Ok(files.pop().filter(|_| game.file.is_none()).map_or(folder.clone(), |(table, _)| folder.join(table)))
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Match, header_value, last_record};
 use crate::diagnostic::{Diagnostic, Place, Result};
-use crate::files::{Location, MB, Turn, create_folder, write_atomically};
+use crate::files::{Location, MB, Overwrite, Turn, create_folder, write};
 use crate::game::Game;
 use crate::games::RULESETS;
 use crate::rules::record::Players;
@@ -86,7 +86,7 @@ impl RecordSession {
             left = Some(std::mem::replace(&mut self.file, free));
         }
         self.on_disk = self.earlier.clone() + &self.game.referee.text();
-        write_atomically(&self.file, self.on_disk.as_bytes())?;
+        write(&self.file, self.on_disk.as_bytes(), Overwrite::Ours)?;
         Ok(left)
     }
 }

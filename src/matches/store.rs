@@ -9,7 +9,7 @@ use super::Match;
 use super::kept_cards::KeptCards;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::digest::Digest;
-use crate::files::{Location, MB, write_atomically, write_error};
+use crate::files::{Location, MB, Overwrite, write, write_error};
 use crate::rules::record::{Verdict, check_text};
 use crate::rules::view::{MoveReport, View};
 use crate::rules::{Referee, Refusal, Ruleset, Setup};
@@ -206,7 +206,7 @@ impl MatchStore {
             return Err(Diagnostic::error("the record is over the limit of 1 MB").into());
         }
         let game = self.resume(&text)?.into();
-        write_atomically(&file, text.as_bytes())?;
+        write(&file, text.as_bytes(), Overwrite::Ours)?;
         Ok(self.stored(id, game))
     }
 

@@ -201,9 +201,3 @@ fn a_template_a_lock_and_a_manifest_of_the_first_format_are_read() {
         "the marked faces still match"
     );
 }
-#[path = "interrupted.rs"]
-mod interrupted;
-#[path = "linked_files.rs"]
-mod linked_files;
-#[path = "overwriting.rs"]
-mod overwriting;

@@ -43,7 +43,7 @@ impl Series {
         let stint = games.div_ceil(BATCHES).clamp(1, LONGEST_STINT);
         let stints = games.div_ceil(stint);
         let mut batches = vec![Tally::default(); stints.min(BATCHES) as usize];
-        progress.expect(stints as usize);
+        progress.add_total(stints as usize);
         for round in (0..stints).step_by(BATCHES as usize) {
             let sources = recorder.as_ref().map(|recorder| &recorder.sources);
             let due = batches.par_iter_mut().enumerate().take((stints - round) as usize);

@@ -8,7 +8,7 @@ use axum::response::Response;
 use crate::commands::live::{Edition, Framing, Live};
 use crate::diagnostic::Result;
 use crate::digest::Digest;
-use crate::files::{Location, MB, write_atomically, write_if_changed};
+use crate::files::{Location, MB, Overwrite, write};
 use crate::game::Game;
 use crate::matches::{MatchStore, same_cards};
 use crate::rules::RulesetId;
@@ -56,9 +56,9 @@ pub fn faces(live: &Live, store: &MatchStore, ruleset: &RulesetId, cards: &Game)
     let faces = MatchCards { card_set: set.name, cards: faces.collect() };
     if let Some(list) = list {
         for scene in scenes.filter(|scene| !picture_file(store, scene.hash).exists()) {
-            write_atomically(&picture_file(store, scene.hash), &live.picture(scene, Framing::Small)?)?;
+            write(&picture_file(store, scene.hash), &live.picture(scene, Framing::Small)?, Overwrite::Ours)?;
         }
-        write_if_changed(&list, &serde_json::to_vec(&faces).unwrap_or_default())?;
+        write(&list, &serde_json::to_vec(&faces).unwrap_or_default(), Overwrite::Ours)?;
     }
     Ok((faces, false))
 }

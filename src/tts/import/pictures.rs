@@ -28,7 +28,7 @@ impl Import {
     pub fn cut(&mut self, cache: &Cache, folder: &Path, progress: &dyn Progress) -> Result<Cuttings, Diagnostic> {
         let mut cuttings = Cuttings::default();
         let cuts: Vec<(&Cut, &String)> = self.cuts.iter().collect();
-        progress.expect(cuts.len());
+        progress.add_total(cuts.len());
         for cuts in cuts.chunk_by(|a, b| a.0.url == b.0.url) {
             let url = &cuts[0].0.url;
             let sheet = cache.find(url).map(|file| Raster::open(&file)?.decode());
