@@ -18,7 +18,16 @@ fn main() -> io::Result<()> {
         files.insert(format!("fonts/{index:02}.otf"), path);
     }
     let entries: String = files.iter().map(|(name, path)| format!("({name:?}, include_bytes!({path:?})),\n")).collect();
-    fs::write(out.join("embedded.rs"), format!("&[\n{entries}]"))
+    fs::write(out.join("embedded.rs"), format!("&[\n{entries}]"))?;
+    if env::var_os("CARGO_CFG_WINDOWS").is_some() { describe_to_windows() } else { Ok(()) }
+}
+
+/// The icon, the version, and leave to use long paths.
+fn describe_to_windows() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=src/windows");
+    let mut resource = winresource::WindowsResource::new();
+    resource.set("ProductName", "Cardwright").set("FileDescription", "Cardwright");
+    resource.set_icon("src/windows/icon.ico").set_manifest_file("src/windows/manifest.xml").compile()
 }
 
 fn gather(folder: &Path, prefix: &str, files: &mut BTreeMap<String, PathBuf>) -> io::Result<()> {

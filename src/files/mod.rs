@@ -25,9 +25,7 @@ pub use overwrite::{Inputs, Overwrite, is_input, not_ours, protect_inputs};
 pub use read_log::ReadLog;
 pub use text::{decode_list, decode_text};
 pub use turn::Turn;
-pub use write::{
-    NewFile, clear_leftovers, create_folder, folder_of, holds, with_retries, write, write_error, Written,
-};
+pub use write::{NewFile, Written, clear_leftovers, create_folder, folder_of, holds, with_retries, write, write_error};
 
 /// A decimal megabyte, the unit of the size limits.
 pub const MB: u64 = 1_000_000;

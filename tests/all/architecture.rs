@@ -50,7 +50,9 @@ fn a_module_imports_only_from_the_rows_below_its_own() {
 
 #[test]
 fn only_the_games_and_help_text_name_a_shipped_game() {
-    for (_, file) in sources().filter(|(module, file)| module != "games" && module != "cli" && !file.ends_with("tests.rs")) {
+    for (_, file) in
+        sources().filter(|(module, file)| module != "games" && module != "cli" && !file.ends_with("tests.rs"))
+    {
         let text = fs::read_to_string(&file).unwrap().to_lowercase();
         let code = text.split("#[cfg(test)]").next().unwrap();
         assert!(!code.contains("blade") && !code.contains("crusaders"), "{}", file.display());

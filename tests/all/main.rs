@@ -1,5 +1,6 @@
 //! Every end-to-end test, in one binary so that it links once.
 
+mod architecture;
 mod color_profiles;
 mod diff;
 mod first_deck;
@@ -9,11 +10,10 @@ mod incremental;
 mod interrupted;
 mod layers;
 mod linked_files;
-mod overwriting;
-mod architecture;
-mod messages;
 mod manual;
 mod matches;
+mod messages;
+mod overwriting;
 mod pdf;
 mod pictures;
 mod poppler;

@@ -43,7 +43,12 @@ pub fn pull(game: &str, timeout: Duration) -> Result<(Vec<Pulled>, Diagnostics)>
     let mut pulled = Vec::new();
     for Download { link, path, bytes, cards } in downloads {
         let replaced = faults.keep(backup::replace(&folder, path, &bytes));
-        pulled.extend(replaced.map(|Written { changed, backup }| Pulled { file: link.file.clone(), cards, changed, backup }));
+        pulled.extend(replaced.map(|Written { changed, backup }| Pulled {
+            file: link.file.clone(),
+            cards,
+            changed,
+            backup,
+        }));
     }
     for file in files().map(|sheets| &sheets[0].file).filter(|file| pulled.iter().all(|it| it.file != **file)) {
         faults.push(Diagnostic::note(format!("{file} is left as it was")));

@@ -138,7 +138,9 @@ fn a_blast_left_to_chance_is_recorded_and_a_double_tap_counts_once() {
     let moves = || server.get(&game).ok()["story"].as_array().unwrap().len();
     tap_each(&browser, "Blast").sees("#back", "").tap("#undo", "").until("!document.querySelector('#back')");
     assert_eq!(moves(), 2);
-    tap_each(&browser, "Blast, Leave it to chance").sees("#notice", "of 10").sees(".side:not(.due) .counts", "9 in hand");
+    tap_each(&browser, "Blast, Leave it to chance")
+        .sees("#notice", "of 10")
+        .sees(".side:not(.due) .counts", "9 in hand");
     browser.double_tap("#undo", "").sees("#last", "Undone: Ann plays Blast");
     assert_eq!(moves(), 2);
     browser.tap("#redo", "").sees("#last", "Ann plays Blast").double_tap("#pad button", "1 (loses)");
@@ -194,7 +196,9 @@ fn a_forbidden_play_gives_its_rule_and_a_long_lineup_fits_a_small_phone() {
         browser.until("document.documentElement.scrollHeight <= innerHeight && document.querySelector('.choices').clientHeight > 150");
     }
     tap_each(&browser, "Postern Key, Old Bulwark").tap("#notice button", "rule C18").tap("#back", "");
-    tap_each(&browser, "Fear: Meadow Hare").sees("#pad .key", "Meadow Hare (another copy)").sees(".due .counts", "up to");
+    tap_each(&browser, "Fear: Meadow Hare")
+        .sees("#pad .key", "Meadow Hare (another copy)")
+        .sees(".due .counts", "up to");
     for (label, rule) in [("Association: Moat Swan", "rule C14"), ("Meadow Hare", "rule C17")] {
         browser.value("document.querySelector('#pad details').open = true");
         browser.tap(".barred", label).tap("#notice button", rule);
