@@ -49,7 +49,7 @@ pub struct Game {
     pub folder: Location,
     /// game.toml; `None` for a bare table.
     pub file: Option<Location>,
-    /// `blade` or `crusaders`.
+    /// The `rules` key.
     pub rules: Option<String>,
     pub tables: Vec<CardTable>,
     /// Of every table, in order.
