@@ -31,6 +31,15 @@ impl Game {
     }
 
     pub fn open_with(location: &Location, opening: &OpenOptions) -> Result<Self> {
+        Self::open_unsaved(location, opening, &[])
+    }
+
+    /// The game as it would be if these tables' files held these bytes.
+    pub fn open_unsaved(location: &Location, opening: &OpenOptions, unsaved: &[(&Location, &[u8])]) -> Result<Self> {
+        let read = |file: &Location, options: &Options| match unsaved.iter().find(|(name, _)| *name == file) {
+            Some((_, bytes)) => table::parse(file, bytes.to_vec(), options),
+            None => table::read(file, options),
+        };
         let mut faults = Diagnostics::default();
         let file = game_file(location);
         let settings = file.as_ref().map(|file| read_settings(file, &mut faults)).transpose()?.unwrap_or_default();
@@ -40,7 +49,7 @@ impl Game {
         let mut add = |file: Option<Location>, entry: &TableSettings, faults: &mut Diagnostics| {
             let format = format.of_table(entry, faults);
             let table =
-                file.as_ref().and_then(|file| faults.keep(table::read(file, &opening.options.or(entry.options()))));
+                file.as_ref().and_then(|file| faults.keep(read(file, &opening.options.or(entry.options()))));
             let Some((file, mut table)) = file.zip(table) else { return is_whole = false };
             if opening.explains || !table.is_plain {
                 faults.push(table.summary.clone());
