@@ -4,20 +4,19 @@ mod address;
 mod backup;
 mod fetch;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, Severity};
 use crate::files::{Location, Written};
 use crate::game::{Game, Link, OpenOptions, links};
+use crate::games::RULESETS;
 use crate::table;
 
 pub struct Pulled {
     pub file: Location,
     pub cards: usize,
     pub changed: bool,
-    /// Where the old table was kept.
-    pub backup: Option<PathBuf>,
 }
 
 struct Download<'a> {
@@ -42,13 +41,9 @@ pub fn pull(game: &str, timeout: Duration) -> Result<(Vec<Pulled>, Diagnostics)>
     let folder = if game.is_dir() { game } else { game.parent() };
     let mut pulled = Vec::new();
     for Download { link, path, bytes, cards } in downloads {
-        let replaced = faults.keep(backup::replace(&folder, path, &bytes));
-        pulled.extend(replaced.map(|Written { changed, backup }| Pulled {
-            file: link.file.clone(),
-            cards,
-            changed,
-            backup,
-        }));
+        let Some(Written { changed, backup }) = faults.keep(backup::replace(&folder, path, &bytes)) else { continue };
+        faults.0.extend(backup.map(|kept| Diagnostic::note(format!("the old table is kept as {}", kept.display()))));
+        pulled.push(Pulled { file: link.file.clone(), cards, changed });
     }
     for file in files().map(|sheets| &sheets[0].file).filter(|file| pulled.iter().all(|it| it.file != **file)) {
         faults.push(Diagnostic::note(format!("{file} is left as it was")));
@@ -116,9 +111,9 @@ fn drop_unusable(game: &Location, downloads: &mut Vec<Download>, faults: &mut Di
 }
 
 fn errors_with(game: &Location, downloads: &[Download]) -> Vec<Diagnostic> {
-    let unsaved = downloads.iter().map(|it| (&it.link.file, &it.bytes[..])).collect();
-    let faults = match Game::open_with(game, &OpenOptions { unsaved, ..OpenOptions::default() }) {
-        Ok(mut game) => crate::rules::validate(&mut game),
+    let unsaved: Vec<_> = downloads.iter().map(|it| (&it.link.file, &it.bytes[..])).collect();
+    let faults = match Game::open_unsaved(game, &OpenOptions::default(), &unsaved) {
+        Ok(mut game) => crate::rules::validate(&RULESETS, &mut game),
         Err(faults) => faults,
     };
     faults.0.into_iter().filter(|fault| fault.severity == Severity::Error).collect()
