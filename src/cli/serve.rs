@@ -2,7 +2,6 @@
 
 use std::io::Write;
 use std::net::IpAddr;
-use std::sync::Arc;
 
 use anstyle::{Ansi256Color, Style};
 use qrcode::QrCode;
@@ -36,10 +35,10 @@ pub struct ServeArgs {
 }
 
 pub fn serve(args: &ServeArgs, console: &Console) -> Result<Status> {
-    let live = Arc::new(Live::new(args.game.as_deref(), args.since.as_deref(), &console.out)?);
+    let background = Console::new(console.out.clone(), console.json, console.quiet);
+    let live = Live::new(&console.out, move |faults| background.report(faults));
+    live.open_named(args.game.as_deref(), args.since.as_deref())?;
     let listener = Listener::open(args.port, args.lan)?;
-    let background = Arc::new(Console::new(console.out.clone(), console.json, console.quiet));
-    live.follow(move |faults| background.report(faults))?;
     announce(&listener, console);
     console.report(&listener.notes);
     serve::run(listener, live).map(|()| Status::Fine)

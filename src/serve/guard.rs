@@ -1,11 +1,13 @@
-//! Who may ask: this computer's own pages or, with `--lan`, whoever has the link.
+//! Who may ask: this computer's own pages or, with `--lan`, whoever has the link. Only the first may touch files.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 
+use axum::extract::ConnectInfo;
 use axum::http::header::{self, HeaderName};
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, Method, StatusCode};
 
+use super::Listener;
 use super::exchange::{Failure, Request};
 
 const POLICY: &str = "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; \
@@ -16,11 +18,13 @@ pub struct Guard {
     token: Option<String>,
     /// Browsers share cookies between ports, so each port has its own.
     cookie: String,
+    /// Where this computer reaches the server, and so where its requests come from.
+    own: IpAddr,
 }
 
 impl Guard {
-    pub fn new(token: Option<String>, port: u16) -> Self {
-        Self { token, cookie: format!("cardwright-{port}") }
+    pub fn new(listener: &Listener) -> Self {
+        Self { token: listener.token.clone(), cookie: format!("cardwright-{}", listener.port), own: listener.own }
     }
 
     /// Gives the cookie to set, if the token came in the link.
@@ -30,6 +34,10 @@ impl Guard {
         let host = host.ok_or_else(|| refusal("this server answers only at the address that it printed"))?;
         if is_from_elsewhere(request, host) {
             return Err(refusal("this server answers only its own pages"));
+        }
+        if is_for_own_page(request) && !self.is_this_computer(request) {
+            let hint = "use the page on the computer that Cardwright runs on";
+            return Err(refusal("another device may not write files or list folders").hint(hint.to_owned()));
         }
         let Some(token) = &self.token else { return Ok(None) };
         // Hashes compare in constant time.
@@ -47,14 +55,33 @@ impl Guard {
         Err(refusal("this server needs its secret link").hint(hint.to_owned()))
     }
 
+    /// Whether it came from this computer, to the address that this computer was given. A phone's does neither.
+    pub fn is_this_computer(&self, request: &Request) -> bool {
+        let is_here = |address: IpAddr| address.is_loopback() || address == self.own;
+        let sender = request.head.extensions.get::<ConnectInfo<SocketAddr>>();
+        let host = request.header("host").and_then(|host| host.parse::<Authority>().ok());
+        sender.is_some_and(|sender| is_here(sender.ip()))
+            && host.is_some_and(|host| address_in(&host).is_none_or(is_here))
+    }
+
     /// Any other name could be a stranger's that has been pointed at this computer.
     fn is_own(&self, host: &str) -> bool {
         let Some(host) = host.parse::<Authority>().ok().filter(|_| !host.contains('@')) else { return false };
-        match host.host().trim_matches(['[', ']']).parse::<IpAddr>() {
-            Ok(address) => address.is_loopback() || self.token.is_some(),
-            Err(_) => host.host().eq_ignore_ascii_case("localhost"),
+        match address_in(&host) {
+            Some(address) => address.is_loopback() || self.token.is_some(),
+            None => host.host().eq_ignore_ascii_case("localhost"),
         }
     }
+}
+
+/// `None` for a name.
+fn address_in(host: &Authority) -> Option<IpAddr> {
+    host.host().trim_matches(['[', ']']).parse().ok()
+}
+
+/// The routes that write files or list folders. A new one needs only to be put under `/api/own/`.
+pub fn is_for_own_page(request: &Request) -> bool {
+    matches!(request.segments()[..], ["api", "own", ..] | ["api", "games", _, "build", _] | ["files", ..])
 }
 
 /// Another site may link to the two pages, and do nothing else.

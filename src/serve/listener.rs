@@ -16,7 +16,7 @@ pub struct Listener {
     /// With `--lan`, every request needs it.
     pub(super) token: Option<String>,
     /// Where this computer reaches it.
-    own: IpAddr,
+    pub(super) own: IpAddr,
     /// Where others do, the likeliest first.
     outward: Vec<IpAddr>,
     pub notes: Diagnostics,

@@ -12,6 +12,7 @@ mod reasons;
 mod referee;
 mod routes;
 
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -23,6 +24,7 @@ use axum::serve::ListenerExt;
 use crate::commands::live::Live;
 use crate::commands::threads::STACK_BYTES;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::files::MB;
 use crate::matches::{LARGEST_RECORD, MatchStore};
 use exchange::{Answer, Failure, Request};
 use guard::Guard;
@@ -31,6 +33,8 @@ pub use listener::Listener;
 
 /// For a request's body to arrive in.
 const PATIENCE: Duration = Duration::from_secs(30);
+/// This computer's own page may send a picture or a font.
+const LARGEST_UPLOAD: u64 = 100 * MB;
 
 struct Site {
     live: Arc<Live>,
@@ -44,10 +48,11 @@ struct Site {
 pub fn run(listener: Listener, live: Arc<Live>) -> Result<()> {
     let phone_link = listener.phone_links().into_iter().next();
     let matches =
-        MatchStore::new(live.out.join("records"), live.games.iter().map(|game| game.location.clone()).collect());
-    let guard = Guard::new(listener.token, listener.port);
+        MatchStore::new(live.out.join("records"), live.games().iter().map(|game| game.location.clone()).collect());
+    let guard = Guard::new(&listener);
     let site = Arc::new(Site { live, matches, phone_link, guard, jobs: Jobs::default() });
     let app = Router::new().fallback(move |request| respond(Arc::clone(&site), request));
+    let app = app.into_make_service_with_connect_info::<SocketAddr>();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK_BYTES).build();
     let served = runtime.and_then(|runtime| {
         runtime.block_on(async {
@@ -76,13 +81,15 @@ async fn respond(site: Arc<Site>, request: axum::extract::Request) -> Response {
 }
 
 async fn answer(site: Arc<Site>, mut request: Request, body: axum::body::Body) -> Answer {
-    let too_large = || Failure::new(StatusCode::PAYLOAD_TOO_LARGE, "the request is over the limit of 1 MB");
-    if axum::body::HttpBody::size_hint(&body).lower() > LARGEST_RECORD {
+    let limit = if guard::is_for_own_page(&request) { LARGEST_UPLOAD } else { LARGEST_RECORD };
+    let too_large =
+        || Failure::new(StatusCode::PAYLOAD_TOO_LARGE, format!("the request is over the limit of {} MB", limit / MB));
+    if axum::body::HttpBody::size_hint(&body).lower() > limit {
         // A sender that is cut off in mid-sentence never hears why.
         let _ = tokio::time::timeout(Duration::from_secs(1), exchange::discard(body)).await;
         return Err(too_large());
     }
-    let read = tokio::time::timeout(PATIENCE, axum::body::to_bytes(body, LARGEST_RECORD as usize)).await;
+    let read = tokio::time::timeout(PATIENCE, axum::body::to_bytes(body, limit as usize)).await;
     let read = read.map_err(|_| Failure::new(StatusCode::REQUEST_TIMEOUT, "the request took too long to arrive"))?;
     request.body = read.map_err(|_| too_large())?;
     let awaited = site.jobs.start(request.query("job"));

@@ -22,7 +22,7 @@ impl Live {
     pub fn build(&self, game: &LiveGame, part: Part, progress: &dyn Progress) -> Result<Built> {
         let state = game.state();
         let project = &state.sound()?.project;
-        let report = self.work(|| build::run(project, &Options::new(&self.out, &[part]), progress))?;
+        let report = self.work(|| build::run(project, &Options::new(&game.out, &[part]), progress))?;
         let faults = report.faults.check()?;
         let warnings = project.warnings.0.iter().chain(&faults.0).filter(|fault| fault.severity == Severity::Warning);
         Ok(Built { files: part.files_in(&report.folder), warnings: warnings.cloned().collect(), folder: report.folder })
@@ -37,7 +37,7 @@ impl Live {
         progress: &dyn Progress,
     ) -> Result<Option<PathBuf>> {
         // A sheet is named by its content. Anything else is built first, so that it is never out of date.
-        let folder = game.state().now.map(|now| self.out.join(&now.project.game.id));
+        let folder = game.state().now.map(|now| game.out.join(&now.project.game.id));
         let is_listed = |files: &[String]| files.iter().any(|listed| listed == path);
         if let Some(folder) = folder.filter(|folder| path.starts_with(SHEETS) && is_listed(&part.files_in(folder))) {
             return Ok(Some(folder.join(path)));

@@ -1,5 +1,6 @@
 //! One game as it is now, and as it was.
 
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -61,9 +62,11 @@ pub enum Baseline {
 }
 
 pub struct LiveGame {
-    /// Of its folder or its table.
+    /// Of its folder or its table. No other open game has it.
     pub name: String,
     pub location: Location,
+    /// The folder that its builds write to.
+    pub out: PathBuf,
     given: Option<(String, Old)>,
     /// `None` until it has been opened once.
     state: Mutex<Option<State>>,
@@ -71,8 +74,16 @@ pub struct LiveGame {
 }
 
 impl LiveGame {
-    pub(super) fn new(location: Location, given: Option<(String, Old)>) -> Self {
-        Self { name: location.name(), location, given, state: Mutex::default(), updated: Condvar::new() }
+    pub(super) fn new(name: String, location: Location, out: &Path, given: Option<(String, Old)>) -> Self {
+        Self { name, location, out: out.to_owned(), given, state: Mutex::default(), updated: Condvar::new() }
+    }
+
+    /// However its path is spelt.
+    pub(super) fn is_at(&self, location: &Location) -> bool {
+        match (self.location.on_disk(), location.on_disk()) {
+            (Some(own), Some(other)) => own == other || same_file::is_same_file(own, other).unwrap_or(false),
+            _ => self.location == *location,
+        }
     }
 
     fn lock(&self) -> MutexGuard<'_, Option<State>> {

@@ -6,9 +6,9 @@ mod game;
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::old;
+use super::old::{self, Old};
 use super::project::Project;
 use super::threads::{STACK_BYTES, cannot_start, in_pool};
 use super::watch::Watcher;
@@ -24,8 +24,12 @@ use gallery::Gallery;
 pub use game::{Baseline, Edition, LiveGame, State};
 
 pub struct Live {
-    pub games: Vec<LiveGame>,
+    /// The current one first.
+    games: Mutex<Vec<Arc<LiveGame>>>,
+    /// For what belongs to no one game, such as the referee's records.
     pub out: PathBuf,
+    /// Hears of the errors of each save.
+    report: Box<dyn Fn(&Diagnostics) + Send + Sync>,
     /// The built-in cards by their ruleset's id, opened when the referee first needs them.
     built_in: HashMap<Text, OnceLock<Result<Arc<Edition>>>>,
     gallery: Gallery,
@@ -33,44 +37,64 @@ pub struct Live {
 }
 
 impl Live {
-    /// With no name: the game in the current folder, or else all that `build` would build. `since` names an OLD.
-    pub fn new(name: Option<&str>, since: Option<&str>, out: &Path) -> Result<Self> {
-        let here = Location::disk(GAME_FILE).is_file().then_some(".");
-        let locations = name.or(here).map_or_else(Game::find_all, |name| Ok(vec![Game::find(name)?]))?;
-        let game = |location: Location| {
-            let old = |name: &str| Ok((name.to_owned(), old::open(&Game::open(&location)?, name, &())?));
-            let given: Result<_> = since.map(old).transpose();
-            Ok(LiveGame::new(location, given?))
-        };
-        let games = locations.into_iter().map(game).collect::<Result<_>>()?;
-        let built_in = RULESETS.iter().map(|ruleset| (ruleset.id.clone(), OnceLock::new())).collect();
-        Ok(Self {
-            games,
+    pub fn new(out: &Path, report: impl Fn(&Diagnostics) + Send + Sync + 'static) -> Arc<Self> {
+        Arc::new(Self {
+            games: Mutex::default(),
             out: out.to_owned(),
-            built_in,
+            report: Box::new(report),
+            built_in: RULESETS.iter().map(|ruleset| (ruleset.id.clone(), OnceLock::new())).collect(),
             gallery: Gallery::default(),
             jobs: rayon::current_num_threads(),
         })
     }
 
-    /// Opens each game in the background, and again whenever it is saved. `report` hears of their errors.
-    pub fn follow(self: &Arc<Self>, report: impl Fn(&Diagnostics) + Clone + Send + Sync + 'static) -> Result<()> {
-        for index in 0..self.games.len() {
-            let (live, watcher, report) = (Arc::clone(self), Watcher::new(&self.out)?, report.clone());
-            spawn(move || {
-                let followed = in_pool(live.jobs, || live.follow_game(index, watcher, &report));
-                followed.unwrap_or_else(|faults| live.games[index].update(Err(faults)));
-            })?;
+    /// With no name: the game in the current folder, or else all that `build` would build. `since` names an OLD.
+    pub fn open_named(self: &Arc<Self>, name: Option<&str>, since: Option<&str>) -> Result<()> {
+        let here = Location::disk(GAME_FILE).is_file().then_some(".");
+        let locations = name.or(here).map_or_else(Game::find_all, |name| Ok(vec![Game::find(name)?]))?;
+        for location in locations.into_iter().rev() {
+            let old = |name: &str| Ok((name.to_owned(), old::open(&Game::open(&location)?, name, &())?));
+            let given: Result<_> = since.map(old).transpose();
+            self.open(location, &self.out, given?)?;
         }
         Ok(())
     }
 
-    fn follow_game(self: &Arc<Self>, index: usize, mut watcher: Watcher, report: &dyn Fn(&Diagnostics)) -> Result<()> {
-        let game = &self.games[index];
+    /// Makes a game the current one. It is read in the background, and again whenever it is saved.
+    pub fn open(self: &Arc<Self>, at: Location, out: &Path, given: Option<(String, Old)>) -> Result<Arc<LiveGame>> {
+        let mut games = self.games.lock().unwrap_or_else(PoisonError::into_inner);
+        let game = match games.iter().position(|game| game.is_at(&at)) {
+            Some(index) => games.remove(index),
+            None => self.follow(LiveGame::new(free_name(&at.name(), &games), at, out, given))?,
+        };
+        games.insert(0, Arc::clone(&game));
+        Ok(game)
+    }
+
+    /// Those that are open, the current one first.
+    pub fn games(&self) -> Vec<Arc<LiveGame>> {
+        self.games.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub fn game(&self, name: &str) -> Option<Arc<LiveGame>> {
+        self.games().into_iter().find(|game| game.name == name)
+    }
+
+    fn follow(self: &Arc<Self>, game: LiveGame) -> Result<Arc<LiveGame>> {
+        let (live, watcher, game) = (Arc::clone(self), Watcher::new(&game.out)?, Arc::new(game));
+        let followed = Arc::clone(&game);
+        spawn(move || {
+            let ended = in_pool(live.jobs, || live.follow_saves(&followed, watcher));
+            ended.unwrap_or_else(|faults| followed.update(Err(faults)));
+        })?;
+        Ok(game)
+    }
+
+    fn follow_saves(self: &Arc<Self>, game: &Arc<LiveGame>, mut watcher: Watcher) -> Result<()> {
         loop {
-            game.update(watcher.open(&game.location, &()).inspect_err(report));
-            let live = Arc::clone(self);
-            spawn(move || live.paint_ahead(index))?;
+            game.update(watcher.open(&game.location, &()).inspect_err(&self.report));
+            let (live, game) = (Arc::clone(self), Arc::clone(game));
+            spawn(move || live.paint_ahead(&game))?;
             if !watcher.wait() {
                 return Ok(());
             }
@@ -78,12 +102,12 @@ impl Live {
     }
 
     /// Once a picture file is saved over, the cards that it was on can no longer be painted as they were.
-    fn paint_ahead(&self, index: usize) {
-        let shown = self.games.iter().filter_map(LiveGame::state_if_open).flat_map(|state| state.editions());
+    fn paint_ahead(&self, game: &LiveGame) {
+        let shown = self.games().into_iter().filter_map(|game| game.state_if_open()).flat_map(|state| state.editions());
         let mut hashes = HashSet::new();
         shown.for_each(|edition| hashes.extend(scenes(&edition.project).map(|scene| scene.hash)));
         self.gallery.keep_only(&hashes);
-        let (game, state) = (&self.games[index], self.games[index].state());
+        let state = game.state();
         let is_current = || game.state().version == state.version;
         let scenes = state.now.iter().flat_map(|edition| scenes(&edition.project));
         scenes.take_while(|_| is_current()).for_each(|scene| self.gallery.prepare(scene));
@@ -100,8 +124,9 @@ impl Live {
     pub fn scene(&self, hash: Digest) -> Option<Arc<Scene>> {
         let find = |project: &Project| scenes(project).find(|scene| scene.hash == hash).cloned();
         let shipped = self.built_in.values().filter_map(|edition| edition.get()?.clone().ok());
-        let editions = self.games.iter().flat_map(|game| game.state().editions()).chain(shipped);
-        let given = self.games.iter().filter_map(LiveGame::given_project);
+        let games = self.games();
+        let editions = games.iter().flat_map(|game| game.state().editions()).chain(shipped);
+        let given = games.iter().filter_map(|game| game.given_project());
         editions.filter_map(|edition| find(&edition.project)).chain(given.filter_map(find)).next()
     }
 
@@ -114,6 +139,12 @@ impl Live {
     fn work<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
         in_pool(self.jobs, work)
     }
+}
+
+/// Two games in folders of one name must differ in addresses.
+fn free_name(name: &str, games: &[Arc<LiveGame>]) -> String {
+    let mut names = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name} ({number})")));
+    names.find(|name| games.iter().all(|game| game.name != *name)).unwrap_or_default()
 }
 
 fn scenes(project: &Project) -> impl Iterator<Item = &Arc<Scene>> {

@@ -7,7 +7,8 @@ use crate::commands::live::Live;
 
 #[derive(Serialize)]
 pub struct Overview<'a> {
-    games: Vec<&'a str>,
+    /// The current one first.
+    games: Vec<String>,
     phone: Option<Phone<'a>>,
 }
 
@@ -18,11 +19,11 @@ struct Phone<'a> {
     code: Vec<Vec<bool>>,
 }
 
-pub fn overview<'a>(live: &'a Live, phone_link: Option<&'a str>) -> Overview<'a> {
+pub fn overview<'a>(live: &Live, phone_link: Option<&'a str>) -> Overview<'a> {
     let phone = phone_link.and_then(|link| {
         let code = QrCode::new(link).ok()?;
         let dark = |row: &[Color]| row.iter().map(|&module| module == Color::Dark).collect();
         Some(Phone { link, code: code.to_colors().chunks(code.width()).map(dark).collect() })
     });
-    Overview { games: live.games.iter().map(|game| &*game.name).collect(), phone }
+    Overview { games: live.games().iter().map(|game| game.name.clone()).collect(), phone }
 }

@@ -26,7 +26,7 @@ pub struct CardSet {
 
 /// The designer's own come first.
 pub fn card_sets(live: &Live, ruleset: &RulesetId) -> Result<Vec<CardSet>> {
-    let served = live.games.iter().filter_map(|game| {
+    let served = live.games().into_iter().filter_map(|game| {
         let edition = game.state().now?;
         edition.title.as_ref().filter(|own| own.id == ruleset.id)?;
         Some(CardSet { name: game.name.clone(), location: game.location.clone(), edition })

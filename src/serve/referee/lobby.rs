@@ -19,7 +19,7 @@ pub fn lobby(Site { live, matches, .. }: &Site, request: &Request) -> Answer {
     let mut listed = matches.list();
     let total = listed.len();
     listed.truncate(request.query("most").and_then(|most| most.parse().ok()).unwrap_or(total));
-    let saves: Vec<u32> = live.games.iter().map(|game| game.state().version).collect();
+    let saves: Vec<u32> = live.games().iter().map(|game| game.state().version).collect();
     let version = Digest::of(format!("{saves:?}{total}{listed:?}").as_str());
     if request.query("unless") == Some(version.to_string()) {
         return Ok(json(&()));
@@ -49,7 +49,7 @@ fn offer(live: &Live, ruleset: &RulesetId) -> Result<Ruleset> {
         name: ruleset.name.clone(),
         seats: [*ruleset.seats.start(), *ruleset.seats.end()],
         players: Players::usual(*ruleset.seats.end()).0,
-        is_served: sets.iter().any(|set| live.games.iter().any(|game| game.name == set.name)),
+        is_served: sets.iter().any(|set| live.game(&set.name).is_some()),
         cover: cards.get((ruleset.cover)(cards.len())).map(|sides| sides.face.hash),
         switches: ruleset.switches.clone(),
         presets: presets.collect(),

@@ -53,6 +53,23 @@ fn with_lan_every_request_needs_the_token_of_this_run() {
 }
 
 #[test]
+fn a_phone_with_the_link_and_another_site_can_touch_no_file() {
+    let sandbox = with_shipped("blade");
+    let server = Server::start(&sandbox, "game --lan=127.0.0.1");
+    let token = server.link("url").split_once('?').unwrap().1;
+    let phone = format!("Host: 192.168.1.20:{}", server.port());
+    server.send(&format!("GET /api/games/game?{token}"), &[&phone], "").ok();
+    for route in ["POST /api/own/folder", "POST /api/games/game/build/tts", "GET /files/game/print/blade.pdf"] {
+        let send = |header| server.send(&format!("{route}?{token}"), &[header], "{}");
+        send(&phone).refuses(403, "another device may not write files or list folders");
+        send("Origin: http://cards.example").refuses(403, "its own pages");
+        send("Sec-Fetch-Site: same-site").refuses(403, "its own pages");
+    }
+    assert!(!sandbox.path("output").exists());
+    server.post(&format!("/api/games/game/build/print?{token}"), "").ok();
+}
+
+#[test]
 fn no_path_and_no_record_reaches_another_file() {
     let sandbox = with_shipped("blade");
     sandbox.write("private.txt", "PRIVATE").write("output/blade/tts/notes.txt", "PRIVATE");
