@@ -195,9 +195,14 @@ impl FontShelf {
         })
     }
 
+    /// Those in the game's and the template's folders.
+    pub fn own_families(&self) -> impl Iterator<Item = &str> {
+        self.own.iter().map(Face::family)
+    }
+
     /// For a "did you mean".
     pub fn families(&self) -> Vec<&str> {
-        let mut names: Vec<&str> = self.own.iter().chain(&*EMBEDDED).map(Face::family).collect();
+        let mut names: Vec<&str> = self.own_families().chain(EMBEDDED.iter().map(Face::family)).collect();
         names.dedup();
         names
     }

@@ -66,3 +66,9 @@ pub fn read(path: &Path) -> Option<FontFile> {
     let mut files = FILES.lock().unwrap_or_else(PoisonError::into_inner);
     files.entry(path.to_owned()).or_insert_with(|| std::fs::read(path).ok().map(FontFile::new)).clone()
 }
+
+/// In alphabetical order.
+#[allow(dead_code, unused_imports, reason = "the editor is on its way")]
+pub fn installed_families() -> std::collections::BTreeSet<&'static str> {
+    faces().iter().map(Face::family).collect()
+}

@@ -29,6 +29,12 @@ pub struct Span {
     bytes: Range<usize>,
 }
 
+impl PartialEq for Span {
+    fn eq(&self, other: &Self) -> bool {
+        self.bytes == other.bytes && self.file() == other.file()
+    }
+}
+
 impl Span {
     pub fn place(&self) -> Place {
         Place::span(&self.source.file, &self.source.text, self.bytes.clone())

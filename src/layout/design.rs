@@ -20,7 +20,21 @@ pub struct Design {
     icons: BTreeMap<String, Location>,
 }
 
+/// By the folders whose fonts they hold.
+pub type Shelves = HashMap<Vec<Location>, Arc<FontShelf>>;
+
 impl Design {
+    pub fn new(game: &Game, template: Template, shelves: &mut Shelves, faults: &mut Diagnostics) -> Self {
+        let mut folders = vec![game.folder.clone()];
+        folders.extend(template.files.iter().map(Location::parent));
+        folders.dedup();
+        let with_fonts = folders.iter().filter(|folder| !folder.folders_named("fonts").is_empty()).cloned().collect();
+        let shelf = shelves.entry(with_fonts).or_insert_with(|| Arc::new(FontShelf::open(&folders, faults)));
+        let terms = template.glossary.iter().chain(&game.glossary).cloned();
+        let glossary = (!template.glossary.is_empty()).then(|| Value::from_pairs(terms));
+        Self { fonts: shelf.clone(), glossary, listings: Listings::default(), icons: icons_in(&folders), template }
+    }
+
     pub fn icon(&self, name: &str) -> Result<&Location, Diagnostic> {
         self.icons.get(&icon_key(name)).ok_or_else(|| {
             let fault = Diagnostic::warning(format!("there is no icon \"{name}\""));
@@ -61,7 +75,7 @@ pub struct Designs<'a> {
 struct Loaded {
     /// `Ok(None)` if its file is unusable.
     by_name: HashMap<String, Result<Option<Arc<Design>>, Diagnostic>>,
-    shelves: HashMap<Vec<Location>, Arc<FontShelf>>,
+    shelves: Shelves,
     /// By the template's name, so that their order does not depend on the threads.
     faults: BTreeMap<String, Diagnostics>,
 }
@@ -80,7 +94,9 @@ impl<'a> Designs<'a> {
         let design = self.search.find(name, None).map(|file| {
             let mut faults = Diagnostics::default();
             let template = Template::read(&file, &self.search, &mut faults);
-            let design = faults.keep(template).map(|template| self.equip(template, &mut loaded, &mut faults));
+            let design = faults
+                .keep(template)
+                .map(|template| Design::new(self.game, template, &mut loaded.shelves, &mut faults));
             loaded.faults.insert(name.to_owned(), faults);
             design.map(Arc::new)
         });
@@ -94,20 +110,10 @@ impl<'a> Designs<'a> {
         if let Some(Ok(Some(blank))) = loaded.by_name.get("") {
             return blank.clone();
         }
-        let blank = Arc::new(self.equip(Template::default(), &mut loaded, &mut Diagnostics::default()));
+        let blank =
+            Arc::new(Design::new(self.game, Template::default(), &mut loaded.shelves, &mut Diagnostics::default()));
         loaded.by_name.insert(String::new(), Ok(Some(blank.clone())));
         blank
-    }
-
-    fn equip(&self, template: Template, loaded: &mut Loaded, faults: &mut Diagnostics) -> Design {
-        let mut folders = vec![self.game.folder.clone()];
-        folders.extend(template.files.iter().map(Location::parent));
-        folders.dedup();
-        let with_fonts = folders.iter().filter(|folder| !folder.folders_named("fonts").is_empty()).cloned().collect();
-        let shelf = loaded.shelves.entry(with_fonts).or_insert_with(|| Arc::new(FontShelf::open(&folders, faults)));
-        let terms = template.glossary.iter().chain(&self.game.glossary).cloned();
-        let glossary = (!template.glossary.is_empty()).then(|| Value::from_pairs(terms));
-        Design { fonts: shelf.clone(), glossary, listings: Listings::default(), icons: icons_in(&folders), template }
     }
 
     /// The templates' own faults.

@@ -4,6 +4,7 @@ use super::element::{Content, Element};
 use super::flow::{Line, hugging};
 use super::job::Job;
 use super::page::{Page, padded};
+use super::placed::Placed;
 use crate::scene::{Affine, Group, Item, LayerBox, Rect};
 
 pub struct Drawing<'a> {
@@ -25,11 +26,16 @@ pub fn freely_placed<'a, 'b>(elements: &'b [Element<'a>], page: &Page, within: R
 impl Drawing<'_> {
     pub fn draw(&mut self, element: &Element, page: &Page, frame: Rect, items: &mut Vec<Item>) {
         let effects = &element.effects;
+        let frame = element.offset.map_or(frame, |offset| offset.added_to(frame));
         let turn = rotation(effects.degrees, frame);
         let page = &page.turned(turn);
         self.boxes.push(LayerBox { label: element.label.clone(), bounds: page.on_card(frame) });
-        let first = items.len();
+        let (first, known_faults, given) = (items.len(), self.job.fault_count(), frame);
         let frame = self.draw_content(element, page, frame, items);
+        if let Some(placed) = &self.job.placed {
+            let has_warning = self.job.fault_count() > known_faults;
+            Placed::note(&mut placed.borrow_mut(), element, page, [given, frame], &items[first..], has_warning);
+        }
         let mut clip = element.clip(page, frame);
         // A picture's border is centred on its clip, so it must not be cut by it.
         if let (Content::Image(_), Some(path)) = (&element.content, clip.clone().or_else(|| element.rounded(frame))) {

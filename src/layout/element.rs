@@ -9,13 +9,17 @@ use super::text::TextBlock;
 use crate::document::Span;
 use crate::expr::Scope;
 use crate::scene::{BezPath, Color, Rect, Shadow};
-use crate::template::{Align, Clip, Direction, Fill, Four, Layer, LayerBox, LayerType, VerticalAlign};
+use crate::template::{Align, Clip, Direction, Fill, Four, Layer, LayerBox, LayerType, Offset, VerticalAlign};
 use crate::units::Length;
 
 pub struct Element<'a> {
     pub span: &'a Span,
     pub label: &'a Arc<str>,
+    pub name: &'a str,
+    /// What its expressions saw.
+    pub scope: Scope,
     pub frame: Option<LayerBox>,
+    pub offset: Option<Offset>,
     /// Width and height in a row or a column.
     pub size: [Option<Length>; 2],
     pub grow: bool,
@@ -78,7 +82,9 @@ impl<'a> Element<'a> {
         Self {
             span: &layer.span,
             label: &layer.label,
+            name: &layer.name,
             frame: keys.get(|k| &k.frame),
+            offset: keys.get(|k| &k.offset),
             size: [keys.get(|k| &k.width), keys.get(|k| &k.height)],
             grow: keys.get(|k| &k.grow).unwrap_or(false),
             padding: keys.get(|k| &k.padding).unwrap_or_default(),
@@ -86,6 +92,7 @@ impl<'a> Element<'a> {
             panel: Panel::new(&keys, layer.kind),
             effects: Effects::new(&keys),
             content: Content::new(&keys, layer, within),
+            scope: keys.scope,
         }
     }
 }

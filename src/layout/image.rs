@@ -93,6 +93,10 @@ impl<'a> ImageContent<'a> {
         1.0 - ratio.min(ratio.recip())
     }
 
+    pub fn is_missing(&self) -> bool {
+        matches!(self.art, Art::Missing(_))
+    }
+
     /// Width over height.
     pub fn aspect(&self) -> f64 {
         match &self.art {
@@ -166,8 +170,12 @@ fn find(job: &Job, path: &str, origin: Origin) -> Option<Art> {
     });
     let (table, game) = (job.game.tables[job.card.table].file.parent(), job.game.folder.clone());
     let folders = if is_from_cell { [Some(table), Some(game), written_in] } else { [written_in, Some(game), None] };
-    let find_file =
-        |path: &str| folders.iter().flatten().find_map(|folder| job.design.listings.find_file(folder, path));
+    // A layer that was copied from a base still names the base's pictures.
+    let bases = || job.design.template.files.iter().skip(1).filter(|_| !is_from_cell).map(Location::parent);
+    let find_file = |path: &str| {
+        let find_in = |folder: &Location| job.design.listings.find_file(folder, path);
+        folders.iter().flatten().find_map(find_in).or_else(|| bases().find_map(|folder| find_in(&folder)))
+    };
     let completed = || ["png", "jpg", "jpeg", "svg", "webp"].iter().find_map(|end| find_file(&format!("{path}.{end}")));
     if let Some(file) = find_file(path).or_else(|| (!is_picture_name(path)).then(completed)?) {
         return load(job, &file, None, origin).map(Art::Ready);

@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use super::design::Design;
+use super::placed::Placed;
 use crate::assets::Pictures;
 use crate::diagnostic::{Diagnostic, Diagnostics, Kind, Severity};
 use crate::document::Span;
@@ -30,6 +31,8 @@ pub struct Job<'a> {
     pub card: &'a Card,
     pub design: &'a Design,
     pub pictures: &'a Pictures,
+    /// Kept only for the editor.
+    pub placed: Option<RefCell<Vec<Placed>>>,
     faults: RefCell<Diagnostics>,
     steps: Cell<usize>,
     text_bytes: Cell<usize>,
@@ -38,7 +41,11 @@ pub struct Job<'a> {
 impl<'a> Job<'a> {
     pub fn new(game: &'a Game, card: &'a Card, design: &'a Design, pictures: &'a Pictures) -> Self {
         let (faults, steps, text_bytes) = Default::default();
-        Self { game, card, design, pictures, faults, steps, text_bytes }
+        Self { game, card, design, pictures, placed: None, faults, steps, text_bytes }
+    }
+
+    pub fn fault_count(&self) -> usize {
+        self.faults.borrow().0.len()
     }
 
     /// Of the cells that made a value, the longest is the likeliest cause of a fault in it.

@@ -1,6 +1,8 @@
 //! Card + template → Scene, proofreading on the way.
 
 mod design;
+#[allow(dead_code, unused_imports, reason = "the editor is on its way")]
+mod draft;
 mod draw;
 mod effort;
 mod element;
@@ -10,6 +12,8 @@ mod job;
 mod lookup;
 mod outline;
 mod page;
+#[allow(dead_code, unused_imports, reason = "the editor is on its way")]
+mod placed;
 mod placeholder;
 mod side;
 mod text;
@@ -24,7 +28,14 @@ use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::game::Game;
 use crate::progress::Progress;
 use crate::scene::Scene;
-use side::{LayoutContext, Side};
+#[allow(dead_code, unused_imports, reason = "the editor is on its way")]
+pub use design::Design;
+#[allow(dead_code, unused_imports, reason = "the editor is on its way")]
+pub use draft::{Draft, Materials};
+#[allow(dead_code, unused_imports, reason = "the editor is on its way")]
+pub use placed::{Art, Placed};
+use side::LayoutContext;
+pub use side::Side;
 
 /// Both sides of a card. Sides that look the same are one Scene.
 #[derive(Clone, Debug)]

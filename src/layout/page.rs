@@ -53,7 +53,11 @@ impl Page {
 
     /// On the card itself, in points.
     pub fn on_card(&self, rect: Rect) -> Rect {
-        self.turn.then_scale(self.scale).transform_rect_bbox(rect)
+        self.to_card().transform_rect_bbox(rect)
+    }
+
+    pub fn to_card(self) -> Affine {
+        self.turn.then_scale(self.scale)
     }
 
     /// How near `rect` comes to the trim, if it leaves the safe zone.

@@ -14,15 +14,26 @@ use crate::assets::{Pictures, is_picture_name};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::digest::Digest;
 use crate::expr::{Fault, Scope};
-use crate::game::Game;
+use crate::game::{CardTable, Game, Setting};
 use crate::scene::{Affine, Group, Item, Scene};
 use crate::template::NamedValue;
 use crate::units::Size;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Side {
     Face,
     Back,
+}
+
+impl Side {
+    /// What names its template or picture, and the template for when that names none.
+    pub fn setting(self, table: &CardTable) -> (&Option<Setting>, &'static str) {
+        match self {
+            Self::Face => (&table.template, "generic"),
+            Self::Back => (&table.back, "generic/back"),
+        }
+    }
 }
 
 /// What all the cards of a game are laid out with.
@@ -77,10 +88,7 @@ impl<'a> LayoutContext<'a> {
     fn lay_out(&self, index: usize, side: Side, scope: Scope, faults: &mut Diagnostics) -> Scene {
         let card = &self.game.cards[index];
         let table = &self.game.tables[card.table];
-        let (setting, generic) = match side {
-            Side::Face => (&table.template, "generic"),
-            Side::Back => (&table.back, "generic/back"),
-        };
+        let (setting, generic) = side.setting(table);
         let span = setting.as_ref().and_then(|setting| setting.span.as_ref());
         let blank = || Scene::new(table.size, Vec::new(), Vec::new());
         let mut explain = |fault: Fault| faults.push(self.game.explain(card, fault, span));
@@ -112,7 +120,7 @@ impl<'a> LayoutContext<'a> {
     }
 }
 
-fn templated<'a>(job: &'a Job<'a>, scope: Scope, size: Size) -> Scene {
+pub(super) fn templated<'a>(job: &'a Job<'a>, scope: Scope, size: Size) -> Scene {
     let template = &job.design.template;
     let scope = with_named_values(job, scope);
     let drawn_for =
@@ -137,7 +145,7 @@ fn templated<'a>(job: &'a Job<'a>, scope: Scope, size: Size) -> Scene {
     Scene::new(size, items, drawing.boxes)
 }
 
-fn with_named_values(job: &Job, mut scope: Scope) -> Scope {
+pub(super) fn with_named_values(job: &Job, mut scope: Scope) -> Scope {
     if let Some(glossary) = &job.design.glossary {
         scope = scope.with("glossary", glossary.clone(), &[]);
     }

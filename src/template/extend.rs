@@ -1,34 +1,45 @@
 //! Follows `extends`, merging a template into those that it builds on.
 
 use super::find::SearchPath;
+use super::names::{id, layer_name, name_and_order};
 use crate::diagnostic::Result;
 use crate::document::{self, Entry, Node, Value};
 use crate::files::Location;
 
 pub const DEEPEST: usize = 64;
 
-/// One document of them all, and its files from the given one to the last base.
-pub fn read_merged(file: &Location, search: &SearchPath) -> Result<(Node, Vec<Location>)> {
-    let mut files = vec![file.clone()];
-    let mut merged = document::read(file)?;
-    let mut next = merged.get("extends").cloned();
-    while let Some(extends) = next {
-        let base = search.find(extends.text()?.trim(), files.last()).map_err(|fault| fault.at(extends.span.place()))?;
-        if files.contains(&base) {
-            let circle: Vec<String> = files.iter().chain([&base]).map(Location::to_string).collect();
-            let fault = extends.span.error(format!("the template extends itself: {}", circle.join(" → ")));
-            return Err(fault.hint("remove one of these extends lines").into());
+/// A template and those that it extends, as one document.
+pub struct Merged {
+    pub root: Node,
+    /// From the template's own to the last base.
+    pub files: Vec<Location>,
+}
+
+impl Merged {
+    pub fn new(own: Node, search: &SearchPath) -> Result<Self> {
+        let (mut files, mut overrides, mut root) = (vec![own.span.file().clone()], Vec::new(), own);
+        while let Some(extends) = root.get("extends") {
+            let base = search.find(extends.text()?.trim(), files.last());
+            let base = base.map_err(|fault| fault.at(extends.span.place()))?;
+            if files.contains(&base) {
+                let circle: Vec<String> = files.iter().chain([&base]).map(Location::to_string).collect();
+                let fault = extends.span.error(format!("the template extends itself: {}", circle.join(" → ")));
+                return Err(fault.hint("remove one of these extends lines").into());
+            }
+            if files.len() == DEEPEST {
+                let fault = extends.span.error(format!("templates extend each other past the limit of {DEEPEST}"));
+                return Err(fault.into());
+            }
+            overrides.push(std::mem::replace(&mut root, document::read(&base)?));
+            files.push(base);
         }
-        if files.len() == DEEPEST {
-            return Err(extends.span.error(format!("templates extend each other past the limit of {DEEPEST}")).into());
+        name_and_order(&mut root)?;
+        for over in overrides.into_iter().rev() {
+            merge(&mut root, over, Level::Top);
+            name_and_order(&mut root)?;
         }
-        let mut document = document::read(&base)?;
-        next = document.get("extends").cloned();
-        merge(&mut document, merged, Level::Top);
-        merged = document;
-        files.push(base);
+        Ok(Self { root, files })
     }
-    Ok((merged, files))
 }
 
 #[derive(Clone, Copy)]
@@ -79,13 +90,9 @@ fn merge_layers(base: &mut Node, layers: &[Node]) {
     }
 }
 
-fn id(layer: &Node) -> Option<&str> {
-    layer.get("id")?.text().ok()
-}
-
 /// Looks inside groups too.
 fn find_layer<'a>(layers: &'a mut Node, wanted: &str) -> Option<&'a mut Node> {
-    if id(layers) == Some(wanted) {
+    if [id(layers), layer_name(layers)].contains(&Some(wanted)) {
         return Some(layers);
     }
     match &mut layers.value {

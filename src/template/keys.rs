@@ -6,8 +6,8 @@ use super::formula::Written;
 use super::paints::Fill;
 use super::property::{FromNode, Property};
 use super::values::{
-    Align, Case, Clip, Degrees, Direction, Extent, Fit, Four, LayerBox, LayerType, Number, Points, VerticalAlign,
-    ViewBox,
+    Align, Case, Clip, Degrees, Direction, Extent, Fit, Four, LayerBox, LayerType, Number, Offset, Points,
+    VerticalAlign, ViewBox,
 };
 use crate::diagnostic::Diagnostic;
 use crate::document::Node;
@@ -75,6 +75,7 @@ keys! {
     item_name "as": String, ANY, "The name of the repeated item; item by default";
 
     frame "box": Property<LayerBox>, LAYER, "[x, y, width, height], or \"bleed\"";
+    offset "offset": Property<Offset>, LAYER, "[x, y] or [x, y, width, height] to add to wherever it would be";
     opacity "opacity": Property<Number<0, 1>>, LAYER, "From 0 to 1";
     rotate "rotate": Property<Degrees>, LAYER, "Degrees clockwise about the box's centre";
     shadow "shadow": Property<Shadow>, LAYER, "A shadow or a glow: color, x, y and blur";

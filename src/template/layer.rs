@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::extend::DEEPEST;
 use super::formula::Plain;
 use super::keys::{ANY, KEYS, Keys, Owners, PARAGRAPH, UNSTYLED};
+use super::names::{NAME_KEY, layer_name};
 use super::property::{Kind, Property};
 use super::values::LayerType;
 use crate::diagnostic::{Diagnostic, Diagnostics};
@@ -15,6 +16,8 @@ pub struct Layer {
     pub kind: LayerType,
     /// Its id, or else its type.
     pub label: Arc<str>,
+    /// Unlike any other layer's: see [`layer_name`].
+    pub name: String,
     pub span: Span,
     pub keys: Keys,
     /// Of a group.
@@ -48,7 +51,7 @@ impl Reader<'_> {
         let kind =
             LayerType::parse(&Plain::Text(type_name.to_owned())).map_err(|fault| fault.at(type_node.span.place()))?;
         let structural: &[&str] = match kind {
-            LayerType::Group => &["type", "id", "layer"],
+            LayerType::Group => &["type", "id", "layer", "order"],
             LayerType::Text => &["type", "id", "paragraph"],
             _ => &["type", "id"],
         };
@@ -63,6 +66,7 @@ impl Reader<'_> {
         Ok(Layer {
             kind,
             label: node.get("id").and_then(Node::scalar).unwrap_or_else(|| type_name.to_owned()).into(),
+            name: layer_name(node).unwrap_or_default().to_owned(),
             span: node.span.clone(),
             keys,
             layers: self.layers(part("layer"), depth + 1),
@@ -86,7 +90,7 @@ impl Reader<'_> {
     fn keys(&mut self, entries: &[Entry], owners: Owners, owner: &str, structural: &[&str]) -> Keys {
         let allowed = || KEYS.iter().filter(|key| key.owners & owners != 0);
         let mut keys = Keys::default();
-        for entry in entries.iter().filter(|entry| !structural.contains(&entry.key.as_str())) {
+        for entry in entries.iter().filter(|entry| entry.key != NAME_KEY && !structural.contains(&entry.key.as_str())) {
             self.faults.keep(match allowed().find(|key| key.name == entry.key) {
                 Some(key) => keys.set(key, &entry.node),
                 None => Err(entry.unknown(owner, allowed().map(|key| key.name).chain(structural.iter().copied()))),

@@ -6,26 +6,31 @@ mod formula;
 mod keys;
 mod layer;
 mod named;
+mod names;
 mod paints;
 mod property;
 mod schema;
 mod values;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
-use crate::document::Entry;
+use crate::document::{self, Entry};
 use crate::files::Location;
 use crate::units::Size;
+pub use extend::Merged;
 pub use find::SearchPath;
-pub use formula::Written;
+#[allow(dead_code, unused_imports, reason = "the editor is on its way")]
+pub use formula::{Formula, Plain, Written};
 pub use keys::{Keys, Slot};
 pub use layer::Layer;
 pub use named::NamedValue;
+#[allow(dead_code, unused_imports, reason = "the editor is on its way")]
+pub use names::{NAME_KEY, layer_name};
 pub use paints::Fill;
 pub use property::{Kind, Property};
 pub use schema::schema;
-pub use values::{Align, Case, Clip, Direction, Fit, Four, LayerBox, LayerType, VerticalAlign};
+pub use values::{Align, Case, Clip, Direction, Fit, Four, LayerBox, LayerType, Offset, VerticalAlign};
 
-const TOP_KEYS: [&str; 7] = ["format", "extends", "drawn-for", "let", "glossary", "style", "layer"];
+const TOP_KEYS: [&str; 8] = ["format", "extends", "drawn-for", "let", "glossary", "style", "layer", "order"];
 
 #[derive(Debug, Default)]
 pub struct Template {
@@ -41,21 +46,24 @@ pub struct Template {
 impl Template {
     /// Leaves out what is faulty, and adds that to `faults`, so that laying cards out can find the other faults.
     pub fn read(file: &Location, search: &SearchPath, faults: &mut Diagnostics) -> Result<Self> {
-        let (root, files) = extend::read_merged(file, search)?;
+        Self::parse(&Merged::new(document::read(file)?, search)?, faults)
+    }
+
+    pub fn parse(Merged { root, files }: &Merged, faults: &mut Diagnostics) -> Result<Self> {
         for entry in root.entries()?.iter().filter(|entry| !TOP_KEYS.contains(&entry.key.as_str())) {
             faults.push(entry.unknown("a template", TOP_KEYS));
         }
         let [lets, glossary, styles] = ["let", "glossary", "style"]
             .map(|key| root.get(key).and_then(|table| faults.keep(table.entries())).unwrap_or_default());
         let drawn_for = root.get("drawn-for").and_then(|node| faults.keep(Written::read(node)));
-        faults.0.extend(named::unread(lets, &root, file));
+        faults.0.extend(named::unread(lets, root, &files[0]));
         let lets = lets.iter().map(|entry| NamedValue::read(entry, faults)).collect();
         let term = |entry: &Entry| entry.node.text().map(|text| (entry.key.clone(), text.to_owned()));
         let glossary = glossary.iter().filter_map(|entry| faults.keep(term(entry))).collect();
         let mut reader = layer::Reader { style_names: styles.iter().map(|style| style.key.as_str()).collect(), faults };
         let styles = styles.iter().filter_map(|entry| Some((entry.key.clone(), reader.style(&entry.node)?))).collect();
         let layers = reader.layers(root.get("layer"), 0);
-        Ok(Self { files, drawn_for, lets, glossary, styles, layers })
+        Ok(Self { files: files.clone(), drawn_for, lets, glossary, styles, layers })
     }
 
     pub fn style(&self, name: &str) -> Option<&Keys> {

@@ -9,10 +9,12 @@ use crate::document::FORMAT;
 
 pub fn schema() -> Value {
     let list_of = |name: &str| json!({ "type": "array", "items": { "$ref": format!("#/definitions/{name}") } });
+    let order = json!({ "type": "array", "items": { "type": "string" }, "description": "Layers' ids, from the back" });
     let mut layer = properties(LAYER);
     layer.insert("type".into(), LayerType::schema());
     layer.insert("id".into(), json!({ "type": "string", "description": "A name, for extends and for messages" }));
     layer.insert("layer".into(), list_of("layer"));
+    layer.insert("order".into(), order.clone());
     layer.insert("paragraph".into(), list_of("paragraph"));
     let mut style = properties(ANY);
     style.retain(|key, _| !UNSTYLED.contains(&key.as_str()));
@@ -30,6 +32,7 @@ pub fn schema() -> Value {
             "glossary": { "type": "object", "additionalProperties": { "type": "string" } },
             "style": { "type": "object", "additionalProperties": closed(style) },
             "layer": list_of("layer"),
+            "order": order,
         },
         "definitions": { "layer": closed(layer), "paragraph": closed(properties(PARAGRAPH)) },
     })

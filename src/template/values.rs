@@ -187,6 +187,32 @@ impl Kind for LayerBox {
     }
 }
 
+/// What to add to a box's x, y, width and height, in points.
+#[derive(Clone, Copy, Debug)]
+pub struct Offset([f64; 4]);
+
+impl Offset {
+    pub fn added_to(self, frame: Rect) -> Rect {
+        let [x, y, width, height] = self.0;
+        let size = ((frame.width() + width).max(0.0), (frame.height() + height).max(0.0));
+        Rect::from_origin_size((frame.x0 + x, frame.y0 + y), size)
+    }
+}
+
+impl Kind for Offset {
+    fn parse(plain: &Plain) -> Parsed<Self> {
+        match Vec::parse(plain)?[..] {
+            [Points(x), Points(y)] => Ok(Self([x, y, 0.0, 0.0])),
+            [Points(x), Points(y), Points(width), Points(height)] => Ok(Self([x, y, width, height])),
+            _ => Err(Diagnostic::error("this must be two or four lengths").hint(r#"write ["2mm", "-1mm"]"#)),
+        }
+    }
+
+    fn schema() -> serde_json::Value {
+        Vec::<Length>::schema()
+    }
+}
+
 /// Lengths for four sides or corners, clockwise from the top or the top left.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Four(pub [Length; 4]);
