@@ -8,9 +8,10 @@ use serde_json::{Map, Value, json};
 use super::Status;
 use super::console::Console;
 use crate::commands;
-use crate::commands::new::Start;
+use crate::commands::new::{Design, Recipe, Start, sample_table};
 use crate::commands::pull::Pulled;
 use crate::diagnostic::{Result, counted};
+use crate::files::Location;
 use crate::game::{Card, Game, OpenOptions};
 use crate::games::RULESETS;
 use crate::table::Options;
@@ -115,6 +116,7 @@ pub fn one_line(text: &str, most: usize) -> String {
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   cardwright new mygame --from cards.xlsx
+  cardwright new mygame --from cards.xlsx --design fantasy
   cardwright new mygame --like crusaders
   cardwright new mygame                      (with a few sample cards)")]
 #[command(mut_group("TableArgs", |group| group.requires("from")))]
@@ -124,19 +126,28 @@ pub struct NewArgs {
     /// Copy in this card table and its pictures, and fit a template to its columns
     #[arg(long, value_name = "TABLE")]
     from: Option<PathBuf>,
+    /// Start with a finished design: fantasy, full-art, euro, party, playing, stats or sci-fi
+    #[arg(long, value_name = "NAME")]
+    design: Option<String>,
+    /// The cards' size: poker, bridge, tarot, mini, square, or such as "63mm x 88mm"
+    #[arg(long)]
+    size: Option<String>,
+    /// Read the table and its pictures where they are, and make no copy
+    #[arg(long, requires = "from")]
+    in_place: bool,
     /// Copy a built-in game with its templates: blade or crusaders
-    #[arg(long, value_name = "GAME", conflicts_with_all = ["from", "TableArgs"])]
+    #[arg(long, value_name = "GAME", conflicts_with_all = ["from", "design", "size", "TableArgs"])]
     like: Option<String>,
     #[command(flatten)]
     table: TableArgs,
 }
 
 pub fn new(args: NewArgs, console: &Console) -> Result<Status> {
-    let start = match (args.from.clone(), args.like) {
-        (Some(table), _) => Start::From(table, Box::new(args.table.into())),
-        (_, Some(game)) => Start::Like(game),
-        _ => Start::Sample,
-    };
+    let design = args.design.as_deref().map(Design::named).transpose()?;
+    let table = args.from.as_ref().map_or_else(|| sample_table(design), Location::disk);
+    let recipe =
+        Recipe { options: args.table.into(), design, size: args.size, in_place: args.in_place, ..Recipe::new(table) };
+    let start = args.like.map_or_else(|| Start::From(Box::new(recipe)), Start::Like);
     let started = commands::new::new(&args.dir, start)?;
     console.report(&started.notes);
     if console.json {
@@ -176,9 +187,14 @@ pub struct PullArgs {
 
 pub fn pull(args: PullArgs, console: &Console) -> Result<Status> {
     let (pulled, faults) = commands::pull::pull(&args.game, Duration::from_secs(args.timeout))?;
-    for Pulled { file, cards, changed } in pulled {
+    for Pulled { file, cards, changed, backup } in pulled {
         if console.json {
-            console.json_line(&json!({ "file": file.to_string(), "cards": cards, "changed": changed }));
+            let backup = backup.as_ref().map(|path| path.to_string_lossy());
+            console
+                .json_line(&json!({ "file": file.to_string(), "cards": cards, "changed": changed, "backup": backup }));
+        }
+        if let Some(backup) = backup {
+            console.summary(format!("Kept the old {file} as {}", backup.display()));
         }
         console.summary(format!(
             "{file}: {}, {}",

@@ -19,28 +19,13 @@ pub fn leave_out_failed_formulas(game: &mut Game, notes: &mut Diagnostics) {
 }
 
 pub fn template(table: &CardTable, art_folder: &str) -> String {
-    let CardTable { roles, headings, .. } = table;
-    let cell = |column: Option<usize>| column.map(|column| format!("{{{{ {} }}}}", cell_expression(&headings[column])));
-    let one = |column| quoted(&cell(column).unwrap_or_default());
-    let all = |columns: &[usize]| columns.iter().map(|&column| plain(&headings[column])).collect::<Vec<_>>().join(", ");
-    let unused: Vec<usize> = (0..headings.len()).filter(|&column| !roles.uses(column)).take(20).collect();
-    let unused = if unused.is_empty() { String::new() } else { format!("# Not printed: {}\n", all(&unused)) };
     format!(
         r##"# How a card looks. `cardwright serve` shows each change as you save it.
 format = 1
 extends = "layout.toml"  # the layers: open it to move, add or remove parts of the card
 
 [let]
-# Which column goes where. "" and [] leave a part out.
-title = {title}
-cost = {cost}
-art = {art}
-flavor = {flavor}
-types = [{types}]  # the type line
-texts = [{texts}]  # the rules text
-details = [{details}]  # printed after their heading
-stats = [{stats}]  # numbers along the bottom
-{unused}
+{columns}
 # Colours. The accent is the frame's.
 {accent}
 paper = "#fbf6ea"
@@ -60,6 +45,30 @@ size = "14pt"
 [style.flavor]
 size = "8pt"
 "##,
+        columns = columns(table, art_folder),
+        accent = accent(table),
+    )
+}
+
+/// The lines of `[let]` that name the table's columns.
+pub fn columns(table: &CardTable, art_folder: &str) -> String {
+    let CardTable { roles, headings, .. } = table;
+    let cell = |column: Option<usize>| column.map(|column| format!("{{{{ {} }}}}", cell_expression(&headings[column])));
+    let one = |column| quoted(&cell(column).unwrap_or_default());
+    let all = |columns: &[usize]| columns.iter().map(|&column| plain(&headings[column])).collect::<Vec<_>>().join(", ");
+    let unused: Vec<usize> = (0..headings.len()).filter(|&column| !roles.uses(column)).take(20).collect();
+    let unused = if unused.is_empty() { String::new() } else { format!("# Not printed: {}\n", all(&unused)) };
+    format!(
+        r#"# Which column goes where. "" and [] leave a part out.
+title = {title}
+cost = {cost}
+art = {art}
+flavor = {flavor}
+types = [{types}]  # the type line
+texts = [{texts}]  # the rules text
+details = [{details}]  # printed after their heading
+stats = [{stats}]  # numbers along the bottom
+{unused}"#,
         title = one(roles.title),
         cost = one(roles.cost),
         art = quoted(&roles.art.map(|column| picture(&headings[column], art_folder)).unwrap_or_default()),
@@ -68,7 +77,6 @@ size = "8pt"
         texts = all(&roles.texts),
         details = all(&roles.details),
         stats = all(&roles.stats),
-        accent = accent(table),
     )
 }
 

@@ -1,12 +1,14 @@
 //! Writes a new game's game.toml.
 
 use super::fitted::picture;
-use super::quoted;
-use crate::game::{CardTable, id_from};
+use super::{Recipe, quoted};
+use crate::game::{CardTable, cell_expression, id_from};
 use crate::table::Options;
 
-/// `given` are the user's own options.
-pub fn text(name: &str, table: &CardTable, given: &Options, art_folder: &str) -> String {
+const NO_URL: &str = "# url = \"https://docs.google.com/spreadsheets/d/…\"";
+
+/// `file` leads from the game's folder to the table.
+pub fn text(name: &str, recipe: &Recipe, table: &CardTable, file: &str, art_folder: &str) -> String {
     let finished = |column: Option<usize>, folder: &str| column.map(|column| picture(&table.headings[column], folder));
     let face = finished(table.roles.face, art_folder);
     let bleed =
@@ -15,15 +17,15 @@ pub fn text(name: &str, table: &CardTable, given: &Options, art_folder: &str) ->
         r#"format = 1
 id = {id}  # names the output folder and the game in saves: keep it
 name = {name}
-size = "poker"  # or "bridge", "tarot", "mini", "square", "63mm x 88mm"
+size = {size}  # or "bridge", "tarot", "mini", "square", "63mm x 88mm"
 # orientation = "landscape"
 
 [[cards]]
 file = {file}
 template = {template}
 back = {back}
-{bleed}{options}# url = "https://docs.google.com/spreadsheets/d/…"  # for `cardwright pull`
-
+{bleed}{options}{url}  # for `cardwright pull`
+{tooltip}
 # With no [[deck]] there is one deck of everything.
 # [[deck]]
 # name = "First ten"
@@ -36,11 +38,21 @@ back = {back}
 "#,
         id = quoted(&id_from(name)),
         name = quoted(&title(name)),
-        file = quoted(&table.file.name()),
+        size = quoted(recipe.size.as_deref().unwrap_or("poker")),
+        file = quoted(file),
+        url = recipe.url.as_deref().map_or(NO_URL.to_owned(), |url| format!("url = {}", quoted(url))),
+        tooltip = if recipe.roles.is_empty() { String::new() } else { tooltip(table) },
         template = quoted(face.as_deref().unwrap_or("template.toml")),
         back = quoted(finished(table.roles.back, "").as_deref().unwrap_or("back.toml")),
-        options = options(&table.chosen, given),
+        options = options(&table.chosen, &recipe.options),
     )
+}
+
+/// The usual tooltip is of the columns that were guessed to be the text, which the user may have corrected.
+fn tooltip(table: &CardTable) -> String {
+    let cells = table.roles.texts.iter().map(|&column| cell_expression(&table.headings[column]));
+    let text = format!("{{{{ [{}] | reject('empty') | join('\\n') }}}}", cells.collect::<Vec<_>>().join(", "));
+    format!("\n[tts]\ndescription = {}\n", quoted(&text))
 }
 
 /// Keeps what was chosen, but for a guessed separator, which a spreadsheet changes unasked.

@@ -1,7 +1,12 @@
 //! The files of a new game. All are worked out first, and none is written if one is in the way.
 
+pub mod columns;
+mod designed;
+mod designs;
 mod fitted;
 mod game_file;
+mod liveries;
+mod measures;
 mod pictures;
 
 use std::collections::BTreeMap;
@@ -11,9 +16,12 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
 use crate::files::{Location, MB, Overwrite, write};
 use crate::game::{GAME_FILE, Game, OpenOptions};
 use crate::table::Options;
+use crate::units::Size;
+
+pub use columns::{Column, Role};
+pub use designs::{DESIGNS, Design};
 
 const LARGEST_COPY: u64 = 500 * MB;
-pub const SAMPLE_TABLE: &str = "templates/generic/cards.csv";
 
 pub enum Content {
     Text(String),
@@ -23,28 +31,116 @@ pub enum Content {
 /// The files of a new game, by their path in its folder.
 pub type Plan = BTreeMap<String, Content>;
 
-pub fn plan_from(table: &Location, options: Options, name: &str) -> Result<(Plan, Diagnostics)> {
-    if table.is_dir() || table.extension() == "toml" {
-        let fault = Diagnostic::error("--from needs a card table").at(Place::file(table));
-        return Err(fault.hint("name a CSV, TSV, xlsx, xls, ods, JSON or YAML file").into());
+/// All that can be chosen about a game that is made from a card table.
+#[derive(Clone)]
+pub struct Recipe {
+    pub table: Location,
+    /// The sheet, and whatever else is not left to a guess.
+    pub options: Options,
+    /// `None` for the generic layout.
+    pub design: Option<&'static Design>,
+    /// Headings and what their columns are for, in place of the guesses.
+    pub roles: Vec<(String, Role)>,
+    /// The game reads the table and its art where they are. Icons and fonts are copied all the same.
+    pub in_place: bool,
+    /// As in game.toml. `None` for poker cards.
+    pub size: Option<String>,
+    /// The Google Sheet that `pull` refreshes the table from.
+    pub url: Option<String>,
+}
+
+impl Recipe {
+    /// With everything guessed, and the table copied in.
+    pub fn new(table: Location) -> Self {
+        Self {
+            table,
+            options: Options::default(),
+            design: None,
+            roles: Vec::new(),
+            in_place: false,
+            size: None,
+            url: None,
+        }
     }
-    let opening = OpenOptions { options, explains: true };
-    let mut game = Game::open_with(table, &opening)?;
+
+    /// The table as a game of its own, with its roles corrected.
+    pub fn open(&self) -> Result<Game> {
+        if self.table.is_dir() || self.table.extension() == "toml" {
+            let fault = Diagnostic::error("--from needs a card table").at(Place::file(&self.table));
+            return Err(fault.hint("name a CSV, TSV, xlsx, xls, ods, JSON or YAML file").into());
+        }
+        let open = |options| Game::open_with(&self.table, &OpenOptions { options, explains: true });
+        let mut game = open(self.options.clone())?;
+        let options = columns::corrected_options(&game.tables[0], &self.options, &self.roles);
+        if options != self.options {
+            game = open(options)?;
+        }
+        columns::correct(&mut game.tables[0], &self.roles)?;
+        Ok(game)
+    }
+}
+
+/// A few cards that suit the design.
+pub fn sample_table(design: Option<&Design>) -> Location {
+    let own = design.map(|design| Location::embedded(&format!("templates/designs/samples/{}/cards.csv", design.name)));
+    own.filter(Location::is_file).unwrap_or_else(|| Location::embedded("templates/generic/cards.csv"))
+}
+
+/// The files of a game called `name` that is to be written in `folder`.
+pub fn plan_from(recipe: &Recipe, folder: &Location, name: &str) -> Result<(Plan, Diagnostics)> {
+    recipe.size.as_deref().map(Size::parse_card).transpose()?;
+    let mut game = recipe.open()?;
     let mut plan = Plan::new();
     let mut notes = std::mem::take(&mut game.notes);
     fitted::leave_out_failed_formulas(&mut game, &mut notes);
-    let art_folder = pictures::plan(&game, &mut plan, &mut notes);
-    let cards = &game.tables[0];
-    plan.insert(table.name(), Content::CopyOf(table.clone()));
-    plan.insert(GAME_FILE.to_owned(), Content::Text(game_file::text(name, cards, &opening.options, &art_folder)));
-    if cards.roles.face.is_none() {
-        plan.insert("template.toml".to_owned(), Content::Text(fitted::template(cards, &art_folder)));
-        plan.insert("layout.toml".to_owned(), Content::CopyOf(Location::embedded("templates/generic/template.toml")));
+    let art_folder = pictures::art_folder(&game).unwrap_or_default();
+    let link = recipe.table.on_disk().filter(|_| recipe.in_place).map(|table| path_from(folder, table));
+    if link.is_none() {
+        pictures::plan(&game, &art_folder, &mut plan, &mut notes);
+        plan.insert(recipe.table.name(), Content::CopyOf(recipe.table.clone()));
     }
-    if cards.roles.back.is_none() {
-        plan.insert("back.toml".to_owned(), Content::CopyOf(Location::embedded("templates/generic/back.toml")));
+    for name in ["icons/", "fonts/"] {
+        copy_folder(&game.folder.join(name), name, &mut plan);
     }
+    plan_templates(&mut game, recipe.design, &art_folder, &mut plan)?;
+    let file = link.unwrap_or_else(|| recipe.table.name());
+    plan.insert(
+        GAME_FILE.to_owned(),
+        Content::Text(game_file::text(name, recipe, &game.tables[0], &file, &art_folder)),
+    );
     Ok((plan, notes))
+}
+
+fn plan_templates(game: &mut Game, design: Option<&Design>, art_folder: &str, plan: &mut Plan) -> Result<()> {
+    let generic = |name: &str| Content::CopyOf(Location::embedded("templates/generic").join(name));
+    if game.tables[0].roles.face.is_none() {
+        let text = match design {
+            Some(design) => designed::template(game, design, art_folder)?,
+            None => {
+                plan.insert("layout.toml".to_owned(), generic("template.toml"));
+                fitted::template(&game.tables[0], art_folder)
+            }
+        };
+        plan.insert("template.toml".to_owned(), Content::Text(text));
+    }
+    if game.tables[0].roles.back.is_none() {
+        let back = design.map(Design::back).transpose()?.map_or_else(|| generic("back.toml"), Content::Text);
+        plan.insert("back.toml".to_owned(), back);
+    }
+    if design.is_some() {
+        designs::plan_assets(plan);
+    }
+    Ok(())
+}
+
+/// A short way from `folder` to `file` if there is one, so that the two can be moved together; or else its whole path.
+fn path_from(folder: &Location, file: &Path) -> String {
+    let whole = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
+    let tails = whole.ancestors().skip(1).take(3).filter_map(|above| whole.strip_prefix(above).ok());
+    let mut ways = tails.flat_map(|tail| (0..3).map(|ups| format!("{}{}", "../".repeat(ups), tail.display())));
+    let leads_there =
+        |way: &String| folder.join(way).on_disk().is_some_and(|it| same_file::is_same_file(it, file).unwrap_or(false));
+    ways.find(leads_there).unwrap_or_else(|| whole.display().to_string()).replace('\\', "/")
 }
 
 pub fn plan_like(game: &str, name: &str) -> Result<Plan> {

@@ -3,19 +3,18 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::{Content, Plan, copy_folder};
+use super::{Content, Plan};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, counted};
 use crate::game::Game;
 use crate::table::is_picture;
 
-/// Gives the folder, ending in `/`, that the art is in if its cells leave that out; otherwise nothing.
-pub fn plan(game: &Game, plan: &mut Plan, notes: &mut Diagnostics) -> String {
+/// `art_folder` is what [`art_folder`] gave.
+pub fn plan(game: &Game, art_folder: &str, plan: &mut Plan, notes: &mut Diagnostics) {
     let table = &game.tables[0];
     let main_column = table.roles.face.or(table.roles.art);
-    let art_folder = main_column.and_then(|column| art_folder(game, column)).unwrap_or_default();
     let cells = game.cards.iter().flat_map(|card| card.cells.iter().enumerate()).filter(|(_, cell)| is_picture(cell));
     let path = |(column, cell): (usize, &String)| {
-        format!("{}{}", if Some(column) == main_column { &art_folder } else { "" }, cell.replace('\\', "/"))
+        format!("{}{}", if Some(column) == main_column { art_folder } else { "" }, cell.replace('\\', "/"))
     };
     let mut outside = Vec::new();
     for path in cells.map(path).collect::<BTreeSet<_>>().into_iter().filter(|path| !Path::new(path).has_root()) {
@@ -30,13 +29,12 @@ pub fn plan(game: &Game, plan: &mut Plan, notes: &mut Diagnostics) -> String {
         let hint = "copy them into the game, and change their cells to match";
         notes.push(Diagnostic::warning(message).at(Place::file(&table.file)).hint(hint));
     }
-    for name in ["icons/", "fonts/"] {
-        copy_folder(&game.folder.join(name), name, plan);
-    }
-    art_folder
 }
 
-fn art_folder(game: &Game, column: usize) -> Option<String> {
+/// The folder, ending in `/`, that the art is in if its cells leave that out.
+pub fn art_folder(game: &Game) -> Option<String> {
+    let roles = &game.tables[0].roles;
+    let column = roles.face.or(roles.art)?;
     let cells = || game.cards.iter().map(|card| &card.cells[column]).filter(|cell| is_picture(cell)).take(20);
     if cells().any(|cell| game.folder.find_file(cell).is_some()) {
         return None;

@@ -104,6 +104,13 @@ pub fn read(file: &Location, options: &Options) -> Result<Table> {
     parse(file, file.read(LARGEST_TABLE)?.into_owned(), options)
 }
 
+/// The names of a workbook's sheets that hold anything and are not hidden. Other files have none.
+pub fn sheet_names(file: &Location) -> Result<Vec<String>> {
+    let sheets = read_sheets(&file.extension(), file.read(LARGEST_TABLE)?.into_owned(), &mut Findings::default());
+    let shown = sheets.unwrap_or_default().into_iter().filter(|sheet| !sheet.hidden && !sheet.rows.is_empty());
+    Ok(shown.map(|sheet| sheet.name).filter(|name| !name.is_empty()).collect())
+}
+
 /// Reads `bytes` as the content of `file`.
 pub fn parse(file: &Location, bytes: Vec<u8>, options: &Options) -> Result<Table> {
     let mut findings = Findings { chosen: options.clone(), ..Findings::default() };
