@@ -4,7 +4,7 @@ mod address;
 mod backup;
 mod fetch;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, Severity};
@@ -17,6 +17,8 @@ pub struct Pulled {
     pub file: Location,
     pub cards: usize,
     pub changed: bool,
+    /// Where the old table was kept.
+    pub backup: Option<PathBuf>,
 }
 
 struct Download<'a> {
@@ -42,8 +44,7 @@ pub fn pull(game: &str, timeout: Duration) -> Result<(Vec<Pulled>, Diagnostics)>
     let mut pulled = Vec::new();
     for Download { link, path, bytes, cards } in downloads {
         let Some(Written { changed, backup }) = faults.keep(backup::replace(&folder, path, &bytes)) else { continue };
-        faults.0.extend(backup.map(|kept| Diagnostic::note(format!("the old table is kept as {}", kept.display()))));
-        pulled.push(Pulled { file: link.file.clone(), cards, changed });
+        pulled.push(Pulled { file: link.file.clone(), cards, changed, backup });
     }
     for file in files().map(|sheets| &sheets[0].file).filter(|file| pulled.iter().all(|it| it.file != **file)) {
         faults.push(Diagnostic::note(format!("{file} is left as it was")));
