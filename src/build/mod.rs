@@ -2,6 +2,7 @@
 
 mod cards;
 pub mod pdf;
+pub mod press;
 mod sheets;
 pub mod shop;
 mod thumbnail;

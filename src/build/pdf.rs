@@ -66,8 +66,17 @@ pub fn stage_pdf(
     document: &Document,
     progress: &dyn Progress,
 ) -> Result<()> {
+    stage(output, path, source, |file| pdf::write(document, file, progress))
+}
+
+pub(super) fn stage(
+    output: &Output,
+    path: &str,
+    source: Digest,
+    make: impl FnOnce(&mut (dyn Write + Send)) -> std::result::Result<(), Failure>,
+) -> Result<()> {
     let write = |file: &mut (dyn Write + Send)| {
-        pdf::write(document, file, progress).map_err(|failure| match failure {
+        make(file).map_err(|failure| match failure {
             Failure::Pictures(faults) => faults,
             Failure::Writing(error) => write_error(&output.folder().join(path), &error).into(),
         })

@@ -9,6 +9,7 @@ use crate::commands::print::{self, Report, Request};
 use crate::diagnostic::{Result, Severity, counted};
 use crate::game::Game;
 use crate::print::Flags;
+use crate::print::press::PressFlags;
 use crate::print::selection::Selection;
 use crate::print::shop::Shop;
 
@@ -36,10 +37,16 @@ pub struct PrintArgs {
     /// Only what must be printed again since a mark, a git revision or another folder
     #[arg(long, value_name = "OLD")]
     since: Option<String>,
-    /// Write a folder of pictures to upload, not a PDF: gamecrafter or mpc
+    /// Write what a print shop asks for: gamecrafter, mpc or drivethrucards
     #[arg(long, conflicts_with = "PageArgs")]
     shop: Option<String>,
-    /// Draw the trim line and the safe zone on each card
+    /// For drivethrucards: the press's CMYK colour profile [default: a built-in one for SWOP]
+    #[arg(long, value_name = "FILE.icc")]
+    profile: Option<String>,
+    /// For drivethrucards: the most that the four inks may add up to [default: 240]
+    #[arg(long, value_name = "PERCENT")]
+    ink_limit: Option<String>,
+    /// Draw the trim line and the safe zone on each card; for drivethrucards, also show which colours will shift
     #[arg(long)]
     proof: bool,
     /// Use the template's lighter design
@@ -101,6 +108,7 @@ pub fn print(args: PrintArgs, console: &Console) -> Result<Status> {
         flags: Flags { paper, layout, flip, offset_x, offset_y, marks, bleed, gap, margin, footer, low_ink, proof },
         selection: Selection { decks: args.deck, cards: args.card, copies: args.copies },
         shop: args.shop.as_deref().map(Shop::named).transpose()?,
+        press: PressFlags { profile: args.profile, ink_limit: args.ink_limit },
         since: args.since,
     };
     let location = Game::find(&args.game)?;
@@ -115,7 +123,7 @@ pub fn print(args: PrintArgs, console: &Console) -> Result<Status> {
     if console.json {
         console.json_line(&as_json(&report));
     } else {
-        tell(&report, console);
+        tell(&report, request.shop.is_some(), console);
     }
     Ok(Status::Fine)
 }
@@ -134,11 +142,12 @@ fn as_json(report: &Report) -> serde_json::Value {
     })
 }
 
-fn tell(report: &Report, console: &Console) {
+fn tell(report: &Report, is_for_shop: bool, console: &Console) {
     let (cards, pages) = (counted(report.copies, "card"), counted(report.pages, "page"));
     console.summary(match &report.path {
         None => "There is nothing to print.".to_owned(),
         Some(path) if report.pages == 0 => format!("{cards} to upload: {}", path.display()),
+        Some(path) if is_for_shop => format!("{cards}, in a PDF of {pages}: {}", path.display()),
         Some(path) if report.copies == 0 => format!("Print both sides at 100%: {}", path.display()),
         Some(path) => format!("{cards} on {pages}, to print at 100%: {}", path.display()),
     });

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::old;
 use super::project::{Project, Version};
 use crate::build::pdf::{document, inked, stage_pdf};
+use crate::build::press::press_files;
 use crate::build::shop::upload_folder;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::digest::Digest;
@@ -13,6 +14,7 @@ use crate::files::Location;
 use crate::game::{Game, id_from};
 use crate::ledger::{Output, Part};
 use crate::paint::pdf::Document;
+use crate::print::press::PressFlags;
 use crate::print::reprint::{self, Removal};
 use crate::print::selection::{Selection, keep_faults_of};
 use crate::print::shop::Shop;
@@ -24,6 +26,7 @@ pub struct Request {
     pub flags: Flags,
     pub selection: Selection,
     pub shop: Option<&'static Shop>,
+    pub press: PressFlags,
     /// A mark, a git revision or a folder.
     pub since: Option<String>,
 }
@@ -45,6 +48,10 @@ pub struct Report {
 }
 
 pub fn run(location: &Location, request: &Request, out: &Path, progress: &dyn Progress) -> Result<Report> {
+    if request.press != PressFlags::default() && !request.shop.is_some_and(|shop| shop.has_press) {
+        let fault = Diagnostic::error("--profile and --ink-limit are for a press");
+        return Err(fault.hint("add --shop drivethrucards, or leave them out").into());
+    }
     let game = Game::open(location)?;
     let mut faults = Diagnostics::default();
     let settings = faults.keep(Settings::new(&game.print, &request.flags));
@@ -69,7 +76,11 @@ pub fn run(location: &Location, request: &Request, out: &Path, progress: &dyn Pr
     let sides = inked(game, &project.cards, &settings, progress)?;
     let name = request.name(game, &settings);
     let output = Output::open_job(&out.join(&game.id), &name)?.made_from(&game.folder);
-    if let Some(shop) = request.shop {
+    if request.shop.is_some_and(|shop| shop.has_press) {
+        let files = press_files((game, &sides, &copies), (&request.press, settings.proof), (&output, &name), progress)?;
+        (report.pages, report.path) = (files.pages, files.paths.first().map(|path| output.folder().join(path)));
+        report.faults.extend(files.notes);
+    } else if let Some(shop) = request.shop {
         let folder = format!("print/{name}");
         upload_folder(shop, (game, &sides, &copies), &settings, (&output, &folder), progress)?;
         report.path = Some(output.folder().join(folder));

@@ -48,8 +48,7 @@ impl Game {
         let mut is_whole = true;
         let mut add = |file: Option<Location>, entry: &TableSettings, faults: &mut Diagnostics| {
             let format = format.of_table(entry, faults);
-            let table =
-                file.as_ref().and_then(|file| faults.keep(read(file, &opening.options.or(entry.options()))));
+            let table = file.as_ref().and_then(|file| faults.keep(read(file, &opening.options.or(entry.options()))));
             let Some((file, mut table)) = file.zip(table) else { return is_whole = false };
             if opening.explains || !table.is_plain {
                 faults.push(table.summary.clone());

@@ -30,5 +30,9 @@ toml_table! {
         footer "footer": bool,
         /// Sets cw.low_ink, for templates that have a lighter design. Default: false.
         low_ink "low-ink": bool,
+        /// For a press: its CMYK colour profile, an .icc file. Default: a built-in one for SWOP.
+        profile "profile": Scalar,
+        /// For a press: the most that the four inks may add up to, in percent. Default: 240.
+        ink_limit "ink-limit": Scalar,
     }
 }

@@ -6,6 +6,7 @@ pub mod jpeg;
 pub mod pdf;
 mod pixels;
 pub mod png;
+pub mod press;
 
 pub use bitmap::Bitmap;
 pub use pixels::{Painter, View};

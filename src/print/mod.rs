@@ -3,8 +3,9 @@
 mod calibration;
 mod grid;
 mod guides;
-mod label;
+pub mod label;
 mod pages;
+pub mod press;
 pub mod reprint;
 pub mod selection;
 mod settings;

@@ -23,6 +23,8 @@ pub struct Shop {
     unsafe_margin: f64,
     /// Whether it reads the quantity from a file's name. Otherwise each copy is a file.
     reads_names: bool,
+    /// It takes a PDF for a press, and no pictures.
+    pub has_press: bool,
 }
 
 const GAME_CRAFTER: Shop = Shop {
@@ -37,6 +39,7 @@ const GAME_CRAFTER: Shop = Shop {
     ],
     unsafe_margin: 75.0,
     reads_names: true,
+    has_press: false,
 };
 const MPC: Shop = Shop {
     key: "mpc",
@@ -44,7 +47,10 @@ const MPC: Shop = Shop {
     products: &[("poker", 822, 1122), ("trading", 816, 1110)],
     unsafe_margin: 72.0,
     reads_names: false,
+    has_press: false,
 };
+const DRIVE_THRU_CARDS: Shop =
+    Shop { key: "drivethrucards", name: "DriveThruCards", products: &[], has_press: true, ..MPC };
 
 /// One picture, and the paths in the shop's folder that get it.
 pub struct Upload<'a> {
@@ -56,7 +62,7 @@ pub struct Upload<'a> {
 
 impl Shop {
     pub fn named(key: &str) -> std::result::Result<&'static Self, Diagnostic> {
-        choice(key, &[&GAME_CRAFTER, &MPC].map(|shop| (shop.key, shop)))
+        choice(key, &[&GAME_CRAFTER, &MPC, &DRIVE_THRU_CARDS].map(|shop| (shop.key, shop)))
             .map_err(|fault| Diagnostic { message: format!("there is no shop \"{key}\""), ..fault })
     }
 

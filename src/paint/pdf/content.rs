@@ -154,6 +154,14 @@ impl Content {
         });
     }
 
+    /// In the ink that is set.
+    pub fn fill_as_set(&mut self, path: &BezPath) {
+        if !path.is_empty() {
+            self.path(path);
+            self.operator(&[], "f");
+        }
+    }
+
     pub fn stroke(&mut self, path: &BezPath, style: &kurbo::Stroke, ink: &Ink) {
         let color = match ink {
             // To PDF a width of 0 is the thinnest line, not none.

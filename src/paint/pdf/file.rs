@@ -1,6 +1,6 @@
 //! The container of a PDF: numbered objects, and the table of where they are.
 
-use std::borrow::Cow;
+use std::borrow::{Borrow, Cow};
 use std::collections::HashMap;
 use std::io::{self, Write};
 
@@ -63,9 +63,9 @@ pub struct File<'a> {
 }
 
 impl<'a> File<'a> {
-    pub fn new(out: &'a mut (dyn Write + Send)) -> io::Result<Self> {
+    pub fn new(out: &'a mut (dyn Write + Send), version: &str) -> io::Result<Self> {
         let mut file = Self { out, length: 0, numbers: HashMap::new(), offsets: Vec::new() };
-        file.write(b"%PDF-1.7\n%\x80\x80\x80\x80\n").map(|()| file)
+        file.write(&[b"%PDF-", version.as_bytes(), b"\n%\x80\x80\x80\x80\n"].concat()).map(|()| file)
     }
 
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
@@ -101,7 +101,12 @@ impl<'a> File<'a> {
         self.write(b"\nendstream\nendobj\n")
     }
 
-    pub fn finish(mut self, catalog: Digest, info: Digest) -> io::Result<()> {
+    pub fn add_all(&mut self, objects: &[impl Borrow<Object>]) -> io::Result<()> {
+        objects.iter().try_for_each(|object| self.add(object.borrow()))
+    }
+
+    /// `more` is further entries of the trailer.
+    pub fn finish(mut self, catalog: Digest, info: Digest, more: &str) -> io::Result<()> {
         const LARGEST: u64 = 9_999_999_999;
         if self.length > LARGEST {
             return Err(io::Error::other("it passes a PDF's limit of 10 GB; print a deck at a time"));
@@ -112,6 +117,9 @@ impl<'a> File<'a> {
             writeln!(self.out, "{:010} 00000 n ", offset.ok_or_else(|| io::Error::other("a part of it is missing"))?)?;
         }
         let start = self.length;
-        write!(self.out, "trailer\n<</Size {size}/Root {catalog} 0 R/Info {info} 0 R>>\nstartxref\n{start}\n%%EOF\n")
+        write!(
+            self.out,
+            "trailer\n<</Size {size}/Root {catalog} 0 R/Info {info} 0 R{more}>>\nstartxref\n{start}\n%%EOF\n"
+        )
     }
 }

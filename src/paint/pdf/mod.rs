@@ -10,6 +10,7 @@ mod fonts;
 mod items;
 mod pictures;
 mod pixels;
+pub mod press;
 mod svg;
 
 use std::fmt::Write as _;
@@ -74,7 +75,7 @@ impl From<std::io::Error> for Failure {
 
 /// The same document gives the same bytes, whatever the number of threads.
 pub fn write(document: &Document, out: &mut (dyn Write + Send), progress: &dyn Progress) -> Result<(), Failure> {
-    let mut file = File::new(out)?;
+    let mut file = File::new(out, "1.7")?;
     file.add(&color::profile().map_err(std::io::Error::other)?)?;
     let fonts = Fonts::of(&document.drawings);
     fonts.objects().try_for_each(|object| file.add(object))?;
@@ -86,15 +87,14 @@ pub fn write(document: &Document, out: &mut (dyn Write + Send), progress: &dyn P
         uses.extend(used);
         Ok(objects.iter().try_for_each(|object| file.add(object))?)
     })?;
-    in_order(&uses.into_list(), progress, pictures::objects, |objects| {
-        Ok(objects.iter().try_for_each(|object| file.add(object))?)
-    })?;
+    in_order(&uses.into_list(), progress, pictures::objects, |objects| Ok(file.add_all(&objects)?))?;
+    let group = format!("/Group<</S/Transparency/CS{}>>", color::space());
     for (index, page) in document.pages.iter().enumerate() {
-        page_objects(page, index).iter().try_for_each(|object| file.add(object))?;
+        file.add_all(&page_objects(page.size, &page.placed, index, &group))?;
     }
-    let [pages, catalog, info] = closing_objects(document);
+    let [pages, catalog, info] = closing_objects(&document.title, document.pages.len(), document.flip);
     [&pages, &catalog, &info].into_iter().try_for_each(|object| file.add(object))?;
-    Ok(file.finish(catalog.name, info.name)?)
+    Ok(file.finish(catalog.name, info.name, "")?)
 }
 
 /// Makes a batch on every core while the one before it is stored.
@@ -123,30 +123,31 @@ fn name_of(kind: &str, index: usize) -> Digest {
     Digest::of(&(kind, index as u64))
 }
 
-fn page_objects(page: &Page, index: usize) -> [Object; 2] {
-    let Size { width, height } = page.size;
+/// `more` is further entries of the page.
+fn page_objects(Size { width, height }: Size, placed: &[(usize, Affine)], index: usize, more: &str) -> [Object; 2] {
     let mut content = Content::default();
     content.transform(Affine::new([1.0, 0.0, 0.0, -1.0, 0.0, height]));
-    for &(drawing, to_page) in &page.placed {
+    for &(drawing, to_page) in placed {
         content.show(name_of("drawing", drawing), to_page);
     }
     let (resources, stream) = content.into_page();
     let entries = format!(
-        "/Type/Page/Parent @{}/MediaBox[0 0 {width:.3} {height:.3}]/Group<</S/Transparency/CS{}>>\
-         /Resources<<{resources}>>/Contents @{}",
+        "/Type/Page/Parent @{}/MediaBox[0 0 {width:.3} {height:.3}]{more}/Resources<<{resources}>>/Contents @{}",
         name_of("pages", 0),
-        color::space(),
         stream.name
     );
     [stream, Object::dictionary(entries).named(name_of("page", index))]
 }
 
-fn closing_objects(document: &Document) -> [Object; 3] {
-    let count = document.pages.len();
+fn page_tree(count: usize) -> Object {
     let mut kids = String::new();
     (0..count).for_each(|index| _ = write!(kids, "@{} ", name_of("page", index)));
-    let pages = Object::dictionary(format!("/Type/Pages/Count {count}/Kids[{kids}]")).named(name_of("pages", 0));
-    let sides = match document.flip {
+    Object::dictionary(format!("/Type/Pages/Count {count}/Kids[{kids}]")).named(name_of("pages", 0))
+}
+
+fn closing_objects(title: &str, count: usize, flip: Option<Flip>) -> [Object; 3] {
+    let pages = page_tree(count);
+    let sides = match flip {
         None => "Simplex",
         Some(Flip::LongEdge) => "DuplexFlipLongEdge",
         Some(Flip::ShortEdge) => "DuplexFlipShortEdge",
@@ -154,6 +155,6 @@ fn closing_objects(document: &Document) -> [Object; 3] {
     let preferences = format!("/PrintScaling/None/Duplex/{sides}");
     let entries = format!("/Type/Catalog/Pages @{}/ViewerPreferences<<{preferences}>>", pages.name);
     let catalog = Object::dictionary(entries + &color::output_intent());
-    let info = Object::dictionary(format!("/Title{}/Producer(Cardwright)", text_string(&document.title)));
+    let info = Object::dictionary(format!("/Title{}/Producer(Cardwright)", text_string(title)));
     [pages, catalog, info]
 }

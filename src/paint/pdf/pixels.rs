@@ -15,13 +15,20 @@ use crate::scene::Affine;
 
 /// An image's first row is at the top of a unit square whose y runs up. Ours runs down.
 pub const UPRIGHT: Affine = Affine::new([1.0, 0.0, 0.0, -1.0, 0.0, 1.0]);
+/// A PNG's filter.
+const FROM_THE_LEFT: u8 = 1;
 
 fn image(name: Digest, (width, height): (u32, u32), entries: &str, data: impl Into<Cow<'static, [u8]>>) -> Object {
     Object::stream(name, format!("/Type/XObject/Subtype/Image/Width {width}/Height {height}{entries}"), data)
 }
 
 fn colors(channels: u8) -> String {
-    format!("/ColorSpace{}/BitsPerComponent 8", if channels == 1 { "/DeviceGray".into() } else { color::space() })
+    let space = match channels {
+        1 => "/DeviceGray".into(),
+        4 => "/DeviceCMYK".into(),
+        _ => color::space(),
+    };
+    format!("/ColorSpace{space}/BitsPerComponent 8")
 }
 
 /// For rows that are filtered and compressed as a PNG's are.
@@ -132,8 +139,17 @@ pub fn stencil(name: Digest, [red, green, blue]: [u8; 3], bitmap: &Bitmap) -> Ve
     vec![image(name, (bitmap.width, bitmap.height), &entries, deflate(&zeros)), mask]
 }
 
+/// An image whose four channels are a press's inks. It is lossless, as a JPEG's ripples would pass the ink limit.
+pub fn inks(name: Digest, bitmap: &Bitmap) -> Object {
+    let mut rows = Vec::with_capacity(bitmap.bytes.len() + bitmap.height as usize);
+    for row in (0..bitmap.height).map(|y| bitmap.row(y).as_flattened()) {
+        rows.push(FROM_THE_LEFT);
+        rows.extend(row.iter().zip([0; 4].iter().chain(row)).map(|(ink, left)| ink.wrapping_sub(*left)));
+    }
+    image(name, (bitmap.width, bitmap.height), &predicted(4, bitmap.width), deflate(&rows))
+}
+
 fn mask_of(name: Digest, bitmap: &Bitmap) -> Object {
-    const FROM_THE_LEFT: u8 = 1;
     let mut rows = Vec::with_capacity((bitmap.width as usize + 1) * bitmap.height as usize);
     for y in 0..bitmap.height {
         let mut left = 0;

@@ -41,7 +41,7 @@ impl View {
         Self { area: Rect::new(0.0, 0.0, size.width, size.height), width, height }
     }
 
-    fn to_pixels(self) -> Affine {
+    pub fn to_pixels(self) -> Affine {
         let (across, down) = (f64::from(self.width) / self.area.width(), f64::from(self.height) / self.area.height());
         Affine::translate(-self.area.origin().to_vec2()).then_scale_non_uniform(across, down)
     }
