@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::deck_check::house_rules_of;
+use super::marked::at_mark;
 use super::record::{Fault, LineResult};
 use super::{RuleCards, RulesetId, Rulesets, Text};
 use crate::diagnostic::Result;
@@ -26,8 +27,11 @@ pub struct CardSource {
     /// What paths are relative to. With none, no file is read.
     folder: Option<Location>,
     provided: HashMap<TableKey, Arc<dyn RuleCards>>,
+    /// Where each provided game is, for its marks.
+    provided_games: HashMap<TableKey, Location>,
     provided_decks: HashMap<String, Arc<DeckList>>,
     tables: HashMap<TableKey, LineResult<'static, Arc<dyn RuleCards>>>,
+    marked: HashMap<(TableKey, String), LineResult<'static, Arc<dyn RuleCards>>>,
     decks: HashMap<String, LineResult<'static, Arc<DeckList>>>,
 }
 
@@ -38,14 +42,17 @@ impl CardSource {
 
     /// Holds the built-in cards and whatever it is [provided](Self::provide) with, and reads no file.
     pub fn sealed(rulesets: &'static Rulesets) -> Self {
-        let (built_in_used, folder, provided, provided_decks, tables, decks) = Default::default();
-        Self { rulesets, built_in_used, folder, provided, provided_decks, tables, decks }
+        let (built_in_used, folder, provided, provided_games, provided_decks, tables, marked, decks) =
+            Default::default();
+        Self { rulesets, built_in_used, folder, provided, provided_games, provided_decks, tables, marked, decks }
     }
 
     /// Makes `Cards: PATH` mean this game's cards; with no path, they replace the built-in ones.
     pub fn provide(&mut self, path: Option<&str>, game: &Game) -> Result<()> {
         for edition in self.rulesets.editions(&*self.rulesets.of(game)?) {
-            self.provided.insert((edition.name.clone(), path.map(str::to_owned)), (edition.read)(game)?);
+            let key = (edition.name.clone(), path.map(str::to_owned));
+            self.provided_games.extend(game.file.clone().map(|file| (key.clone(), file)));
+            self.provided.insert(key, (edition.read)(game)?);
         }
         Ok(())
     }
@@ -67,6 +74,23 @@ impl CardSource {
                 || Fault::unreadable(format!("{ruleset} has no built-in cards")).hint("add \"Cards: FOLDER\"");
             let built_in = || ruleset.built_in_cards().inspect(|_| used.push(ruleset.clone())).ok_or_else(missing);
             Ok((ruleset.read)(&Game::open(&path.map_or_else(built_in, |path| locate(folder, path))?)?)?)
+        })
+    }
+
+    /// The same cards as they were at a mark.
+    pub(super) fn cards_at_mark(
+        &mut self,
+        ruleset: &RulesetId,
+        path: Option<&str>,
+        mark: &str,
+    ) -> LineResult<'static, Arc<dyn RuleCards>> {
+        let key = (ruleset.name.clone(), path.map(|path| unquoted(path).to_owned()));
+        let (provided, folder) = (self.provided_games.get(&key).cloned(), self.folder.as_ref());
+        remembered(&mut self.marked, (key, mark.to_owned()), || {
+            let named = provided.map(Ok).or_else(|| path.map(|path| locate(folder, path))).transpose()?;
+            let missing = || Fault::unreadable("a mark belongs to a game folder").hint("add \"Cards: FOLDER\"");
+            let game = Game::open(&named.or_else(|| ruleset.built_in_cards()).ok_or_else(missing)?)?;
+            Ok((ruleset.read)(&at_mark(&game, mark)?)?)
         })
     }
 

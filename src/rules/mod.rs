@@ -7,6 +7,7 @@ mod card_source;
 pub mod deck_check;
 pub mod engine;
 mod house_rules;
+pub mod marked;
 pub mod record;
 pub mod referee;
 mod ruleset;

@@ -1,5 +1,6 @@
 //! `check`, `check-deck`, `referee`, and what `build` asks of a game with rules.
 
+mod marks;
 mod third_game;
 
 use serde_json::{Value, json};

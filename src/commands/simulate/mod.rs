@@ -8,8 +8,9 @@ use super::old::Earlier;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::game::Game;
 use crate::games::RULESETS;
-use crate::ledger::{Output, Part, Snapshot, current_id};
+use crate::ledger::{Output, Part, current_id};
 use crate::progress::Progress;
+use crate::rules::marked::recall;
 use crate::rules::simulate::{Report, Series, Terms, chart, table};
 
 pub use records::STANDARD_OUTPUT;
@@ -100,16 +101,4 @@ fn open_earlier(game: &Game, earlier: Earlier, name: &str) -> Result<Game> {
         Earlier::Files(location) => Game::open(&location),
         Earlier::Mark(snapshot) => Ok(recall(game, &snapshot, name)),
     }
-}
-
-fn recall(game: &Game, snapshot: &Snapshot, name: &str) -> Game {
-    let mut old = game.emptied();
-    for card in &snapshot.cards {
-        let cells = card.fields.keys().map(|heading| (heading.clone(), card.cell(heading).to_owned()));
-        old.recall_card(&format!("mark {name}"), (&card.id, &card.name, card.copies), cells.collect());
-        for (deck, &copies) in &card.decks {
-            old.recall_copies(deck, u32::try_from(copies).unwrap_or(u32::MAX));
-        }
-    }
-    old
 }

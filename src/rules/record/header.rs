@@ -3,11 +3,12 @@
 use super::words::first_word;
 use crate::game::notation::{REMARKS, split_outside_quotes, without_move_number};
 
-pub const NAMES: [(&str, Key); 8] = [
+pub const NAMES: [(&str, Key); 9] = [
     ("Game", Key::Game),
     ("Players", Key::Players),
     ("Rules", Key::Rules),
     ("Cards", Key::Cards),
+    ("Mark", Key::Mark),
     ("Card", Key::Card),
     ("Hand", Key::Hand),
     ("Deck", Key::Deck),
@@ -20,6 +21,7 @@ pub enum Key {
     Players,
     Rules,
     Cards,
+    Mark,
     Card,
     Hand,
     Deck,

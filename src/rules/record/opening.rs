@@ -1,4 +1,4 @@
-//! The headers that apply first, wherever they stand: `Game`, `Players`, `Rules` and `Cards`.
+//! The headers that apply first, wherever they stand: `Game`, `Players`, `Rules`, `Cards` and `Mark`.
 
 use super::header::{Header, Key};
 use super::lines::Line;
@@ -6,7 +6,7 @@ use super::players::leading_name;
 use super::replay::{bare, read_result};
 use super::words::{after_verb, first_word};
 use super::{Fault, Players, Record, Replay};
-use crate::game::notation::{split_outside_quotes, without_full_stop};
+use crate::game::notation::{split_outside_quotes, unquoted, without_full_stop};
 use crate::rules::{CardSource, HouseRules, Ruleset, RulesetId, Rulesets};
 
 /// A game and rules to try in place of a record's own.
@@ -28,19 +28,26 @@ pub fn open<'a>(
     };
     let (mut players, mut cards, mut rules, mut fault) = (None, None, HouseRules::default(), None);
     let (mut given, mut after_mistyped) = (Vec::new(), false);
+    let (mut path, mut mark) = (None, None);
     for line in record.lines().skip(1) {
-        let Some(header) = Header::of(line.clean) else {
+        let is_move = |header: &Header| header.key == Key::Mark && is_by_mark(line, record, &ruleset);
+        let Some(header) = Header::of(line.clean).filter(|header| !is_move(header)) else {
             // A mistyped header is at fault in its turn, before any after it, but those still apply.
             after_mistyped = is_unknown_header(line.clean, &ruleset);
             if after_mistyped { continue } else { break }
         };
         let value = without_full_stop(header.value);
         let applied = match header.key {
-            Key::Players | Key::Cards if given.contains(&header.key) => {
+            Key::Players | Key::Cards | Key::Mark if given.contains(&header.key) => {
                 Err(Fault::unreadable(format!("\"{}\" is given twice", header.name)).hint("keep one").on(header.name))
             }
             Key::Players => Players::parse(value, &ruleset).map(|named| players = Some(named)),
+            Key::Mark => {
+                mark = Some((line, value));
+                Ok(())
+            }
             Key::Cards => {
+                path = Some(header.value);
                 source.cards(&ruleset, Some(header.value)).map(|read| cards = Some(read)).map_err(|f| f.on(value))
             }
             Key::Rules => {
@@ -50,6 +57,12 @@ pub fn open<'a>(
         };
         given.extend((header.key != Key::Rules).then_some(header.key));
         fault = fault.or(applied.err().filter(|_| !after_mistyped).map(|fault| (Some(line), fault)));
+    }
+    if let Some((line, name)) = mark {
+        match source.cards_at_mark(&ruleset, path, unquoted(name)) {
+            Ok(marked) => cards = Some(marked),
+            Err(missing) => fault = fault.or(Some((Some(line), missing.on(name)))),
+        }
     }
     let rules = variant.map_or(rules, |(_, rules)| rules);
     let seats = players.as_ref().map_or(*ruleset.seats.start(), |players: &Players| players.0.len());
@@ -64,6 +77,12 @@ pub fn open<'a>(
         Players::first(seats, of_moves.chain(of_slips.filter_map(|line| named_in(line, &|rest| rest.contains(' ')))))
     });
     (Some(Replay::new(ruleset, rules, players, engine)), fault)
+}
+
+/// Whether a line that begins with `Mark:` is a move by a player of that name.
+fn is_by_mark(line: Line, record: &Record, ruleset: &Ruleset) -> bool {
+    let players = record.lines().filter_map(|line| Header::of(line.clean)).find(|header| header.key == Key::Players);
+    !is_unknown_header(line.clean, ruleset) && players.is_none_or(|names| names.value.to_lowercase().contains("mark"))
 }
 
 /// Whether a line that is no known header has a colon for another reason than a move's.
@@ -90,6 +109,7 @@ fn read_ruleset<'a>(first: Option<Line<'a>>, rulesets: &Rulesets) -> Result<Rule
 fn named_in<'a>(line: Line<'a>, is_move: &dyn Fn(&str) -> bool) -> Option<&'a str> {
     match Header::of(line.clean) {
         Some(header) if header.key == Key::Result => read_result(without_full_stop(header.value)).ok()?,
+        Some(header) if header.key == Key::Mark => is_move(without_full_stop(header.value)).then_some(header.name),
         Some(header) => Some(header.player),
         None => {
             let (name, rest) = leading_name(bare(line.clean));

@@ -86,7 +86,7 @@ impl Replay {
             }
             Key::Hand | Key::Deck => self.state(header, source),
             // These have been applied by `opening::open`.
-            Key::Game | Key::Players | Key::Rules | Key::Cards => Ok(()),
+            Key::Game | Key::Players | Key::Rules | Key::Cards | Key::Mark => Ok(()),
         }
     }
 

@@ -216,7 +216,7 @@ impl Referee {
     /// Before the first move, a header that a record has once replaces the one that is there.
     fn add_header(&mut self, header: Header, line: &str) -> Result<Played, Refusal> {
         let mut lines: Vec<&str> = self.text.lines().collect();
-        if matches!(header.key, Key::Game | Key::Players | Key::Cards) {
+        if matches!(header.key, Key::Game | Key::Players | Key::Cards | Key::Mark) {
             if self.replay.has_begun {
                 return Err(
                     Fault::unreadable(format!("\"{}\" cannot change once the game has begun", header.name)).into()

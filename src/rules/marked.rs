@@ -1,0 +1,37 @@
+//! A game's cards as they were at a mark.
+
+use crate::diagnostic::{Diagnostic, did_you_mean};
+use crate::game::Game;
+use crate::ledger::{Lock, Snapshot};
+
+pub fn at_mark(game: &Game, name: &str) -> Result<Game, Diagnostic> {
+    let mut known = Vec::new();
+    if let Some(file) = game.lock_file() {
+        let lock = Lock::read(&file)?;
+        known.extend(lock.mark_names().map(str::to_owned));
+        // Records are read without regard to letter case, but two marks may differ in nothing else.
+        let alike = || known.iter().find(|own| own.to_lowercase() == name.to_lowercase());
+        if let Some(own) = known.iter().find(|own| *own == name).or_else(alike)
+            && let Some(snapshot) = lock.mark(own, &file)?
+        {
+            return Ok(recall(game, &snapshot, own));
+        }
+    }
+    let elsewhere = || "name the game folder that has the mark with \"Cards:\"".to_owned();
+    let fault = Diagnostic::error(format!("the cards of {} have no mark \"{name}\"", game.name));
+    Err(fault.hint(did_you_mean(name, &known).unwrap_or_else(elsewhere)))
+}
+
+/// Enough for the game's rules, and not for drawing it.
+pub fn recall(game: &Game, snapshot: &Snapshot, name: &str) -> Game {
+    let mut old = game.emptied();
+    old.rules.clone_from(&game.rules);
+    for card in &snapshot.cards {
+        let cells = card.fields.keys().map(|heading| (heading.clone(), card.cell(heading).to_owned()));
+        old.recall_card(&format!("mark {name}"), (&card.id, &card.name, card.copies), cells.collect());
+        for (deck, &copies) in &card.decks {
+            old.recall_copies(deck, u32::try_from(copies).unwrap_or(u32::MAX));
+        }
+    }
+    old
+}
