@@ -18,6 +18,7 @@ mod files;
 pub mod fuzzing;
 mod game;
 mod games;
+mod language;
 mod layout;
 mod ledger;
 mod markup;

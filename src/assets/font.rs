@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use ab_glyph::{Font as _, FontRef, GlyphId, OutlineCurve, VariableFont};
-use harfrust::{Buffer, Direction, Feature, Script, ShapeOptions, ShapePlan, ShaperFont, Tag};
+use harfrust::{Buffer, Direction, Feature, Language, Script, ShapeOptions, ShapePlan, ShaperFont, Tag};
 use unicode_script::UnicodeScript;
 use vello_cpu::kurbo::{BezPath, Point, Rect, Shape};
 
@@ -62,6 +62,8 @@ pub struct Outline {
 pub struct Shaping {
     pub right_to_left: bool,
     pub script: Script,
+    /// Some letters have another form in some languages, as in Serbian and Turkish.
+    pub language: Option<Language>,
     pub features: Vec<Feature>,
 }
 
@@ -114,7 +116,7 @@ impl Font {
             buffer.push(letter.into(), 0);
             self.shape(
                 &mut buffer,
-                &Shaping { right_to_left: false, script: shaper_script(letter.script()), features },
+                &Shaping { right_to_left: false, script: shaper_script(letter.script()), language: None, features },
             );
             buffer.glyph_infos().first().map_or(0, |info| info.glyph_id)
         };
@@ -129,6 +131,7 @@ impl Font {
         let direction = if shaping.right_to_left { Direction::RightToLeft } else { Direction::LeftToRight };
         buffer.set_direction(direction);
         buffer.set_script(Some(shaping.script));
+        buffer.set_language(shaping.language.clone());
         let plan = self.plan(direction, shaping);
         let options = ShapeOptions::new().plan(Some(&plan)).features(&shaping.features);
         if harfrust::shape(&ShaperFont::new(&self.shaper), buffer, options).is_err() {
@@ -142,7 +145,13 @@ impl Font {
             return plan.clone();
         }
         drop(plans);
-        let plan = Arc::new(ShapePlan::new(&self.shaper, direction, Some(shaping.script), None, &shaping.features));
+        let plan = Arc::new(ShapePlan::new(
+            &self.shaper,
+            direction,
+            Some(shaping.script),
+            shaping.language.as_ref(),
+            &shaping.features,
+        ));
         self.plans.write().unwrap_or_else(PoisonError::into_inner).push((shaping.clone(), plan.clone()));
         plan
     }

@@ -33,7 +33,7 @@ impl Build<'_> {
             document => document?,
         };
         let looks: Vec<_> = copies.iter().map(|&card| (sides[card].face.hash, sides[card].back.hash)).collect();
-        let source = source((game.name.as_str(), format!("{settings:?}").as_str(), &looks[..], EDITION));
+        let source = source((game.title().as_str(), format!("{settings:?}").as_str(), &looks[..], EDITION));
         if !copies.is_empty() {
             stage_pdf(self.output, &format!("print/{}.pdf", game.id), source, &document, self.progress)?;
         }
@@ -56,7 +56,7 @@ pub fn inked<'a>(
 }
 
 pub fn document<'a>(game: &Game, sides: &'a [Sides], copies: &[usize], settings: &Settings) -> Result<Document<'a>> {
-    pages(&game.name, &copies.iter().map(|&card| &sides[card]).collect::<Vec<_>>(), settings)
+    pages(&game.title(), &copies.iter().map(|&card| &sides[card]).collect::<Vec<_>>(), settings)
 }
 
 pub fn stage_pdf(

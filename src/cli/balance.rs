@@ -4,9 +4,11 @@ use serde_json::{Map, Value, json};
 
 use super::Status;
 use super::console::Console;
+use super::language::{LanguageArg, with_language};
 use crate::commands::project::Project;
 use crate::commands::{self, old};
 use crate::diagnostic::{Diagnostic, Result, counted};
+use crate::files::Location;
 use crate::game::Game;
 use crate::ledger::Change;
 
@@ -26,7 +28,10 @@ pub struct MarkArgs {
 
 pub fn mark(args: &MarkArgs, console: &Console) -> Result<Status> {
     let project = Project::open(&Game::find(&args.game)?, &console.progress_bar("laying out"))?;
-    commands::mark::run(&project, &args.name, args.force)?;
+    let mut stale = commands::mark::run(&project, &args.name, args.force)?;
+    let hint = "this mark takes it as it is: if you translate it again, mark again with --force";
+    stale.0.iter_mut().for_each(|fault| fault.hint = Some(hint.to_owned()));
+    console.report(&stale);
     if console.json {
         console.json_line(&json!({ "game": project.game.id, "mark": args.name, "cards": project.cards.len() }));
     }
@@ -50,17 +55,25 @@ pub struct DiffArgs {
     /// A mark, another game folder or a git revision
     #[arg(long, value_name = "OLD")]
     since: String,
+    #[command(flatten)]
+    language: LanguageArg,
 }
 
 pub fn diff(args: &DiffArgs, console: &Console) -> Result<Status> {
+    let location = Game::find(&args.game)?;
+    Ok(args.language.for_each(&location, console, |language| diff_in(&location, language, args, console)))
+}
+
+fn diff_in(location: &Location, language: Option<&str>, args: &DiffArgs, console: &Console) -> Result<Status> {
     let bar = console.progress_bar("comparing");
-    let project = Project::open(&Game::find(&args.game)?, &bar)?;
+    let project = Project::open_in(location, language, &bar)?;
     let (old, now) = (old::open(&project.game, &args.since, &bar)?, project.snapshot());
     let report = commands::diff::run(&project, &now, (&old, &args.since), &console.out, &bar)?;
     drop(bar);
     console.report(&report.warnings);
     if console.json {
-        report.changes.iter().for_each(|change| console.json_line(&change_json(change)));
+        let language = project.game.languages.code();
+        report.changes.iter().for_each(|change| console.json_line(&with_language(change_json(change), language)));
         return Ok(Status::Fine);
     }
     console.line(report.notes.trim_end());

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::Status;
 use super::console::Console;
+use super::language::LanguageArg;
 use crate::commands::build::{self, Options, Report, SheetFormat};
 use crate::commands::project::Project;
 use crate::commands::watch::Watcher;
@@ -22,11 +23,14 @@ use crate::tts::SheetHome;
   cardwright build
   cardwright build cards.csv
   cardwright build mygame --only tts --watch
+  cardwright build mygame --language all
   cardwright build mygame --strict --base-url https://example.com/mygame/")]
 pub struct BuildArgs {
     /// Game folders, names of games or card tables [default: every game under cards/]
     #[arg(value_name = "GAME")]
     games: Vec<String>,
+    #[command(flatten)]
+    language: LanguageArg,
     /// Build only these, separated by commas
     #[arg(long, value_name = "PARTS", value_delimiter = ',', ignore_case = true)]
     only: Vec<PartArg>,
@@ -107,8 +111,8 @@ pub fn build(args: &BuildArgs, console: &Console) -> Result<Status> {
         let mut builder = Builder { console, options: &options, strict: args.strict, ids: HashMap::new() };
         let mut status = Status::Fine;
         for location in &locations {
-            let built = builder.build(location, watcher.as_mut());
-            status = status.max(built.inspect_err(|faults| console.report(faults)).unwrap_or(Status::Unusable));
+            let build = |language: Option<&str>| builder.build(location, language, watcher.as_mut());
+            status = status.max(args.language.for_each(location, console, build));
         }
         let Some(watcher) = &mut watcher else { return Ok(status) };
         console.report(&Diagnostic::note("watching for changes; press Ctrl-C to stop").into());
@@ -131,12 +135,15 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn build(&mut self, location: &Location, watcher: Option<&mut Watcher>) -> Result<Status> {
+    fn build(&mut self, location: &Location, language: Option<&str>, watcher: Option<&mut Watcher>) -> Result<Status> {
         let bar = self.console.progress_bar("laying out");
-        let project = watcher.map_or_else(|| Project::open(location, &bar), |watcher| watcher.open(location, &bar))?;
+        let project = watcher.map_or_else(
+            || Project::open_in(location, language, &bar),
+            |watcher| watcher.open_in(location, language, &bar),
+        )?;
         drop(bar);
-        let id = &project.game.id;
-        if let Some(other) = self.ids.insert(id.to_lowercase(), location.clone()) {
+        let id = &project.game.output_name();
+        if let Some(other) = self.ids.insert(id.to_lowercase(), location.clone()).filter(|other| other != location) {
             let fault = Diagnostic::error(format!("{other} and {location} both have the id \"{id}\""));
             return Err(fault.hint("give one of them another id in its game.toml").into());
         }
@@ -173,6 +180,9 @@ impl Builder<'_> {
                 "written": shown(&report.written),
                 "warnings": warnings.iter().map(|warning| warning_json(warning)).collect::<Vec<_>>(),
             });
+            if let Some(language) = game.languages.current() {
+                line["language"] = language.code().into();
+            }
             if !uploads.is_empty() {
                 line["upload"] = uploads.into();
             }
@@ -193,7 +203,7 @@ impl Builder<'_> {
         };
         self.console.summary(format!(
             "{}: {} ({copies} with copies); {outcome}",
-            game.name,
+            game.title(),
             counted(game.cards.len(), "card")
         ));
         if let Some(SheetHome::Hosted(address)) = self.options.hosted.as_ref().filter(|_| !uploads.is_empty()) {

@@ -4,6 +4,7 @@ mod balance;
 mod build;
 mod check;
 mod console;
+mod language;
 mod print;
 mod prompt;
 mod referee;

@@ -5,6 +5,7 @@ use serde_json::json;
 use super::Status;
 use super::build::warning_json;
 use super::console::Console;
+use super::language::{LanguageArg, with_language};
 use crate::commands::print::{self, Report, Request};
 use crate::diagnostic::{Result, Severity, counted};
 use crate::game::Game;
@@ -25,6 +26,8 @@ Examples:
 pub struct PrintArgs {
     /// A game folder, a game's name or a card table
     game: String,
+    #[command(flatten)]
+    language: LanguageArg,
     /// Only this deck; may be repeated
     #[arg(long, value_name = "NAME")]
     deck: Vec<String>,
@@ -112,20 +115,27 @@ pub fn print(args: PrintArgs, console: &Console) -> Result<Status> {
         since: args.since,
     };
     let location = Game::find(&args.game)?;
-    let report = match args.calibration {
-        true => print::calibrate(&location, &request.flags, &console.out)?,
-        false => print::run(&location, &request, &console.out, &console.progress_bar("printing"))?,
-    };
+    if args.calibration {
+        return Ok(finish(&print::calibrate(&location, &request.flags, &console.out)?, false, console));
+    }
+    Ok(args.language.for_each(&location, console, |language| {
+        let game = Game::open_in(&location, language)?;
+        let report = print::run(game, &request, &console.out, &console.progress_bar("printing"))?;
+        Ok(finish(&report, request.shop.is_some(), console))
+    }))
+}
+
+fn finish(report: &Report, is_for_a_shop: bool, console: &Console) -> Status {
     console.report(&report.faults);
     if report.faults.has_errors() {
-        return Ok(Status::Unusable);
+        return Status::Unusable;
     }
     if console.json {
-        console.json_line(&as_json(&report));
+        console.json_line(&with_language(as_json(report), report.language.as_deref()));
     } else {
-        tell(&report, request.shop.is_some(), console);
+        tell(report, is_for_a_shop, console);
     }
-    Ok(Status::Fine)
+    Status::Fine
 }
 
 fn as_json(report: &Report) -> serde_json::Value {

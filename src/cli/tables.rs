@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::Status;
 use super::console::Console;
+use super::language::{LanguageArg, with_language};
 use crate::commands;
 use crate::commands::new::{Design, Recipe, Start, sample_table};
 use crate::commands::pull::Pulled;
@@ -14,6 +15,7 @@ use crate::diagnostic::{Result, counted};
 use crate::files::Location;
 use crate::game::{Card, Game, OpenOptions};
 use crate::games::RULESETS;
+use crate::ledger::stale_translations;
 use crate::table::Options;
 
 #[derive(clap::Args)]
@@ -69,25 +71,39 @@ pub struct ListArgs {
     /// A game folder, a game's name or a card table
     game: String,
     #[command(flatten)]
+    language: LanguageArg,
+    #[command(flatten)]
     table: TableArgs,
 }
 
 pub fn list(args: ListArgs, console: &Console) -> Result<Status> {
-    let game = Game::open_with(&Game::find(&args.game)?, &OpenOptions { options: args.table.into(), explains: true })?;
+    let (location, opening) = (Game::find(&args.game)?, OpenOptions { options: args.table.into(), explains: true });
+    Ok(args.language.for_each(&location, console, |language| {
+        list_cards(Game::open_with_in(&location, &opening, language)?, console)
+    }))
+}
+
+fn list_cards(game: Game, console: &Console) -> Result<Status> {
     game.rules.iter().try_for_each(|_| RULESETS.of(&game).map(drop))?;
     console.report(&game.notes);
+    console.report(&stale_translations(&game));
     if console.json {
         game.cards.iter().for_each(|card| console.json_line(&card_json(&game, card)));
         return Ok(Status::Fine);
     }
-    let width = |text: fn(&Card) -> &str| game.cards.iter().map(|card| text(card).chars().count()).max().unwrap_or(0);
-    let (id_width, name_width) = (width(|card| &card.id).clamp(2, 30), width(|card| &card.name).clamp(4, 30));
+    let id_width = game.cards.iter().map(|card| card.id.chars().count()).fold(2, usize::max).min(30);
+    let name_width = game.cards.iter().map(|card| game.shown_name(card).chars().count()).fold(4, usize::max).min(30);
     let row = |copies: &str, id: &str, name: &str, rest: &str| {
         format!("{copies:>6}  {id:id_width$}  {name:name_width$}  {rest}").trim_end().to_owned()
     };
     console.summary(row("copies", "id", "name", "other cells"));
     for card in &game.cards {
-        console.line(row(&card.copies.to_string(), &card.id, &one_line(&card.name, 60), &other_cells(&game, card)));
+        console.line(row(
+            &card.copies.to_string(),
+            &card.id,
+            &one_line(&game.shown_name(card), 60),
+            &other_cells(&game, card),
+        ));
     }
     let copies: usize = game.cards.iter().map(|card| card.copies as usize).sum();
     console.summary(format!("{}, {copies} with copies", counted(game.cards.len(), "card")));
@@ -95,16 +111,17 @@ pub fn list(args: ListArgs, console: &Console) -> Result<Status> {
 }
 
 fn card_json(game: &Game, card: &Card) -> Value {
-    let cells = card.cells.iter().map(|cell| Value::from(cell.as_str()));
+    let cells = (0..card.cells.len()).map(|column| Value::from(game.shown_cell(card, column)));
     let fields: Map<String, Value> = game.tables[card.table].headings.iter().cloned().zip(cells).collect();
-    json!({ "id": card.id, "name": card.name, "copies": card.copies, "fields": fields })
+    let line = json!({ "id": card.id, "name": game.shown_name(card), "copies": card.copies, "fields": fields });
+    with_language(line, game.languages.code())
 }
 
 fn other_cells(game: &Game, card: &Card) -> String {
     let roles = &game.tables[card.table].roles;
     let is_shown = |column: usize| [roles.keys.id, roles.title, roles.keys.copies].contains(&Some(column));
-    let others = card.cells.iter().enumerate().filter(|(column, cell)| !cell.is_empty() && !is_shown(*column));
-    one_line(&others.map(|(_, cell)| cell.as_str()).collect::<Vec<_>>().join(" | "), 70)
+    let others = game.shown_cells(card).filter(|(column, _, cell)| !cell.is_empty() && !is_shown(*column));
+    one_line(&others.map(|(.., cell)| cell).collect::<Vec<_>>().join(" | "), 70)
 }
 
 /// Text that cannot break a line or steer the terminal.

@@ -1,16 +1,18 @@
 //! The commands about Tabletop Simulator's own files.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
 use super::Status;
 use super::console::Console;
+use super::language::LanguageArg;
 use super::tables::one_line;
 use crate::commands::tts::{self, UpdateOptions, Updated};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, counted};
 use crate::files::Location;
+use crate::game::Game;
 use crate::tts::{Copies, Save, SavedCard};
 
 #[derive(clap::Subcommand)]
@@ -35,6 +37,8 @@ pub struct InstallArgs {
     /// Tabletop Simulator's folder, which holds Saves and Mods [default: its usual place]
     #[arg(long, value_name = "DIR")]
     tts_dir: Option<PathBuf>,
+    #[command(flatten)]
+    language: LanguageArg,
 }
 
 #[derive(clap::Args)]
@@ -58,6 +62,9 @@ pub struct UpdateArgs {
     /// The web folder that will hold the pictures that are not on Steam Cloud
     #[arg(long, value_name = "URL")]
     base_url: Option<String>,
+    /// Update the cards in this language or, if the save has none, translate it [default: each card keeps its own]
+    #[arg(long, short, value_name = "CODE", alias = "lang")]
+    language: Option<String>,
 }
 
 #[derive(clap::Args)]
@@ -88,7 +95,10 @@ pub struct ImportArgs {
 
 pub fn run(command: TtsCommand, console: &Console) -> Result<Status> {
     match command {
-        TtsCommand::Install(args) => install(&args, console)?,
+        TtsCommand::Install(args) => {
+            let game = Game::find(&args.game)?;
+            return Ok(args.language.for_each(&game, console, |language| install(&game, language, &args, console)));
+        }
         TtsCommand::Update(args) => update(args, console)?,
         TtsCommand::Inspect(args) => inspect(&args, console)?,
         TtsCommand::Import(args) => import(&args, console)?,
@@ -96,8 +106,9 @@ pub fn run(command: TtsCommand, console: &Console) -> Result<Status> {
     Ok(Status::Fine)
 }
 
-fn install(args: &InstallArgs, console: &Console) -> Result<()> {
-    let installed = tts::install(&args.game, args.tts_dir.as_deref(), &console.out, &console.progress_bar("Building"))?;
+fn install(game: &Location, language: Option<&str>, args: &InstallArgs, console: &Console) -> Result<Status> {
+    let installed =
+        tts::install(game, language, args.tts_dir.as_deref(), &console.out, &console.progress_bar("Building"))?;
     console.report(&installed.notes);
     let kept = |backup: &PathBuf| format!("a file that had been changed is kept as {}", backup.display());
     console.report(&Diagnostics(installed.backups.iter().map(kept).map(Diagnostic::warning).collect()));
@@ -108,30 +119,33 @@ fn install(args: &InstallArgs, console: &Console) -> Result<()> {
     console.summary(format!("Table         {}", installed.table.display()));
     console.summary(format!("Pictures      {}", installed.pictures.display()));
     console.summary("In the game, load the table from Games > Save & Load, or the decks from Objects > Saved Objects.");
-    Ok(())
+    Ok(Status::Fine)
 }
 
 fn update(args: UpdateArgs, console: &Console) -> Result<()> {
-    let UpdateArgs { save, game, dry_run, adopt, no_renames, base_url } = args;
-    let options = UpdateOptions { adopt, dry_run, no_renames, base_url };
-    let updated = tts::update(&save, &game, &options, &console.out, &console.progress_bar("Building"))?;
+    let UpdateArgs { save, game, dry_run, adopt, no_renames, base_url, language } = args;
+    let options = UpdateOptions { adopt, dry_run, no_renames, base_url, language };
+    let updates = tts::update(&save, &game, &options, &console.out, &console.progress_bar("Building"))?;
+    updates.iter().for_each(|updated| tell_update(updated, &save, &options, console));
+    Ok(())
+}
+
+fn tell_update(updated: &Updated, save: &Path, options: &UpdateOptions, console: &Console) {
     console.report(&updated.notes);
     if console.json {
-        console.json_line(&updated);
-        return Ok(());
+        return console.json_line(updated);
     }
-    show_changes(&updated, console);
+    show_changes(updated, console);
     console.summary(match (&updated.backup, updated.changed) {
         (Some(backup), _) => format!("Wrote {}. The old file is {}.", save.display(), backup.display()),
         (None, true) => format!("This was a dry run: {} is as it was.", save.display()),
         (None, false) => format!("{} is up to date.", save.display()),
     });
-    match options.base_url {
+    match &options.base_url {
         _ if updated.upload.is_empty() => {}
         Some(url) => console.summary(format!("Upload those pictures to {url}")),
         None => console.summary("To upload those pictures, load the save and use Cloud Manager's Upload All."),
     }
-    Ok(())
 }
 
 fn show_changes(Updated { changes, upload, .. }: &Updated, console: &Console) {

@@ -35,7 +35,7 @@ pub fn run(project: &Project, options: &Options, progress: &dyn Progress) -> Res
     let wants = |part| options.parts.contains(&part);
     let texts = wants(Part::Tts).then(|| Texts::new(&project.game)).transpose()?;
     let page = wants(Part::Print).then(|| Settings::new(&project.game.print, &Flags::default())).transpose()?;
-    let folder = options.out.join(&project.game.id);
+    let folder = options.out.join(project.game.output_name());
     let output = Output::open(&folder, !options.fresh)?.made_from(&project.game.folder);
     let build = Build::new(&project.game, &project.cards, options, &output, progress);
     let back_files = build.back_files();
@@ -79,7 +79,8 @@ pub struct StagedSheets {
 
 impl StagedSheets {
     pub fn new(project: &Project, texts: Texts, options: &Options, progress: &dyn Progress) -> Result<Self> {
-        let output = Output::open(&options.out.join(&project.game.id), !options.fresh)?.made_from(&project.game.folder);
+        let output = Output::open(&options.out.join(project.game.output_name()), !options.fresh)?
+            .made_from(&project.game.folder);
         let build = Build::new(&project.game, &project.cards, options, &output, progress);
         let slots = build.slots()?;
         let catalog = Catalog::new(&project.game, texts, build.sheets(slots.sheets())?);

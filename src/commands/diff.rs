@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::old::Old;
 use super::project::Project;
-use crate::diagnostic::{Diagnostics, Result};
+use crate::diagnostic::{Diagnostics, Result, Severity};
 use crate::diff::{patch_notes, stage_pictures};
-use crate::ledger::{Change, Output, Part, Snapshot, changes};
+use crate::game::Game;
+use crate::ledger::{Change, Output, Part, Snapshot, changes, stale_translations};
 use crate::progress::Progress;
 
 pub struct Report<'a> {
@@ -27,14 +28,28 @@ pub fn run<'a>(
     progress: &dyn Progress,
 ) -> Result<Report<'a>> {
     let changes = changes(&old.snapshot, now, &project.game.renamed);
-    let mut output = Output::open(&out.join(&project.game.id), true)?.made_from(&project.game.folder);
+    let mut output = Output::open(&out.join(project.game.output_name()), true)?.made_from(&project.game.folder);
     let mut pictures = Vec::new();
     if let Some(earlier) = &old.project {
         output = output.made_from(&earlier.game.folder);
         pictures = stage_pictures(&changes, &earlier.cards, &project.cards, &output, progress)?;
     }
-    output.put("diff/notes.md", patch_notes(&project.game.name, since, &changes, &pictures).as_bytes())?;
+    let name = project.game.translated(&project.game.name);
+    output.put("diff/notes.md", patch_notes(&name, since, &changes, &pictures).as_bytes())?;
     let folder = output.folder().join("diff");
-    let warnings = output.commit(&[Part::Diff], None)?.1.check()?;
-    Ok(Report { notes: patch_notes(&project.game.name, since, &changes, &[]), changes, folder, warnings })
+    let mut warnings = output.commit(&[Part::Diff], None)?.1.check()?;
+    warnings.extend(lagging_translations(&project.game)?);
+    Ok(Report { notes: patch_notes(&name, since, &changes, &[]), changes, folder, warnings })
+}
+
+/// What the game's translation lacks or, if it is open in its source, what they all do: a change is not made until
+/// it is made in every language.
+fn lagging_translations(game: &Game) -> Result<Diagnostics> {
+    let lagging = |game: &Game| [game.translation_faults().0, stale_translations(game).0].concat();
+    let mut faults = lagging(game);
+    for language in game.languages.all.iter().skip(1).filter(|_| game.languages.translation().is_none()) {
+        faults.extend(lagging(&Game::open_in(game.file.as_ref().unwrap_or(&game.folder), Some(language.code()))?));
+    }
+    faults.retain(|fault| fault.severity == Severity::Warning);
+    Ok(Diagnostics(faults))
 }

@@ -1,10 +1,11 @@
 //! `mark`: remembers today's cards under a name, in the lock file.
 
 use super::project::Project;
-use crate::diagnostic::{Diagnostic, Place, Result};
-use crate::ledger::Lock;
+use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
+use crate::ledger::{Lock, stale_translations};
 
-pub fn run(project: &Project, name: &str, replaces: bool) -> Result<()> {
+/// Marks every language. Gives the translations that are stale, since from now on they will pass for sound.
+pub fn run(project: &Project, name: &str, replaces: bool) -> Result<Diagnostics> {
     let file = project.game.lock_file();
     let Some((file, path)) = file.as_ref().and_then(|file| Some((file, file.on_disk()?))) else {
         let fault = Diagnostic::error("only a game with a folder of its own can keep marks");
@@ -13,12 +14,19 @@ pub fn run(project: &Project, name: &str, replaces: bool) -> Result<()> {
     if name.trim().is_empty() {
         return Err(Diagnostic::error("a mark needs a name").hint("call it v1 or playtest-3, say").into());
     }
-    let snapshot = project.snapshot();
-    Ok(Lock::update(path, |lock| {
+    let (mut snapshot, mut stale) = (project.snapshot(), Diagnostics::default());
+    for language in project.game.languages.all.iter().skip(1) {
+        let location = project.game.file.as_ref().unwrap_or(&project.game.folder);
+        let translated = Project::open_in(location, Some(language.code()), &())?;
+        stale.extend(stale_translations(&translated.game));
+        snapshot.translations.insert(language.to_string(), translated.snapshot());
+    }
+    Lock::update(path, |lock| {
         if !replaces && lock.mark(name, file)?.is_some_and(|marked| marked != snapshot) {
             let fault = Diagnostic::error(format!("there is already a mark \"{name}\", of other cards"));
             return Err(fault.at(Place::file(file)).hint("choose another name, or add --force to replace it"));
         }
         lock.set_mark(name, &snapshot)
-    })?)
+    })?;
+    Ok(stale)
 }

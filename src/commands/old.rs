@@ -27,7 +27,7 @@ impl Earlier {
         if let Some(file) = game.lock_file() {
             let lock = Lock::read(&file)?;
             if let Some(snapshot) = lock.mark(name, &file)? {
-                return Ok(Self::Mark(snapshot));
+                return Ok(Self::Mark(snapshot.in_language_of(game)));
             }
             marks.extend(lock.mark_names().map(str::to_owned));
         }
@@ -56,7 +56,16 @@ pub fn open(game: &Game, name: &str, progress: &dyn Progress) -> Result<Old> {
     match Earlier::find(game, name)? {
         Earlier::Mark(snapshot) => Ok(Old { snapshot, project: None }),
         Earlier::Files(location) => {
-            let opened = Game::open(&location).and_then(|game| Project::new(game, Version::Earlier, progress));
+            let language = game.languages.translation().map(|language| language.to_string());
+            if language.is_some()
+                && Game::open(&location)
+                    .is_ok_and(|old| !old.languages.all.iter().any(|own| Some(own) == game.languages.translation()))
+            {
+                // In a language that came later, every card is new.
+                return Ok(Old { snapshot: Snapshot::default(), project: None });
+            }
+            let opened = Game::open_in(&location, language.as_deref())
+                .and_then(|game| Project::new(game, Version::Earlier, progress));
             let project = opened.map_err(|mut faults: Diagnostics| {
                 faults.push(Diagnostic::error(format!("the old version \"{name}\" has the errors above")));
                 faults

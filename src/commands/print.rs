@@ -35,6 +35,7 @@ pub struct Request {
 pub struct Report {
     /// The game's id.
     pub game: String,
+    pub language: Option<String>,
     pub cards: usize,
     pub copies: usize,
     pub pages: usize,
@@ -47,12 +48,11 @@ pub struct Report {
     pub faults: Diagnostics,
 }
 
-pub fn run(location: &Location, request: &Request, out: &Path, progress: &dyn Progress) -> Result<Report> {
+pub fn run(game: Game, request: &Request, out: &Path, progress: &dyn Progress) -> Result<Report> {
     if request.press != PressFlags::default() && !request.shop.is_some_and(|shop| shop.has_press) {
         let fault = Diagnostic::error("--profile and --ink-limit are for a press");
         return Err(fault.hint("add --shop drivethrucards, or leave them out").into());
     }
-    let game = Game::open(location)?;
     let mut faults = Diagnostics::default();
     let settings = faults.keep(Settings::new(&game.print, &request.flags));
     let copies = faults.keep(request.selection.of(&game));
@@ -63,7 +63,12 @@ pub fn run(location: &Location, request: &Request, out: &Path, progress: &dyn Pr
         // game.toml's settings are for the printer at home.
         (settings.layout, settings.low_ink) = (Layout::Duplex, request.flags.low_ink == Some(true));
     }
-    let mut report = Report { game: game.id.clone(), faults: project.warnings.clone(), ..Report::default() };
+    let mut report = Report {
+        game: game.id.clone(),
+        language: game.languages.code().map(str::to_owned),
+        faults: project.warnings.clone(),
+        ..Report::default()
+    };
     if let Some(since) = &request.since {
         let old = old::open(game, since, progress)?.snapshot;
         let boxed = request.selection.among(game, &old)?;
@@ -75,7 +80,7 @@ pub fn run(location: &Location, request: &Request, out: &Path, progress: &dyn Pr
     (report.cards, report.copies) = (copies.iter().collect::<HashSet<_>>().len(), copies.len());
     let sides = inked(game, &project.cards, &settings, progress)?;
     let name = request.name(game, &settings);
-    let output = Output::open_job(&out.join(&game.id), &name)?.made_from(&game.folder);
+    let output = Output::open_job(&out.join(game.output_name()), &name)?.made_from(&game.folder);
     if request.shop.is_some_and(|shop| shop.has_press) {
         let files = press_files((game, &sides, &copies), (&request.press, settings.proof), (&output, &name), progress)?;
         (report.pages, report.path) = (files.pages, files.paths.first().map(|path| output.folder().join(path)));

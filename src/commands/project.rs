@@ -7,7 +7,7 @@ use crate::files::Location;
 use crate::game::Game;
 use crate::games::RULESETS;
 use crate::layout::{Sides, lay_out};
-use crate::ledger::{CardState, Snapshot};
+use crate::ledger::{CardState, Snapshot, stale_translations};
 use crate::progress::Progress;
 
 pub struct Project {
@@ -28,7 +28,12 @@ pub enum Version {
 impl Project {
     /// `location` is what [`Game::find`] gave.
     pub fn open(location: &Location, progress: &dyn Progress) -> Result<Self> {
-        Self::new(Game::open(&location.with_new_log())?, Version::Current, progress)
+        Self::open_in(location, None, progress)
+    }
+
+    /// `language` is one of the game's, or `None` for the source.
+    pub fn open_in(location: &Location, language: Option<&str>, progress: &dyn Progress) -> Result<Self> {
+        Self::new(Game::open_in(&location.with_new_log(), language)?, Version::Current, progress)
     }
 
     pub fn new(mut game: Game, version: Version, progress: &dyn Progress) -> Result<Self> {
@@ -37,6 +42,7 @@ impl Project {
         let broken_rules = crate::rules::validate(&RULESETS, &mut game);
         if version == Version::Current {
             faults.extend(broken_rules);
+            faults.extend(stale_translations(&game));
         }
         let layout = lay_out(&game, false, progress);
         faults.extend(layout.faults);
@@ -63,17 +69,19 @@ impl Project {
             }
         }
         let cards = self.game.cards.iter().zip(&self.cards).zip(decks).map(|((card, sides), decks)| {
-            let cells = card.cells.iter().map(|cell| cell.as_str().into());
+            let cells = self.game.shown_cells(card).map(|(_, heading, cell)| (heading.clone(), cell.into()));
             CardState {
                 id: card.id.clone(),
-                name: card.name.clone(),
+                name: self.game.shown_name(card).into_owned(),
                 copies: card.copies,
                 decks,
                 face: sides.face.hash_without_stamps,
                 back: sides.back.hash_without_stamps,
-                fields: self.game.tables[card.table].headings.iter().cloned().zip(cells).collect(),
+                fields: cells.collect(),
             }
         });
-        Snapshot { cards: cards.collect() }
+        let terms = self.game.terms.iter().filter(|_| self.game.languages.all.len() > 1);
+        let glossary = terms.map(|term| (term.name().to_owned(), self.game.shown_text(term).to_owned()));
+        Snapshot { cards: cards.collect(), glossary: glossary.collect(), translations: BTreeMap::new() }
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! It watches folders and not files, so it follows editors that save by writing another file and renaming it.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
@@ -25,8 +25,8 @@ pub struct Watcher {
     watcher: RecommendedWatcher,
     events: Receiver<notify::Result<Event>>,
     out: PathBuf,
-    /// Each with the log of its last opening.
-    games: HashSet<Location>,
+    /// For a game in a language, the log of its last opening.
+    games: HashMap<(Location, Option<String>), Location>,
 }
 
 impl Watcher {
@@ -35,24 +35,29 @@ impl Watcher {
         let (sender, events) = channel();
         let watcher = notify::recommended_watcher(sender)
             .map_err(|error| Diagnostic::error(format!("cannot watch files: {error}")))?;
-        Ok(Self { watcher, events, out: out.to_owned(), games: HashSet::new() })
+        Ok(Self { watcher, events, out: out.to_owned(), games: HashMap::new() })
     }
 
     /// Opens a project, and from then on watches all that it reads or misses, even if it has errors.
     pub fn open(&mut self, location: &Location, progress: &dyn Progress) -> Result<Project> {
+        self.open_in(location, None, progress)
+    }
+
+    pub fn open_in(&mut self, location: &Location, language: Option<&str>, progress: &dyn Progress) -> Result<Project> {
         let location = location.with_new_log();
-        self.games.replace(location.clone());
+        self.games.insert((location.clone(), language.map(str::to_owned)), location.clone());
         self.follow();
-        let project = Game::open(&location).and_then(|game| Project::new(game, Version::Current, progress));
+        let project =
+            Game::open_in(&location, language).and_then(|game| Project::new(game, Version::Current, progress));
         self.follow();
         project
     }
 
     /// A folder that is not there yet is watched for from the nearest one that is. Tells whether any is watched.
     fn follow(&mut self) -> bool {
-        let own = self.games.iter().map(|game| if game.is_file() { game.parent() } else { game.clone() });
+        let own = self.games.values().map(|game| if game.is_file() { game.parent() } else { game.clone() });
         let own = own.filter_map(|folder| folder.on_disk().map(Path::to_owned));
-        let wanted = self.games.iter().flat_map(|game| game.log().folders()).chain(own);
+        let wanted = self.games.values().flat_map(|game| game.log().folders()).chain(own);
         let nearest =
             |path: PathBuf| Path::new(".").join(path).ancestors().find_map(|folder| folder.canonicalize().ok());
         let folders: BTreeSet<PathBuf> = wanted.filter_map(nearest).collect();
@@ -86,7 +91,7 @@ impl Watcher {
         let is_a_source = |path: &PathBuf| {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             let is_scratch = name.starts_with(['.', '~']) || name.ends_with(".log");
-            let was_read = || self.games.iter().any(|game| game.log().has(path));
+            let was_read = || self.games.values().any(|game| game.log().has(path));
             (!is_scratch || was_read()) && name != LOCK_FILE && !is_output(path)
         };
         event.need_rescan() || changes && event.paths.iter().any(is_a_source)

@@ -6,7 +6,7 @@ use super::budget::Budget;
 use super::filters::{self, Arguments};
 use super::tree::{Call, Expr};
 use super::values::{Operand, refuse_spreadsheet_error, shown};
-use super::{Fault, Outcome, Scope, Stop, Traced, Value, lists, operators};
+use super::{Fault, Item, Outcome, Scope, Stop, Traced, Value, Words, lists, operators};
 use crate::diagnostic::{Diagnostic, Kind};
 
 pub struct Evaluator<'a> {
@@ -16,15 +16,45 @@ pub struct Evaluator<'a> {
     pub locals: Vec<(&'a str, Operand<'a>)>,
     columns: Vec<usize>,
     last_read: Option<usize>,
+    /// What is being worked out will be printed, in a translation.
+    is_shown: bool,
 }
 
 impl<'a> Evaluator<'a> {
     pub fn run<T>(scope: &'a Scope, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Result<Traced<T>, Fault> {
         let budget = Budget::new(scope.steps());
-        let mut evaluator = Self { scope, budget, locals: Vec::new(), columns: Vec::new(), last_read: None };
+        let (locals, columns) = Default::default();
+        let mut evaluator = Self { scope, budget, locals, columns, last_read: None, is_shown: scope.is_shown };
         let outcome = work(&mut evaluator);
         scope.add_steps(evaluator.budget.spent());
         outcome.map(|value| Traced { value, columns: evaluator.columns }).map_err(|stop| *stop.fault)
+    }
+
+    /// The words to translate with, while what is being worked out will be printed.
+    pub fn words(&self) -> Option<&'a Words> {
+        self.scope.translation().filter(|_| self.is_shown).map(|translation| &*translation.words)
+    }
+
+    fn reading<T>(&mut self, is_shown: bool, work: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.is_shown, is_shown);
+        let result = work(self);
+        self.is_shown = before;
+        result
+    }
+
+    /// For what decides something, and must do so alike in every language.
+    pub fn in_source<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.reading(false, work)
+    }
+
+    /// The items that `list` gives in the source and, in a translation, what is printed for each.
+    pub fn paired(&mut self, list: impl Fn(&mut Self) -> Outcome<Vec<Value>>) -> Outcome<Vec<Item>> {
+        let source = self.in_source(&list)?;
+        let Some(translation) = self.scope.translation() else {
+            return Ok(source.into_iter().map(|item| (item, None)).collect());
+        };
+        let pairs = translation.pair(source, self.reading(true, &list)?);
+        Ok(pairs.into_iter().map(|(source, shown)| (source, Some(shown))).collect())
     }
 
     pub fn operand(&mut self, expr: &'a Expr) -> Outcome<Operand<'a>> {
@@ -39,14 +69,17 @@ impl<'a> Evaluator<'a> {
         match expr {
             Expr::And(sides) => Ok(self.truth(&sides[0])? && self.truth(&sides[1])?),
             Expr::Or(sides) => Ok(self.truth(&sides[0])? || self.truth(&sides[1])?),
-            _ => self.operand(expr)?.truth(),
+            _ => self.in_source(|this| this.operand(expr))?.truth(),
         }
     }
 
     pub fn value(&mut self, expr: &'a Expr) -> Outcome<Value> {
         self.budget.spend(1)?;
         match expr {
-            Expr::Constant(value) => Ok(value.clone()),
+            Expr::Constant(value) => {
+                let translated = self.words().and_then(|words| words.whole(value.as_str()?));
+                Ok(translated.map_or_else(|| value.clone(), Value::from))
+            }
             Expr::Name(name) => self.name(name),
             Expr::Item { of, key, .. } => self.item(of, key),
             Expr::Slice(parts) => lists::slice(&self.operands(&parts[..])?, &mut self.budget),
@@ -56,14 +89,18 @@ impl<'a> Evaluator<'a> {
             Expr::Or(sides) => self.either(sides, |left| Ok(left.plain_truth().unwrap_or(true))),
             Expr::Concat(sides) => self.both(sides, operators::concat),
             Expr::Arithmetic(operator, sides) => self.both(sides, |a, b, budget| operator.apply(a, b, budget)),
-            Expr::Compare(first, rest) => self.compare(first, rest).map(Value::from),
+            Expr::Compare(first, rest) => self.in_source(|this| this.compare(first, rest)).map(Value::from),
             Expr::Choice(parts) => self.truth(&parts[0]).and_then(|yes| self.value(&parts[if yes { 1 } else { 2 }])),
             Expr::Filter(subject, call) => self.filter(subject, call),
-            Expr::Test(subject, call) => self.test(subject, call).map(Value::from),
-            Expr::Function(call) => filters::function(&call.name, &self.arguments(call)?, &mut self.budget),
+            Expr::Test(subject, call) => self.in_source(|this| this.test(subject, call)).map(Value::from),
+            Expr::Function(call) => {
+                let arguments = self.reading(self.is_shown && call.name != "icon", |this| this.arguments(call))?;
+                filters::function(&call.name, &arguments, &mut self.budget)
+            }
             Expr::List(items) => items.iter().map(|item| self.held(item)).collect::<Outcome<Vec<_>>>().map(Value::from),
             Expr::Table(pairs) => {
-                let pairs = pairs.iter().map(|(key, value)| Ok((self.held(key)?, self.held(value)?)));
+                let pairs =
+                    pairs.iter().map(|(key, value)| Ok((self.in_source(|this| this.held(key))?, self.held(value)?)));
                 pairs.collect::<Outcome<Vec<_>>>().map(Value::from_pairs)
             }
         }
@@ -112,11 +149,12 @@ impl<'a> Evaluator<'a> {
     }
 
     fn cell(&mut self, column: usize) -> Outcome<Value> {
+        let (column, value) = self.scope.cell_value(column, self.is_shown);
         self.note(column);
         let text = self.scope.cell(column);
         // A long cell may be printed, but not copied without end.
         self.budget.spend_bytes(text.len() / 64)?;
-        refuse_spreadsheet_error(text, Some(column)).map(|()| self.scope.cell_value(column))
+        refuse_spreadsheet_error(text, Some(column)).map(|()| value)
     }
 
     pub fn local(&mut self, name: &str) -> Option<&mut Operand<'a>> {
@@ -127,13 +165,13 @@ impl<'a> Evaluator<'a> {
         let scope = self.scope;
         if let Some(local) = self.local(name).cloned() {
             self.last_read = local.column.or(self.last_read);
-            Ok(local.whole())
+            Ok(local.source.as_deref().filter(|_| !self.is_shown).map_or_else(|| local.whole(), Value::clone))
         } else if let Some(binding) = scope.binding(name) {
             if binding.value.is_undefined() {
                 return Err(Diagnostic::error(format!("\"{name}\" has no value")).of_kind(Kind::FollowsOn).into());
             }
             binding.columns.iter().for_each(|&column| self.note(column));
-            Ok(binding.value.clone())
+            Ok(binding.shown.as_ref().filter(|_| self.is_shown).unwrap_or(&binding.value).clone())
         } else if let Some(column) = scope.bare_column(name)? {
             self.cell(column)
         } else if name == "card" {
@@ -146,8 +184,11 @@ impl<'a> Evaluator<'a> {
 
     fn whole_card(&mut self) -> Outcome<Value> {
         let scope = self.scope;
-        let cells =
-            scope.headings().iter().enumerate().map(|(column, heading)| (heading.as_str(), scope.cell_value(column)));
+        let cells = scope
+            .headings()
+            .iter()
+            .enumerate()
+            .map(|(column, heading)| (heading.as_str(), scope.cell_value(column, self.is_shown).1));
         let card = Value::from_pairs(cells);
         self.budget.spend_on(&card)?;
         (0..scope.headings().len()).for_each(|column| self.note(column));
@@ -161,14 +202,14 @@ impl<'a> Evaluator<'a> {
             && self.local("card").is_none()
             && scope.binding("card").is_none()
         {
-            let heading = self.operand(key)?.text()?;
+            let heading = self.in_source(|this| this.operand(key))?.text()?;
             let Some(column) = scope.column(&heading)? else {
                 let unknown = Diagnostic::error(format!("there is no column \"{heading}\""));
                 return Err(Stop::missing(unknown.suggest(&heading, scope.headings())));
             };
             return self.cell(column);
         }
-        item_of(&self.operand(of)?, &self.operand(key)?, &mut self.budget)
+        item_of(&self.operand(of)?, &self.in_source(|this| this.operand(key))?, &mut self.budget)
     }
 
     fn arguments(&mut self, call: &'a Call) -> Outcome<Arguments<'a>> {
@@ -190,6 +231,8 @@ impl<'a> Evaluator<'a> {
     fn filter(&mut self, subject: &'a Expr, call: &'a Call) -> Outcome<Value> {
         let subject = match call.name.as_str() {
             "default" | "d" => self.if_present(subject)?.unwrap_or(Operand::new(().into(), subject.written())),
+            // Templates measure a text to make room for it.
+            "length" | "count" => self.reading(self.scope.translation().is_some(), |this| this.operand(subject))?,
             _ => self.operand(subject)?,
         };
         filters::filter(&call.name, &subject, &self.arguments(call)?, &mut self.budget)

@@ -14,6 +14,7 @@ mod render;
 mod scope;
 #[cfg(test)]
 mod tests;
+mod translation;
 mod tree;
 mod values;
 
@@ -21,6 +22,7 @@ pub use minijinja::Value;
 
 use self::evaluate::Evaluator;
 pub use self::scope::{Headings, Scope};
+pub use self::translation::{Translation, Words};
 pub use self::tree::names_in;
 use self::tree::{Expr, Statement};
 pub use self::values::{is_icon_name, is_spreadsheet_error, parse_number};
@@ -82,6 +84,9 @@ pub struct Traced<T> {
     pub columns: Vec<usize>,
 }
 
+/// An item of a list and, in a translation, what is printed for it.
+pub type Item = (Value, Option<Value>);
+
 /// A bare expression, as in `when`, `where` and `repeat`. Parsed once, evaluated for each card, from any thread.
 #[derive(Debug)]
 pub struct Expression(Expr);
@@ -96,13 +101,15 @@ impl Expression {
     }
 
     /// The items of a list, or 0, 1, … n-1 for a number or a cell that holds one; nothing for an empty cell.
-    pub fn items(&self, scope: &Scope) -> Result<Traced<Vec<Value>>, Fault> {
+    pub fn items(&self, scope: &Scope) -> Result<Traced<Vec<Item>>, Fault> {
         Evaluator::run(scope, |evaluator| {
-            let operand = evaluator.operand(&self.0)?;
-            match operand.as_number() {
-                Some(_) => lists::range(&[operand], &mut evaluator.budget),
-                None => operand.list(),
-            }
+            evaluator.paired(|evaluator| {
+                let operand = evaluator.operand(&self.0)?;
+                match operand.as_number() {
+                    Some(_) => lists::range(&[operand], &mut evaluator.budget),
+                    None => operand.list(),
+                }
+            })
         })
     }
 }

@@ -34,7 +34,9 @@ impl<'a> Evaluator<'a> {
         if !operand.is_quoted {
             refuse_spreadsheet_error(&text, operand.column)?;
         }
-        Ok(text)
+        // Such as a heading, or a value from `[let]`. What has been translated already must not be so again.
+        let Some(translated) = self.words().and_then(|words| words.whole(&text)) else { return Ok(text) };
+        Ok(if self.in_source(|this| this.operand(expr))?.text()? == text { translated } else { text })
     }
 
     fn block(&mut self, statements: &'a [Statement], out: &mut Vec<Piece>) -> Outcome<Flow> {
@@ -50,6 +52,8 @@ impl<'a> Evaluator<'a> {
     fn statement(&mut self, statement: &'a Statement, out: &mut Vec<Piece>) -> Outcome<Flow> {
         match statement {
             Statement::Literal(text) => {
+                let translated = self.words().map(|words| words.within(text));
+                let text = translated.as_ref().unwrap_or(text);
                 self.budget.spend_bytes(text.len())?;
                 match out.last_mut() {
                     Some(Piece::Literal(before)) => before.push_str(text),
@@ -93,21 +97,31 @@ impl<'a> Evaluator<'a> {
     fn repeat(&mut self, each: &'a Loop, out: &mut Vec<Piece>) -> Outcome<Flow> {
         let over = self.operand(&each.over)?;
         let mut items = Vec::new();
-        for item in over.list()? {
+        let listed = match self.words() {
+            Some(_) => self.paired(|this| this.operand(&each.over)?.list())?,
+            None => over.list()?.into_iter().map(|item| (item, None)).collect(),
+        };
+        let mut operands = Vec::new();
+        for (source, shown) in listed {
+            let item = match shown {
+                Some(shown) => Operand { source: Some(source.into()), ..over.with(shown) },
+                None => over.with(source),
+            };
             self.budget.spend(1)?;
             let is_wanted = |this: &mut Self, test| {
-                this.assign(&each.target, over.with(item.clone()))?;
+                this.assign(&each.target, item.clone())?;
                 this.truth(test)
             };
             if each.only_if.as_ref().map_or(Ok(true), |test| self.enclosed(|this| is_wanted(this, test)))? {
-                items.push(item);
+                items.push(item.whole());
+                operands.push(item);
             }
         }
-        for (index, item) in items.iter().enumerate() {
+        for (index, item) in operands.into_iter().enumerate() {
             self.budget.spend(10)?;
             let flow = self.enclosed(|this| {
                 this.locals.push(("loop", Operand { column: None, ..over.with(progress(&items, index)) }));
-                this.assign(&each.target, over.with(item.clone()))?;
+                this.assign(&each.target, item)?;
                 this.block(&each.body, out)
             })?;
             if flow == Flow::Break {
@@ -118,7 +132,10 @@ impl<'a> Evaluator<'a> {
     }
 
     fn set(&mut self, target: &'a Expr, value: &'a Expr) -> Outcome<()> {
-        let operand = self.operand(value)?;
+        let mut operand = self.operand(value)?;
+        if self.words().is_some() {
+            operand.source = Some(self.in_source(|this| this.value(value))?.into());
+        }
         self.assign(target, operand)
     }
 
@@ -134,7 +151,10 @@ impl<'a> Evaluator<'a> {
                         targets.len()
                     )));
                 }
-                targets.iter().zip(items).try_for_each(|(target, item)| self.assign(target, operand.with(item)))?;
+                for (index, (target, item)) in targets.iter().zip(items).enumerate() {
+                    let source = operand.source.as_ref().and_then(|source| source.get_item_by_index(index).ok());
+                    self.assign(target, Operand { source: source.map(Box::new), ..operand.with(item) })?;
+                }
             }
             Expr::Item { of, key, .. } => {
                 let key = self.value(key)?;
@@ -145,7 +165,7 @@ impl<'a> Evaluator<'a> {
                 })?;
                 let pairs = table.value.as_object().and_then(|object| object.try_iter_pairs());
                 let changed = Value::from_pairs(pairs.into_iter().flatten().chain([(key, operand.whole())]));
-                table.value = changed.clone();
+                (table.value, table.source) = (changed.clone(), None);
                 self.budget.spend_on(&changed)?;
             }
             _ => return Err(Stop::new("only a name can be set")),

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use unicode_normalization::UnicodeNormalization;
 
 use super::program::ProgramValues;
-use super::{Outcome, Stop, Value, formatted};
+use super::{Outcome, Stop, Translation, Value, formatted};
 
 /// Names that never mean a column.
 const RESERVED: [&str; 4] = ["card", "cw", "glossary", "loop"];
@@ -35,6 +35,13 @@ impl Headings {
         // A heading as typed beats another's spelling, and the first of equal headings wins.
         spellings.extend(headings.iter().enumerate().rev().map(|(column, heading)| (heading.clone(), vec![column])));
         Self { typed: headings.to_vec(), spellings }
+    }
+
+    /// Lets a column go by one more heading, unless another has it.
+    pub fn add_alias(&mut self, heading: &str, column: usize) {
+        for spelling in [heading.to_owned(), snake_case(heading)] {
+            self.spellings.entry(spelling).or_insert(vec![column]);
+        }
     }
 
     fn find(&self, spelling: &str) -> Outcome<Option<usize>> {
@@ -77,6 +84,7 @@ struct Row {
     cells: Arc<[String]>,
     /// By column, the numbers that cells store and show otherwise.
     numbers: BTreeMap<usize, f64>,
+    translation: Option<Arc<Translation>>,
     steps: AtomicUsize,
     was_read: Arc<AtomicBool>,
 }
@@ -85,6 +93,8 @@ struct Row {
 pub(super) struct Binding {
     name: String,
     pub value: Value,
+    /// What is printed for it in a translation.
+    pub shown: Option<Value>,
     pub columns: Vec<usize>,
     outer: Option<Arc<Binding>>,
 }
@@ -106,22 +116,41 @@ impl Drop for Binding {
 pub struct Scope {
     row: Arc<Row>,
     innermost: Option<Arc<Binding>>,
+    /// Results are to be printed, and so are translated.
+    pub(super) is_shown: bool,
 }
 
 impl Scope {
     /// Every cell as `card['Heading']` and bare in snake_case.
-    pub fn new(headings: Arc<Headings>, cells: Arc<[String]>, numbers: BTreeMap<usize, f64>) -> Self {
-        Self {
-            row: Arc::new(Row { headings, cells, numbers, steps: AtomicUsize::new(0), was_read: Arc::default() }),
-            innermost: None,
-        }
+    pub fn new(
+        headings: Arc<Headings>,
+        cells: Arc<[String]>,
+        numbers: BTreeMap<usize, f64>,
+        translation: Option<Arc<Translation>>,
+    ) -> Self {
+        let row = Row { headings, cells, numbers, translation, steps: AtomicUsize::new(0), was_read: Arc::default() };
+        Self { row: Arc::new(row), innermost: None, is_shown: false }
+    }
+
+    /// This scope for words that players read, unless they read the source.
+    pub fn shown(&self) -> Option<Self> {
+        self.translation().map(|_| Self { is_shown: true, ..self.clone() })
+    }
+
+    pub(super) fn translation(&self) -> Option<&Translation> {
+        self.row.translation.as_deref()
     }
 
     /// This scope with one more name, which hides any column of that name. `columns` are those that made `value`.
     pub fn with(&self, name: &str, value: Value, columns: &[usize]) -> Self {
+        self.with_shown(name, value, None, columns)
+    }
+
+    /// The same, with another value for where the name is printed in a translation.
+    pub fn with_shown(&self, name: &str, value: Value, shown: Option<Value>, columns: &[usize]) -> Self {
         let outer = self.innermost.clone();
-        let binding = Binding { name: name.to_owned(), value, columns: columns.to_vec(), outer };
-        Self { row: self.row.clone(), innermost: Some(Arc::new(binding)) }
+        let binding = Binding { name: name.to_owned(), value, shown, columns: columns.to_vec(), outer };
+        Self { row: self.row.clone(), innermost: Some(Arc::new(binding)), is_shown: self.is_shown }
     }
 
     /// This scope with a name whose own fault has been reported, so that its uses need not be.
@@ -140,8 +169,16 @@ impl Scope {
     }
 
     fn under_cw(&self, values: Vec<(&'static str, Value)>, was_read: Option<Arc<AtomicBool>>) -> Self {
-        let outer = self.binding("cw").and_then(|binding| binding.value.downcast_object());
-        self.with("cw", Value::from_object(ProgramValues { values, was_read, outer }), &[])
+        let cw = self.binding("cw");
+        let shown = cw.and_then(|cw| cw.shown.as_ref()).map(|outer| layer(values.clone(), &was_read, Some(outer)));
+        self.with_shown("cw", layer(values, &was_read, cw.map(|cw| &cw.value)), shown, &[])
+    }
+
+    /// This scope with what is printed, in a translation, for some of the card's values under `cw`.
+    pub fn with_shown_card_values(&self, values: Vec<(&'static str, Value)>) -> Self {
+        let source = self.binding("cw").map(|cw| &cw.value);
+        let shown = layer(values, &Some(self.row.was_read.clone()), source);
+        self.with_shown("cw", source.cloned().unwrap_or_default(), Some(shown), &[])
     }
 
     /// Whether any expression has yet read something that another card of the table could have otherwise.
@@ -178,8 +215,17 @@ impl Scope {
         self.row.cells.get(column).map_or("", String::as_str)
     }
 
-    pub(super) fn cell_value(&self, column: usize) -> Value {
-        formatted::join(self.cell(column).into(), self.row.numbers.get(&column).copied())
+    /// The column that is read for `column`, which in a translation may be another, and its value.
+    pub(super) fn cell_value(&self, column: usize, is_shown: bool) -> (usize, Value) {
+        let Row { cells, numbers, .. } = &*self.row;
+        let read = match self.translation() {
+            Some(translation) if is_shown => translation.shown_column(cells, column),
+            Some(translation) => translation.deciding_column(cells, column),
+            None => column,
+        };
+        let text = self.cell(read);
+        let shown = self.translation().filter(|_| is_shown).map(|translation| translation.cell(cells, column));
+        (read, formatted::join(shown.as_deref().unwrap_or(text).into(), numbers.get(&read).copied()))
     }
 
     /// Every name, as an expression would write it.
@@ -198,4 +244,9 @@ impl Scope {
     pub(super) fn add_steps(&self, steps: usize) {
         self.row.steps.fetch_add(steps, Ordering::Relaxed);
     }
+}
+
+fn layer(values: Vec<(&'static str, Value)>, was_read: &Option<Arc<AtomicBool>>, outer: Option<&Value>) -> Value {
+    let outer = outer.and_then(Value::downcast_object);
+    Value::from_object(ProgramValues { values, was_read: was_read.clone(), outer })
 }

@@ -21,7 +21,7 @@ fn scope() -> Scope {
         ("ATK-", "2"),
     ];
     let headings = row.map(|(heading, _)| heading.to_owned());
-    Scope::new(Arc::new(Headings::new(&headings)), row.map(|(_, cell)| cell.to_owned()).into(), [].into())
+    Scope::new(Arc::new(Headings::new(&headings)), row.map(|(_, cell)| cell.to_owned()).into(), [].into(), None)
 }
 
 fn render(source: &str) -> Result<String, Diagnostic> {

@@ -14,6 +14,8 @@ pub struct Operand<'a> {
     pub value: Value,
     /// The number that a workbook's cell stores, where `value` is how it shows it.
     pub stored: Option<f64>,
+    /// For a local name whose value is translated: what it is in the source.
+    pub source: Option<Box<Value>>,
     /// The cell that was last read to make it.
     pub column: Option<usize>,
     pub written: &'a str,
@@ -23,7 +25,7 @@ pub struct Operand<'a> {
 impl<'a> Operand<'a> {
     pub fn new(value: Value, written: &'a str) -> Self {
         let (value, stored) = formatted::split(value);
-        Self { value, stored, column: None, written, is_quoted: false }
+        Self { value, stored, source: None, column: None, written, is_quoted: false }
     }
 
     /// Another value from the same source, such as an item of this list.

@@ -4,7 +4,9 @@ pub mod card_names;
 pub mod deck_list;
 mod decks;
 mod find;
+mod glossary;
 mod ids;
+mod languages;
 mod links;
 pub mod notation;
 mod open;
@@ -14,6 +16,7 @@ mod replace;
 mod scope;
 mod settings;
 mod tables;
+mod translated;
 pub mod tts_table;
 pub mod written;
 
@@ -31,11 +34,13 @@ use crate::units::Size;
 
 pub use find::{GAME_FILE, LOCK_FILE};
 pub use ids::UniqueNames;
+pub use languages::asked_languages;
 pub use links::{Link, links};
 pub use open::{OpenOptions, id_from};
 pub use print_settings::PrintSettings;
 pub use scope::cell_expression;
 pub use settings::schema;
+pub use translated::{Subject, Translated, quoted};
 
 /// In a game's tables, and again in its decks.
 pub const MOST_COPIES: u64 = 100_000;
@@ -59,7 +64,9 @@ pub struct Game {
     pub replace: Vec<Shorthand>,
     /// Old id to new id.
     pub renamed: BTreeMap<String, String>,
-    pub glossary: Vec<(String, String)>,
+    /// The keywords, and then the terms of `[glossary]`.
+    pub terms: Vec<glossary::Term>,
+    pub languages: languages::Languages,
     pub tts: TtsText,
     /// `[print]`, as it was written.
     pub print: PrintSettings,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::languages::{Languages, with_translations};
 use super::settings::{GameSettings, TableSettings, TtsSettings, each};
 use super::tables::Format;
 use super::written::{FromNode, Pairs, Written};
@@ -30,12 +31,30 @@ impl Game {
         Self::open_with(location, &OpenOptions::default())
     }
 
+    /// `language` is one of those that game.toml lists, or `None` for the source.
+    pub fn open_in(location: &Location, language: Option<&str>) -> Result<Self> {
+        Self::open_with_in(location, &OpenOptions::default(), language)
+    }
+
     pub fn open_with(location: &Location, opening: &OpenOptions) -> Result<Self> {
-        Self::open_unsaved(location, opening, &[])
+        Self::open_with_in(location, opening, None)
+    }
+
+    pub fn open_with_in(location: &Location, opening: &OpenOptions, language: Option<&str>) -> Result<Self> {
+        Self::read(location, opening, language, &[])
     }
 
     /// The game as it would be if these tables' files held these bytes.
     pub fn open_unsaved(location: &Location, opening: &OpenOptions, unsaved: &[(&Location, &[u8])]) -> Result<Self> {
+        Self::read(location, opening, None, unsaved)
+    }
+
+    fn read(
+        location: &Location,
+        opening: &OpenOptions,
+        language: Option<&str>,
+        unsaved: &[(&Location, &[u8])],
+    ) -> Result<Self> {
         let read = |file: &Location, options: &Options| match unsaved.iter().find(|(name, _)| *name == file) {
             Some((_, bytes)) => table::parse(file, bytes.to_vec(), options),
             None => table::read(file, options),
@@ -45,6 +64,8 @@ impl Game {
         let settings = file.as_ref().map(|file| read_settings(file, &mut faults)).transpose()?.unwrap_or_default();
         let mut game = Self::without_cards(location, file, &settings, &mut faults);
         let format = Format::of_game(&settings, &mut faults);
+        let languages = game.languages.all.clone();
+        let read = |file: &Location, options: &Options| with_translations(&languages, options, |it| read(file, it));
         let mut is_whole = true;
         let mut add = |file: Option<Location>, entry: &TableSettings, faults: &mut Diagnostics| {
             let format = format.of_table(entry, faults);
@@ -63,6 +84,7 @@ impl Game {
             }),
         }
         ids::assign(&mut game, &mut faults);
+        game.add_words(&settings, language, &mut faults);
         game.share_values();
         // Decks of a game with a table missing would only show false faults.
         if is_whole && !game.cards.is_empty() {
@@ -94,7 +116,8 @@ impl Game {
             decks: Vec::new(),
             replace: settings.replace.as_ref().map(|entries| entries.0.clone()).unwrap_or_default(),
             renamed: BTreeMap::new(),
-            glossary: pairs(&settings.glossary).collect(),
+            terms: Vec::new(),
+            languages: Languages::listed(settings, faults),
             tts: tts_text(settings.tts.as_deref().unwrap_or(&TtsSettings::default()), faults),
             print: settings.print.as_deref().cloned().unwrap_or_default(),
             tts_table: settings.table.as_deref().cloned().unwrap_or_default(),
@@ -169,10 +192,6 @@ fn parse_id(id: &str) -> std::result::Result<String, Diagnostic> {
     }
     Err(Diagnostic::error(format!("\"{id}\" cannot be a game's id, which names its output folder"))
         .hint(format!("use letters, digits, - and _, as in \"{safe}\"")))
-}
-
-fn pairs(table: &Option<Written<Pairs>>) -> impl Iterator<Item = (String, String)> {
-    table.iter().flat_map(|table| &table.0).map(|(key, text)| (key.clone(), text.value.clone()))
 }
 
 fn tts_text(settings: &TtsSettings, faults: &mut Diagnostics) -> TtsText {

@@ -1,6 +1,7 @@
 //! What expressions see of a card and its game.
 
 use super::Game;
+use super::glossary::Term;
 use crate::expr::{Scope, Value};
 use crate::table::Roles;
 use crate::units::MM;
@@ -8,7 +9,7 @@ use crate::units::MM;
 /// The values that are made once for all cards.
 #[derive(Debug, Default)]
 pub struct Shared {
-    glossary: Value,
+    glossary: (Value, Option<Value>),
     name: Value,
     /// `cw.index` and `cw.total` of each card.
     numbers: Vec<(usize, usize)>,
@@ -16,7 +17,7 @@ pub struct Shared {
 
 impl Game {
     /// What expressions see for `cards[index]`: its cells, `glossary`, and `cw` with `index` (from 1), `total`, `id`,
-    /// `name`, `copies`, `game` (its name), `roles`, `width`, `height` and `low_ink`.
+    /// `name`, `copies`, `game` (its name), `language`, `roles`, `width`, `height` and `low_ink`.
     pub fn scope(&self, index: usize, low_ink: bool) -> Scope {
         let card = &self.cards[index];
         let table = &self.tables[card.table];
@@ -31,23 +32,39 @@ impl Game {
         ];
         let of_table = vec![
             ("game", self.shared.name.clone()),
+            ("language", Value::from(self.languages.code().unwrap_or(""))),
             ("roles", table.role_headings.clone()),
             ("width", millimetres(table.size.width)),
             ("height", millimetres(table.size.height)),
             ("low_ink", Value::from(low_ink)),
         ];
-        let cells = Scope::new(table.scope_headings.clone(), card.cells.clone(), card.numbers.clone());
-        cells
-            .with("glossary", self.shared.glossary.clone(), &[])
-            .with_program_values(of_table)
-            .with_card_values(of_card)
+        let (translation, (glossary, shown)) = (self.languages.tables.get(card.table), self.shared.glossary.clone());
+        let scope =
+            Scope::new(table.scope_headings.clone(), card.cells.clone(), card.numbers.clone(), translation.cloned());
+        let scope =
+            scope.with_shown("glossary", glossary, shown, &[]).with_program_values(of_table).with_card_values(of_card);
+        match translation {
+            Some(_) => scope.with_shown_card_values(vec![("name", self.shown_name(card).as_ref().into())]),
+            None => scope,
+        }
+    }
+
+    /// `glossary` for expressions, with the game's terms over a template's `own`; and the same as a translation prints it.
+    pub fn glossary_over(&self, own: &[(String, String)]) -> (Value, Option<Value>) {
+        let over_own = |text: &dyn Fn(&Term) -> String| {
+            let terms = self.terms.iter().map(|term| (term.name().to_owned(), text(term)));
+            let is_set = |(name, text): &(String, String)| !text.is_empty() || !own.iter().any(|own| own.0 == *name);
+            Value::from_pairs(own.iter().cloned().chain(terms.filter(is_set)))
+        };
+        let shown = self.languages.translation().map(|_| over_own(&|term| self.shown_text(term).to_owned()));
+        (over_own(&|term| term.source.text.clone()), shown)
     }
 
     /// Makes [`scope`](Self::scope) ready, with each card numbered in its table.
     pub(super) fn share_values(&mut self) {
         let tables = self.cards.chunk_by(|a, b| a.table == b.table);
         self.shared = Shared {
-            glossary: Value::from_pairs(self.glossary.iter().map(|(term, text)| (term.as_str(), text.as_str()))),
+            glossary: self.glossary_over(&[]),
             name: Value::from(self.name.as_str()),
             numbers: tables.flat_map(|cards| (1..=cards.len()).map(|number| (number, cards.len()))).collect(),
         };

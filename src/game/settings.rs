@@ -1,6 +1,7 @@
 //! The keys of game.toml. Their comments are the descriptions in its JSON Schema.
 
 use super::PrintSettings;
+use super::glossary::{ByLanguage, KeywordSettings};
 use super::replace::Replacements;
 use super::tts_table::TtsTable;
 use super::written::{FromNode, Pairs, Scalar, Written, toml_table};
@@ -26,6 +27,8 @@ toml_table! {
         picture_bleed "picture-bleed": Scalar,
         /// Ties the game to a rules checker: "blade" or "crusaders".
         rules "rules": String,
+        /// The codes of the game's languages, such as ["en", "de"]. The first is the source.
+        languages "languages": Vec<Written<String>>,
         /// The card tables.
         cards "cards": Vec<Written<TableSettings>>,
         /// The decks. Default: one deck of everything.
@@ -34,8 +37,12 @@ toml_table! {
         replace "replace": Replacements,
         /// Old card ids and their new ones, so that saves and marks follow the card.
         renamed "renamed": Pairs,
-        /// Terms and their texts, read in a template as glossary[term].
-        glossary "glossary": Pairs,
+        /// Terms and their texts, read in a template as glossary[term]. [glossary.de] translates the texts.
+        glossary "glossary": ByLanguage,
+        /// A table of keywords, with their colours and reminder texts.
+        keywords "keywords": KeywordSettings,
+        /// For each language, as in [words.de], the translations of words in templates, names and cells.
+        words "words": ByLanguage,
         /// What a card says in Tabletop Simulator.
         tts "tts": TtsSettings,
         /// Settings for printing.

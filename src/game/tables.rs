@@ -10,7 +10,7 @@ use super::{Card, CardTable, Game, MOST_COPIES, too_many_copies};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place};
 use crate::expr::Headings;
 use crate::files::Location;
-use crate::table::{MOST_CARDS, Row, Table, heading_key, parse_copies};
+use crate::table::{MOST_CARDS, Roles, Row, Table, heading_key, parse_copies};
 use crate::units::{INCH, POKER, Size, parse_points};
 
 /// The shape of cards, which a table takes from its game unless it has its own.
@@ -69,6 +69,13 @@ fn parse_bleed(text: &str) -> Result<f64, Diagnostic> {
     Some(parse_points(text)?).filter(|bleed| (0.0..=INCH).contains(bleed)).ok_or_else(fault)
 }
 
+/// `Text EN` beside `Text DE` is also `text`.
+fn scope_headings(headings: &[String], roles: &Roles) -> Arc<Headings> {
+    let mut spellings = Headings::new(headings);
+    roles.languages.bare_headings.iter().for_each(|(column, bare)| spellings.add_alias(bare, *column));
+    Arc::new(spellings)
+}
+
 impl Game {
     pub(super) fn add_table(
         &mut self,
@@ -89,7 +96,7 @@ impl Game {
             back: setting(settings.back.as_ref(), faults).or_else(|| picture_in(roles.back)),
             picture_bleed: format.picture_bleed,
             heading_keys: headings.iter().map(|heading| heading_key(heading)).collect(),
-            scope_headings: Arc::new(Headings::new(&headings)),
+            scope_headings: scope_headings(&headings, &roles),
             role_headings: role_headings(&roles, &headings),
             headings,
             roles,
@@ -106,7 +113,7 @@ impl Game {
         let table = &mut self.tables[table];
         table.headings.push(heading.to_owned());
         table.heading_keys.push(heading_key(heading));
-        table.scope_headings = Arc::new(Headings::new(&table.headings));
+        table.scope_headings = scope_headings(&table.headings, &table.roles);
         table.headings.len() - 1
     }
 

@@ -13,8 +13,8 @@ use crate::template::{SearchPath, Template};
 pub struct Design {
     pub template: Template,
     pub fonts: Arc<FontShelf>,
-    /// The template's terms under the game's, if the template has any.
-    pub glossary: Option<Value>,
+    /// The template's terms under the game's, if the template has any; and those of a translation.
+    pub glossary: Option<(Value, Option<Value>)>,
     /// Of the folders that its pictures are looked for in.
     pub listings: Listings,
     icons: BTreeMap<String, Location>,
@@ -30,8 +30,7 @@ impl Design {
         folders.dedup();
         let with_fonts = folders.iter().filter(|folder| !folder.folders_named("fonts").is_empty()).cloned().collect();
         let shelf = shelves.entry(with_fonts).or_insert_with(|| Arc::new(FontShelf::open(&folders, faults)));
-        let terms = template.glossary.iter().chain(&game.glossary).cloned();
-        let glossary = (!template.glossary.is_empty()).then(|| Value::from_pairs(terms));
+        let glossary = (!template.glossary.is_empty()).then(|| game.glossary_over(&template.glossary));
         Self { fonts: shelf.clone(), glossary, listings: Listings::default(), icons: icons_in(&folders), template }
     }
 

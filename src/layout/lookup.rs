@@ -96,8 +96,8 @@ pub fn for_each_instance(job: &Job, keys: &Keys, scope: &Scope, mut make: impl F
     };
     let name = keys.item_name.as_ref().map_or("item", |name| &name.value);
     let count = items.value.len();
-    for (index, item) in items.value.into_iter().enumerate().take_while(|_| job.step(&repeat.span)) {
+    for (index, (item, shown)) in items.value.into_iter().enumerate().take_while(|_| job.step(&repeat.span)) {
         let counted = scope.with_program_values(vec![("item", Value::from(index)), ("items", Value::from(count))]);
-        make_if_wanted(counted.with(name, item, &items.columns));
+        make_if_wanted(counted.with_shown(name, item, shown, &items.columns));
     }
 }

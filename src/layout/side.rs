@@ -146,12 +146,16 @@ pub(super) fn templated<'a>(job: &'a Job<'a>, scope: Scope, size: Size) -> Scene
 }
 
 pub(super) fn with_named_values(job: &Job, mut scope: Scope) -> Scope {
-    if let Some(glossary) = &job.design.glossary {
-        scope = scope.with("glossary", glossary.clone(), &[]);
+    if let Some((glossary, shown)) = job.design.glossary.clone() {
+        scope = scope.with_shown("glossary", glossary, shown, &[]);
     }
     for NamedValue { name, formula, .. } in &job.design.template.lets {
         match formula.as_ref().and_then(|formula| job.keep(formula.value.evaluate(&scope), Some(&formula.span))) {
-            Some(traced) => scope = scope.with(name, traced.value, &traced.columns),
+            Some(mut traced) => {
+                let shown = scope.shown().zip(formula.as_ref()).and_then(|(shown, it)| it.value.evaluate(&shown).ok());
+                traced.columns.extend(shown.iter().flat_map(|shown| &shown.columns));
+                scope = scope.with_shown(name, traced.value, shown.map(|shown| shown.value), &traced.columns);
+            }
             None => scope = scope.with_broken(name),
         }
     }

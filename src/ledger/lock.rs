@@ -23,6 +23,9 @@ pub struct Lock {
     grid: Option<Grid>,
     #[serde(default)]
     sheets: Vec<SheetPlan>,
+    /// The name of the last mark that has translations.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    latest_mark: Option<String>,
     /// Left unparsed, since a build only passes them on.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     marks: BTreeMap<String, Box<RawValue>>,
@@ -30,7 +33,7 @@ pub struct Lock {
 
 impl Default for Lock {
     fn default() -> Self {
-        Self { format: FORMAT, grid: None, sheets: Vec::new(), marks: BTreeMap::new() }
+        Self { format: FORMAT, grid: None, sheets: Vec::new(), latest_mark: None, marks: BTreeMap::new() }
     }
 }
 
@@ -74,20 +77,39 @@ impl Lock {
         self.marks.keys().map(String::as_str)
     }
 
+    /// The one that translations are held against.
+    pub fn latest_mark(&self) -> Option<&str> {
+        self.latest_mark.as_deref()
+    }
+
     /// `file` is this lock's, for the fault.
     pub fn mark(&self, name: &str, file: &Location) -> Result<Option<Snapshot>, Diagnostic> {
         let parsed = self.marks.get(name).map(|mark| serde_json::from_str(mark.get()));
         parsed.transpose().map_err(|error| damaged(Place::file(file), &error))
     }
 
-    /// A card to a line, so that the file compares well in version control.
     pub fn set_mark(&mut self, name: &str, snapshot: &Snapshot) -> Result<(), Diagnostic> {
-        let cards: Vec<String> =
-            snapshot.cards.iter().map(serde_json::to_string).collect::<Result<_, _>>().map_err(unwritable)?;
-        let text = format!("{{\"cards\": [\n      {}\n    ]}}", cards.join(",\n      "));
-        self.marks.insert(name.to_owned(), RawValue::from_string(text).map_err(unwritable)?);
+        self.marks.insert(name.to_owned(), mark_json(snapshot).and_then(RawValue::from_string).map_err(unwritable)?);
+        if !snapshot.translations.is_empty() {
+            self.latest_mark = Some(name.to_owned());
+        }
         Ok(())
     }
+}
+
+/// A card to a line, so that the file compares well in version control.
+fn mark_json(snapshot: &Snapshot) -> serde_json::Result<String> {
+    let cards: Vec<String> = snapshot.cards.iter().map(serde_json::to_string).collect::<Result<_, _>>()?;
+    let mut json = format!("{{\"cards\": [\n      {}\n    ]", cards.join(",\n      "));
+    if !snapshot.glossary.is_empty() {
+        json += &format!(", \"glossary\": {}", serde_json::to_string(&snapshot.glossary)?);
+    }
+    if !snapshot.translations.is_empty() {
+        let entry = |(code, own): (&String, _)| Ok(format!("\"{code}\": {}", mark_json(own)?));
+        let entries: Vec<String> = snapshot.translations.iter().map(entry).collect::<serde_json::Result<_>>()?;
+        json += &format!(", \"translations\": {{{}}}", entries.join(", "));
+    }
+    Ok(json + "}")
 }
 
 /// The sheet and slot of each card of a build, until they are saved in the lock file.

@@ -8,6 +8,7 @@ mod manifest;
 mod output;
 mod slots;
 mod snapshot;
+mod stale;
 
 pub use changes::{Change, ChangeKind, changes, current_id};
 pub use grid::Grid;
@@ -16,3 +17,4 @@ pub use manifest::CardRecord;
 pub use output::{Output, Part, SHEETS};
 pub use slots::{SheetKind, SheetPlan, SlotRequest};
 pub use snapshot::{CardState, Snapshot};
+pub use stale::stale_translations;

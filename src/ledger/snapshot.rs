@@ -1,13 +1,40 @@
 //! A game's cards at one moment: enough to say later what changed, and what must be printed again.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::digest::Digest;
+use crate::game::Game;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
     pub cards: Vec<CardState>,
+    /// Each term's text, in a game that has translations.
+    #[serde(default)]
+    pub glossary: BTreeMap<String, String>,
+    /// In a mark, the game in its other languages, by their codes.
+    #[serde(default)]
+    pub translations: BTreeMap<String, Snapshot>,
+}
+
+impl Snapshot {
+    /// The part of a mark that is in the language that `game` is open in. It has no cards if the language came later.
+    pub fn in_language_of(mut self, game: &Game) -> Self {
+        if let Some(language) = game.languages.translation() {
+            return self.translations.remove(language.code()).unwrap_or_default();
+        }
+        // Before the game listed its languages, their columns were cells like any other.
+        for table in &game.tables {
+            for translation in &table.roles.languages.translations {
+                self.cards
+                    .iter_mut()
+                    .for_each(|card| _ = card.fields.shift_remove(&table.headings[translation.column]));
+            }
+        }
+        self
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,7 +44,7 @@ pub struct CardState {
     /// The table's own count.
     pub copies: u32,
     /// How many each deck holds, by the deck's id, over all of the decks that there are of it.
-    pub decks: std::collections::BTreeMap<String, u64>,
+    pub decks: BTreeMap<String, u64>,
     /// The Scenes' hashes, without their stamps.
     pub face: Digest,
     pub back: Digest,

@@ -125,7 +125,9 @@ fn keep(game: &Game, kept: &Path) -> Result<PathBuf> {
         Some(file) => {
             let unreadable = |error| Diagnostic::error(format!("cannot copy it: {error}")).at(Place::file(file));
             let mut settings: toml::Table = file.read_text(LARGEST_FILE)?.parse().map_err(unreadable)?;
-            for (_, entries) in settings.iter_mut().filter(|(key, _)| matches!(key.as_str(), "cards" | "deck")) {
+            for (_, entries) in
+                settings.iter_mut().filter(|(key, _)| matches!(key.as_str(), "cards" | "deck" | "keywords"))
+            {
                 gather(entries, &game.folder, &mut files)?;
             }
             files.push((GAME_FILE.to_owned(), settings.to_string().into_bytes()));

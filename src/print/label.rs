@@ -28,7 +28,10 @@ impl Lettering {
         let font = self.0.clone()?;
         let mut buffer = Buffer::new();
         text.char_indices().for_each(|(start, c)| buffer.push(c.into(), start as u32));
-        font.shape(&mut buffer, &Shaping { right_to_left: false, script: Script::LATIN, features: Vec::new() });
+        font.shape(
+            &mut buffer,
+            &Shaping { right_to_left: false, script: Script::LATIN, language: None, features: Vec::new() },
+        );
         let (infos, mut width) = (buffer.glyph_infos(), 0.0);
         let glyphs = infos.iter().zip(buffer.glyph_positions()).enumerate().map(|(index, (info, position))| {
             let end = infos.get(index + 1).map_or(text.len() as u32, |next| next.cluster);

@@ -93,6 +93,7 @@ impl Catalog {
             copies: deck.map(|(_, copies)| copies),
             roster: deck.map(|(deck, _)| self.rosters[deck].part_with(id)),
             look: Some(&self.placements[card].look),
+            language: game.languages.translation().map(|language| language.code()),
         }
     }
 
@@ -136,7 +137,12 @@ impl Catalog {
                 std::iter::repeat_n(self.card_object(entry.card, &entry.memo, (*key, sheet)), entry.copies as usize)
             });
             let transform = Transform::face_down(spot, pile.size.height / LENGTH_AT_SCALE_1);
-            objects::pile(bbcode::defused(&game.decks[pile.deck].name), copies.collect(), transform, guids)
+            objects::pile(
+                bbcode::defused(&game.translated(&game.decks[pile.deck].name)),
+                copies.collect(),
+                transform,
+                guids,
+            )
         };
         placed.map(object).collect()
     }

@@ -1,12 +1,13 @@
 //! `Memo`, the one field of a card that the game never changes, and so its identity in a save.
 //!
-//! `cardwright:<game>/<card>?deck=<deck>&copies=<n>&roster=<parts>.<prints>&look=<hash>`
+//! `cardwright:<game>/<card>?deck=<deck>&copies=<n>&roster=<parts>.<prints>&look=<hash>&language=<code>`
 //!
 //! `copies` and `roster` say what the deck held when the memo was written. That is how an update tells a card that is
 //! new from one that the maker took out. Only cards survive play (a deck is gone once it is dealt), so the roster is
 //! spread over them: ids are hashed into parts of about a dozen, and each card lists the fingerprints of its own part.
 //!
-//! `look` is a hash of the card's face and back, which tells a card that changed from one whose sheet did.
+//! `look` is a hash of the card's face and back, which tells a card that changed from one whose sheet did. Only a
+//! translated card has a `language`.
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
@@ -23,6 +24,7 @@ pub struct Memo<'a> {
     pub copies: Option<u32>,
     pub roster: Option<&'a str>,
     pub look: Option<&'a str>,
+    pub language: Option<&'a str>,
 }
 
 impl<'a> Memo<'a> {
@@ -32,8 +34,8 @@ impl<'a> Memo<'a> {
         let (card, fields) = rest.split_once(['?', '&']).unwrap_or((rest, ""));
         let field = |name: &str| fields.split('&').find_map(|field| field.strip_prefix(name)?.strip_prefix('='));
         let copies = field("copies").and_then(|copies| copies.parse().ok());
-        let [deck, roster, look] = ["deck", "roster", "look"].map(field);
-        (!card.is_empty()).then_some(Self { game, card, deck, copies, roster, look })
+        let [deck, roster, look, language] = ["deck", "roster", "look", "language"].map(field);
+        (!card.is_empty()).then_some(Self { game, card, deck, copies, roster, look, language })
     }
 
     /// This memo, followed by whatever `old` holds that is not ours.
@@ -42,8 +44,9 @@ impl<'a> Memo<'a> {
             return if old.is_empty() { new.to_owned() } else { format!("{new}\n{old}") };
         };
         let (ours, added) = old.split_at(old.find(char::is_whitespace).unwrap_or(old.len()));
-        let is_known =
-            |field: &&str| ["deck=", "copies=", "roster=", "look="].iter().any(|name| field.starts_with(name));
+        let is_known = |field: &&str| {
+            ["deck=", "copies=", "roster=", "look=", "language="].iter().any(|name| field.starts_with(name))
+        };
         let unknown = ours.split(['?', '&']).skip(1).filter(|field| !is_known(field));
         std::iter::once(new).chain(unknown).collect::<Vec<_>>().join("&") + added
     }
@@ -52,11 +55,12 @@ impl<'a> Memo<'a> {
 impl fmt::Display for Memo<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{PREFIX}{}/{}", self.game, self.card)?;
-        let Some(deck) = self.deck else { return Ok(()) };
+        let Some(deck) = self.deck else { return self.language.map_or(Ok(()), |code| write!(f, "?language={code}")) };
         write!(f, "?deck={deck}")?;
         self.copies.map_or(Ok(()), |copies| write!(f, "&copies={copies}"))?;
         self.roster.map_or(Ok(()), |roster| write!(f, "&roster={roster}"))?;
-        self.look.map_or(Ok(()), |look| write!(f, "&look={look}"))
+        self.look.map_or(Ok(()), |look| write!(f, "&look={look}"))?;
+        self.language.map_or(Ok(()), |code| write!(f, "&language={code}"))
     }
 }
 
@@ -136,6 +140,7 @@ mod tests {
             copies: Some(3),
             roster: Some("1.abcdef"),
             look: Some("0a"),
+            language: Some("de"),
         };
         assert_eq!(Memo::parse(&format!("{memo}&later=1 mine")), Some(memo));
         assert_eq!(

@@ -51,20 +51,28 @@ impl CardText {
         let card = &game.cards[index];
         let scope = std::cell::LazyCell::new(|| game.scope(index, false));
         let mut faults = Diagnostics::default();
-        let mut pieces = |setting: &Setting| {
-            let pieces = setting.text.pieces(&scope).map_err(|fault| game.explain(card, fault, setting.span.as_ref()));
+        let mut pieces = |setting: &Setting, is_shown: bool| {
+            let shown = scope.shown().filter(|_| is_shown);
+            let pieces = setting
+                .text
+                .pieces(shown.as_ref().unwrap_or(&scope))
+                .map_err(|fault| game.explain(card, fault, setting.span.as_ref()));
             faults.keep(pieces).map(|traced| traced.value).unwrap_or_default()
         };
         let marked_up = |pieces: Vec<Piece>| markup::parse(&pieces, &game.replace);
-        let name = game.tts.name.as_ref().map_or_else(|| vec![Piece::Value(card.name.clone())], &mut pieces);
+        let name = game
+            .tts
+            .name
+            .as_ref()
+            .map_or_else(|| vec![Piece::Value(game.shown_name(card).into())], |name| pieces(name, true));
         let mut text = Self {
             name: one_line(&marked_up(name)),
-            description: game.tts.description.as_ref().map(|setting| bbcode::styled(&marked_up(pieces(setting)))),
-            // Scripts read these two, often as JSON, so they have no markup.
-            gm_notes: game.tts.gm_notes.as_ref().map(|setting| as_typed(&pieces(setting))),
-            tags: tags(game.tts.tags.iter().map(|setting| as_typed(&pieces(setting)))),
+            description: game.tts.description.as_ref().map(|setting| bbcode::styled(&marked_up(pieces(setting, true)))),
+            // Scripts read these two, often as JSON, so they have no markup and are not translated.
+            gm_notes: game.tts.gm_notes.as_ref().map(|setting| as_typed(&pieces(setting, false))),
+            tags: tags(game.tts.tags.iter().map(|setting| as_typed(&pieces(setting, false)))),
         };
-        let cell = |heading: &str| Some(card.cells[game.tables[card.table].column(heading)?].clone());
+        let cell = |heading: &str| Some(game.shown_cell(card, game.column(card, heading)?).into_owned());
         let [name, tooltip, own_tags] = VERBATIM_COLUMNS.map(|heading| cell(heading).filter(|cell| !cell.is_empty()));
         text.name = name.unwrap_or(text.name);
         text.description = tooltip.or(text.description);

@@ -8,6 +8,7 @@ mod games;
 mod help;
 mod incremental;
 mod interrupted;
+mod languages;
 mod layers;
 mod linked_files;
 mod manual;

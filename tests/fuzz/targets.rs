@@ -105,7 +105,8 @@ fn saves(bytes: &[u8]) {
 fn expressions(bytes: &[u8]) {
     let headings = ["name", "cost", "type", "text", "tags", "blank"].map(String::from);
     let cells = ["Épée", "3", "creature", "**Deal** 2 {fire}", "a; b, 10", ""].map(String::from);
-    let (scope, text) = (Scope::new(Arc::new(Headings::new(&headings)), cells.into(), [].into()), decode_text(bytes));
+    let (scope, text) =
+        (Scope::new(Arc::new(Headings::new(&headings)), cells.into(), [].into(), None), decode_text(bytes));
     report(Expression::parse(&text).map(|it| (it.is_true(&scope), it.items(&scope))));
     report(Interpolation::parse(&text).map(|it| (it.pieces(&scope), it.value(&scope))));
 }

@@ -10,7 +10,6 @@ use crate::commands::build;
 use crate::commands::project::Project;
 use crate::diagnostic::{Diagnostics, Result};
 use crate::files::{Location, Overwrite, write};
-use crate::game::Game;
 use crate::progress::Progress;
 use crate::tts::{Save, SheetHome, TtsFolder};
 
@@ -27,31 +26,36 @@ pub struct Installed {
 }
 
 /// Sheets of earlier installs stay, since saves may still show them.
-pub fn install(game: &str, tts_dir: Option<&Path>, out: &Path, progress: &dyn Progress) -> Result<Installed> {
-    let location = Game::find(game)?;
+pub fn install(
+    location: &Location,
+    language: Option<&str>,
+    tts_dir: Option<&Path>,
+    out: &Path,
+    progress: &dyn Progress,
+) -> Result<Installed> {
     let folder = TtsFolder::find(tts_dir)?;
-    let project = Project::open(&location, &())?;
+    let project = Project::open_in(location, language, &())?;
     let game = &project.game;
-    let object = folder.saved_objects().join(format!("{}.json", game.id));
+    let object = folder.saved_objects().join(format!("{}.json", game.output_name()));
     let installed_sheet = || Some(Save::open(&Location::disk(&object)).ok()?.cards().first()?.face_url()?.to_owned());
     let report =
         build::run(&project, &build_options(out, last_built_sheet(game, out).or_else(installed_sheet)), progress)?;
     let notes = Diagnostics([project.warnings.0.clone(), report.faults.0].concat()).check()?;
     let (built, catalog) = (report.folder.join("tts"), report.catalog.expect("the build was asked for this part"));
-    let pictures = folder.pictures(&game.id);
+    let pictures = folder.pictures(&game.output_name());
     for name in catalog.pictures() {
         copy_picture(&built.join("sheets").join(name), &pictures.join(name), Overwrite::Ours)?;
     }
     let home = SheetHome::Folder(pictures.clone());
-    let table = folder.saves().join(table_name(game));
+    let table = folder.saves().join(table_name(&game.output_name()));
     let (mut receipt, mut backups) = (String::new(), Vec::new());
-    for (path, bytes) in [(&object, catalog.saved_object(game, &home)), (&table, catalog.table(game, &home))] {
+    let files = [(&object, "", catalog.saved_object(game, &home)), (&table, "-table", catalog.table(game, &home))];
+    for (path, ending, bytes) in files {
         let is_ours = fs::read(path).is_ok_and(|old| is_as_installed(&pictures, &old));
         let overwrite = if is_ours { Overwrite::Ours } else { Overwrite::AfterBackup };
         backups.extend(write(path, &bytes, overwrite)?.backup);
         receipt += &format!("{}\n", blake3::hash(&bytes));
-        let thumbnail = path.with_extension("png");
-        copy_picture(&built.join(thumbnail.file_name().unwrap_or_default()), &thumbnail, overwrite)?;
+        copy_picture(&built.join(format!("{}{ending}.png", game.id)), &path.with_extension("png"), overwrite)?;
     }
     write(&pictures.join(RECEIPT), receipt.as_bytes(), Overwrite::Ours)?;
     Ok(Installed { game: game.id.clone(), object, table, pictures, backups, notes })

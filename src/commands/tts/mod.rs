@@ -29,11 +29,11 @@ fn build_options(out: &Path, in_use: Option<String>) -> Options {
 
 /// By the manifest, since the folder may hold anything else too.
 fn last_built_sheet(game: &Game, out: &Path) -> Option<String> {
-    Part::Tts.files_in(&out.join(&game.id)).into_iter().find(|path| path.starts_with("tts/sheets/"))
+    Part::Tts.files_in(&out.join(game.output_name())).into_iter().find(|path| path.starts_with("tts/sheets/"))
 }
 
-fn table_name(game: &Game) -> String {
-    format!("{}-table.json", game.id)
+fn table_name(game: &str) -> String {
+    format!("{game}-table.json")
 }
 
 /// Whether `bytes` are those of a file that the last install wrote.

@@ -1,5 +1,6 @@
 //! `tts update`: today's cards in a save that the maker has made their own.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -9,14 +10,16 @@ use crate::commands::build::StagedSheets;
 use crate::commands::project::Project;
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
 use crate::files::{Location, Overwrite, write, write_error};
-use crate::game::Game;
+use crate::game::{Game, asked_languages};
 use crate::progress::Progress;
-use crate::tts::{Changes, Matches, Save, SheetHome, Texts, TtsFolder, Update};
+use crate::tts::{Changes, Matches, Memo, Save, SheetHome, Texts, TtsFolder, Update};
 
 pub struct UpdateOptions {
     pub adopt: bool,
     pub dry_run: bool,
     pub no_renames: bool,
+    /// `None` keeps each card in the language that it is in, as `all` does.
+    pub language: Option<String>,
     pub base_url: Option<String>,
 }
 
@@ -33,22 +36,51 @@ pub struct Updated {
     pub notes: Diagnostics,
 }
 
-/// Painting takes a while, and the game may save in the meantime. The update then starts again from the newer save.
+/// Gives an update for each language.
 pub fn update(
     file: &Path,
     game: &str,
     options: &UpdateOptions,
     out: &Path,
     progress: &dyn Progress,
-) -> Result<Updated> {
-    const TRIES: usize = 3;
+) -> Result<Vec<Updated>> {
     let mut save = Save::open(&Location::disk(file))?;
-    let project = Project::open(&Game::find(game)?, &())?;
+    let location = Game::find(game)?;
+    let languages = match options.language.as_deref().filter(|asked| !asked.eq_ignore_ascii_case("all")) {
+        Some(asked) => asked_languages(&location, Some(asked)),
+        None => languages_in(&save, &location)?,
+    };
+    let projects = languages.iter().map(|language| Project::open_in(&location, language.as_deref(), &()));
+    let projects: Vec<Project> = projects.collect::<Result<_>>()?;
+    projects.iter().map(|project| update_to(project, file, &mut save, options, out, progress)).collect()
+}
+
+/// The languages that a save has the game's cards in, or else the source.
+fn languages_in(save: &Save, game: &Location) -> Result<Vec<Option<String>>> {
+    if memchr::memmem::find(save.bytes(), b"language=").is_none() {
+        return Ok(vec![None]);
+    }
+    let (id, cards) = (Game::open(game)?.id, save.cards());
+    let memos = cards.iter().filter_map(|card| Memo::parse(&card.memo)).filter(|memo| memo.game == id);
+    let languages: BTreeSet<_> = memos.map(|memo| memo.language.map(str::to_owned)).collect();
+    Ok(if languages.is_empty() { vec![None] } else { languages.into_iter().collect() })
+}
+
+/// Painting takes a while, and the game may save in the meantime. The update then starts again from the newer save.
+fn update_to(
+    project: &Project,
+    file: &Path,
+    save: &mut Save,
+    options: &UpdateOptions,
+    out: &Path,
+    progress: &dyn Progress,
+) -> Result<Updated> {
+    const TRIES: usize = 4;
     for _ in 0..TRIES {
-        if let Some(updated) = attempt(file, &save, &project, options, out, progress)? {
+        if let Some(updated) = attempt(file, save, project, options, out, progress)? {
             return Ok(updated);
         }
-        save = Save::open(&save.file)?;
+        *save = Save::open(&save.file)?;
     }
     let fault = Diagnostic::error("another program keeps writing the save, so it was not updated");
     Err(fault.at(Place::file(&save.file)).hint("leave the table in Tabletop Simulator, and update again").into())
@@ -70,7 +102,9 @@ fn attempt(
     let in_use = matches.sheet_name().or_else(|| last_built_sheet(game, out));
     let sheets = StagedSheets::new(project, texts, &build_options(out, in_use), progress)?;
     // A save of an installed game must not come to depend on the output folder.
-    let installed = TtsFolder::holding(file, &game.id).filter(|_| hosted.is_none()).map(|tts| tts.pictures(&game.id));
+    let name = game.output_name();
+    let holder = TtsFolder::holding(file, &name).or_else(|| TtsFolder::holding(file, &game.id));
+    let installed = holder.filter(|_| hosted.is_none()).map(|tts| tts.pictures(&name));
     let folder = installed.clone().unwrap_or(sheets.folder.clone());
     let home = hosted.unwrap_or(SheetHome::Folder(folder.clone()));
     let (catalog, sheet_file, no_renames) = (&sheets.catalog, &|name: &str| sheets.file(name), options.no_renames);
@@ -95,10 +129,11 @@ fn attempt(
 /// The tables of the last build and the last install, as far as they are still as Cardwright wrote them.
 fn earlier_tables(save: &Path, game: &Game, out: &Path) -> Vec<Save> {
     let open = |path: PathBuf| Save::open(&Location::disk(path)).ok();
-    let built = out.join(&game.id).join("tts").join(table_name(game));
+    let name = game.output_name();
+    let built = out.join(&name).join("tts").join(table_name(&game.id));
     let built = Some(built).filter(|built| built.canonicalize().ok() != save.canonicalize().ok()).and_then(open);
-    let installed = TtsFolder::holding(save, &game.id).and_then(|tts| {
-        open(tts.saves().join(table_name(game))).filter(|table| is_as_installed(&tts.pictures(&game.id), table.bytes()))
+    let installed = TtsFolder::holding(save, &name).and_then(|tts| {
+        open(tts.saves().join(table_name(&name))).filter(|table| is_as_installed(&tts.pictures(&name), table.bytes()))
     });
     built.into_iter().chain(installed).collect()
 }

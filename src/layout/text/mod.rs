@@ -13,10 +13,11 @@ use super::job::{Job, Origin};
 use super::lookup::{Lookup, for_each_instance};
 use super::page::Page;
 use crate::diagnostic::Diagnostic;
-use crate::expr::Piece;
+use crate::expr::{Interpolation, Piece};
+use crate::game::quoted;
 use crate::markup::{self, CutWord, Inline};
 use crate::scene::{Color, Item, Rect};
-use crate::template::{Align, Layer, VerticalAlign};
+use crate::template::{Align, Layer, VerticalAlign, Written};
 use crate::units::{MM, SAFE_MARGIN};
 use lines::{LongWords, Setting};
 use runs::Splitter;
@@ -47,7 +48,11 @@ impl<'a> Paragraph<'a> {
     /// `None` if it is empty.
     fn from_keys(keys: &Lookup<'a>, usual_align: Option<Align>) -> Option<Self> {
         let (job, text) = (keys.job, keys.written(|k| &k.text)?);
-        let pieces = job.keep(text.value.pieces(&keys.scope), Some(&text.span))?;
+        let shown = keys.scope.shown();
+        let pieces = job.keep(text.value.pieces(shown.as_ref().unwrap_or(&keys.scope)), Some(&text.span))?;
+        if shown.is_some() {
+            report_untranslated(keys, text);
+        }
         let origin = job.origin(Some(&text.span), &pieces.columns);
         for Piece::Literal(text) | Piece::Value(text) in &pieces.value {
             if let Some(cut) = markup::cut_word(text, &job.game.replace) {
@@ -71,6 +76,22 @@ impl<'a> Paragraph<'a> {
         }
         let baseline = style.size * (style.line_height + font.ascent - font.descent) / 2.0;
         Some(Self { cap_height: font.cap_height * style.size, baseline, style, origin, hard_lines })
+    }
+}
+
+/// Tells of the template's own words that `[words]` lacks. A text that asks for the language sees to them itself.
+fn report_untranslated(keys: &Lookup, text: &Written<Interpolation>) {
+    let languages = &keys.job.game.languages;
+    let Some(language) = languages.translation().filter(|_| !text.span.text().contains("cw.language")) else { return };
+    let pieces = text.value.pieces(&keys.scope).map(|pieces| pieces.value).unwrap_or_default();
+    let literals = pieces.iter().filter_map(|piece| if let Piece::Literal(text) = piece { Some(text) } else { None });
+    let unknown: Vec<&str> = literals.flat_map(|text| languages.words.unknown(text)).collect();
+    if !unknown.is_empty() {
+        let words = quoted(&unknown.join(" "));
+        let message = format!("the template's own words {words} have no {} translation", language.name());
+        let fault = if languages.has_own_words { Diagnostic::warning(message) } else { Diagnostic::note(message) };
+        let hint = format!("in game.toml, under [words.{language}], add a line such as {words} = \"…\"");
+        keys.job.report(fault.hint(hint), Origin::written(&text.span));
     }
 }
 

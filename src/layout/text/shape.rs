@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use harfrust::{Buffer, Feature, Tag};
+use harfrust::{Buffer, Feature, Language, Tag};
 use unicode_bidi::{BidiClass, Level, ParagraphBidiInfo, bidi_class};
 use unicode_script::Script;
 
@@ -80,7 +80,7 @@ pub fn shape(line: HardLine, splitter: &Splitter, was_right_to_left: bool) -> Sh
             Drawn::Icon(picture) | Drawn::Emoji(picture) => shaped.push_picture(index, run, picture, splitter.style),
             Drawn::Glyphs { choice, as_capitals } => {
                 fill(&mut buffer, &shaped.text, run.text.clone(), *as_capitals);
-                choice.font.shape(&mut buffer, &shaping(run, splitter.style));
+                choice.font.shape(&mut buffer, &shaping(run, splitter));
                 shaped.push_glyphs(index, run, &choice.font, &buffer, splitter.style);
             }
         }
@@ -119,10 +119,11 @@ fn fill(buffer: &mut Buffer, text: &str, range: Range<usize>, as_capitals: bool)
     }
 }
 
-fn shaping(run: &Run, style: &Style) -> Shaping {
+fn shaping(run: &Run, Splitter { job, style, .. }: &Splitter) -> Shaping {
+    let language = job.game.languages.current().and_then(|language| Language::new(language.code()));
     let small_caps = (style.case == Case::SmallCaps).then(|| Feature::new(Tag::new(b"smcp"), 1, ..));
     let features = small_caps.into_iter().chain(style.features.iter().copied()).collect();
-    Shaping { right_to_left: run.level.is_rtl(), script: shaper_script(run.script), features }
+    Shaping { right_to_left: run.level.is_rtl(), script: shaper_script(run.script), language, features }
 }
 
 impl Shaped {

@@ -2,6 +2,7 @@
 
 mod colors;
 mod keys;
+mod languages;
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -39,6 +40,9 @@ pub struct Roles {
     /// Finished pictures of whole cards.
     pub face: Option<usize>,
     pub back: Option<usize>,
+    pub languages: languages::LanguageColumns,
+    /// How many columns are the cards' own, and not notes beside them.
+    columns: usize,
 }
 
 /// What a sample of a column's cells is like.
@@ -137,9 +141,11 @@ impl Roles {
         was_used && !self.uses(column)
     }
 
+    /// A column whose heading is empty gets no role.
     pub(super) fn guess(keys: Keys, headings: &[String], rows: &[&Row]) -> Self {
         let sample: Vec<&Row> = rows.iter().copied().step_by(rows.len().div_ceil(SAMPLE_ROWS).max(1)).collect();
-        let columns = (0..headings.len()).filter(|&column| ![keys.id, keys.name, keys.copies].contains(&Some(column)));
+        let columns = (0..headings.len()).filter(|&column| !headings[column].is_empty());
+        let columns = columns.filter(|&column| ![keys.id, keys.name, keys.copies].contains(&Some(column)));
         let profile = |column: usize| {
             let mut profile = Profile::new(column, &headings[column], &sample);
             if profile.cells.is_empty() {
@@ -152,7 +158,7 @@ impl Roles {
         if !headings.iter().all(|heading| heading.starts_with("Column ")) && keys.name.is_some() {
             left.0.retain(|profile| !profile.is_unheaded);
         }
-        let mut roles = Self { keys, ..Self::default() };
+        let mut roles = Self { keys, columns: headings.len(), ..Self::default() };
         roles.assign_pictures(&mut left);
         left.0.retain(|profile| {
             let has_error = || rows.iter().any(|row| is_spreadsheet_error(&row.cells[profile.column]));

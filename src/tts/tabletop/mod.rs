@@ -68,7 +68,7 @@ impl Plan {
         let snap_points: Vec<Value> = deck_spots.chain(self.snaps.iter().copied()).map(snap_point).collect();
         let label = |tag: &&str| json!({ "displayed": tag, "normalized": tag.to_lowercase().replace(' ', "_") });
         Envelope::saved_object(objects).with(json!({
-            "SaveName": game.name, "VersionNumber": GAME_VERSION, "GameMode": game.name,
+            "SaveName": game.title(), "VersionNumber": GAME_VERSION, "GameMode": game.translated(&game.name),
             "Table": "Table_RPG", "Sky": "Sky_Museum", "TabStates": self.tabs(&pages),
             "Hands": { "Enable": true, "DisableUnused": false, "Hiding": 0 },
             "ComponentTags": { "labels": tags.iter().map(label).collect::<Vec<_>>() },

@@ -22,16 +22,20 @@ pub type Mark = (String, String);
 impl Plan {
     pub fn pages(&self, game: &Game) -> Vec<Page> {
         let mut pages = self.notebook.clone();
-        if !game.glossary.is_empty() {
-            let entries = game.glossary.iter().map(|(term, meaning)| format!("{term}: {meaning}\n"));
+        if !game.terms.is_empty() {
+            let entries =
+                game.terms.iter().map(|term| format!("{}: {}\n", game.translated(term.name()), game.shown_text(term)));
             pages.push(("Glossary".to_owned(), entries.collect()));
         }
         let decks = game.decks.iter().map(|deck| {
             let cards = deck.cards.iter().map(|(_, copies)| *copies as usize).sum();
-            format!("{}: {}\n", deck.name, counted(cards, "card"))
+            format!("{}: {}\n", game.translated(&deck.name), game.translated(&counted(cards, "card")))
         });
         pages.push(("Decks".to_owned(), decks.collect()));
-        pages.into_iter().map(|(title, body)| Page { title, body: bbcode::defused(&body) }).collect()
+        pages
+            .into_iter()
+            .map(|(title, body)| Page { title: game.translated(&title).into(), body: bbcode::defused(&body) })
+            .collect()
     }
 }
 

@@ -85,7 +85,7 @@ impl Reader<'_> {
             None => ["rules.txt", "rules.md"].iter().find_map(|name| folder.find_file(name)).into_iter().collect(),
         };
         for file in files {
-            let text = self.faults.keep(file.read_text(10 * MB));
+            let text = self.faults.keep(self.game.translated_file(file.clone()).read_text(10 * MB));
             self.plan.notebook.extend(text.map(|text| (title(&file.stem()), text)));
         }
     }

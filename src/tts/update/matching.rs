@@ -19,6 +19,8 @@ pub struct Matches<'a> {
     /// For an index into `Game::decks`, how many of that deck the save has.
     pub(super) sets: HashMap<usize, usize>,
     unmatched: BTreeSet<String>,
+    /// The save also has the game in another language, which its notebook is in.
+    pub(super) is_guest: bool,
 }
 
 /// One copy of one of the game's cards.
@@ -45,7 +47,7 @@ impl<'a> Matches<'a> {
     /// With `adopting`, cards that have no memo are matched by name.
     pub fn find(save: &'a Save, game: &Game, adopting: Option<&Texts>) -> Result<Self, Diagnostic> {
         let (ours, sets, unmatched) = Default::default();
-        let mut matches = Self { saved: save.cards(), ours, ids: Ids::of(game), sets, unmatched };
+        let mut matches = Self { saved: save.cards(), ours, ids: Ids::of(game), sets, unmatched, is_guest: false };
         matches.match_memos(game);
         if let Some(texts) = adopting {
             matches.adopt(game, texts);
@@ -121,8 +123,14 @@ impl<'a> Matches<'a> {
     fn match_memos(&mut self, game: &Game) {
         let ids = &self.ids;
         let mut by_deck: BTreeMap<Option<&str>, Vec<Ours>> = BTreeMap::new();
+        // Cards in another language are left as they are, unless none is in this one. Then the save is translated.
+        let language = game.languages.translation().map(|language| language.code());
+        let memos = || self.saved.iter().filter_map(|card| Memo::parse(&card.memo)).filter(|memo| memo.game == game.id);
+        let has_language = memos().any(|memo| memo.language == language);
+        self.is_guest = has_language && language.is_some() && memos().any(|memo| memo.language < language);
         for (saved, card) in self.saved.iter().enumerate() {
             let memo = Memo::parse(&card.memo).filter(|memo| memo.game == game.id);
+            let memo = memo.filter(|memo| memo.language == language || !has_language);
             let Some((memo, item)) = memo.zip(card.item) else { continue };
             by_deck.entry(memo.deck).or_default().push(Ours::new(saved, item, ids.follow(memo.card)));
         }

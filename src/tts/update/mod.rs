@@ -93,7 +93,9 @@ impl Update<'_> {
         notes.extend(matches.left_behind(self.save));
         let mut pictures = Pictures::new(self, &matches.saved)?;
         let mut edits = rewrite::rewrite(self, matches, &moves, &mut pictures, &mut changes)?;
-        changes.pages = notebook::refresh(self, &mut edits, &mut notes);
+        if !matches.is_guest {
+            changes.pages = notebook::refresh(self, &mut edits, &mut notes);
+        }
         Ok(Outcome { bytes: edits.apply(), changes, to_upload: pictures.to_upload, notes })
     }
 }
