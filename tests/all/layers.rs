@@ -45,7 +45,7 @@ fn assert_looks_as_expected(sandbox: &Sandbox, game: &str, count: usize) {
 fn every_kind_of_layer_looks_as_expected() {
     let sandbox = Sandbox::new();
     let run = sandbox.copy(&project("tests/data/layers"), "game").run("build game --only cards --json").ok();
-    assert_eq!(run.json_lines()[0]["warnings"].as_array().unwrap().len(), 1, "only the missing art: {}", run.stderr);
+    assert_eq!(run.json_lines()[0]["warnings"].as_array().unwrap().len(), 2, "missing art, bare CMYK: {}", run.stderr);
     assert_looks_as_expected(&sandbox, "layers", 9);
 }
 

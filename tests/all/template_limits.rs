@@ -123,12 +123,14 @@ fn small_files_that_would_be_huge_pictures() {
 #[cfg(unix)]
 fn links_that_come_with_a_game_lead_no_write_outside() {
     let sandbox = Sandbox::new();
-    sandbox.small_game("name\nElf\n", "").write("private/file", "").write("game/output/small/cards/other", "");
+    // It reads as a lock file, so that the build goes on.
+    let private = "{\"format\": 1}";
+    sandbox.small_game("name\nElf\n", "").write("private/file", private).write("game/output/small/cards/other", "");
     for link in ["game/cardwright.lock", "game/output/small/manifest.json", "game/output/small/cards/Elf.png"] {
         std::os::unix::fs::symlink(sandbox.path("private/file"), sandbox.path(link)).unwrap();
     }
     sandbox.run("build game --out game/output --only cards,tts").ok();
     std::os::unix::fs::symlink(sandbox.path("private"), sandbox.path("game/output/small/print")).unwrap();
     sandbox.run("build game --out game/output").exits(2).says(&["is a link"]);
-    assert_eq!(sandbox.files("private").into_iter().collect::<Vec<_>>(), [("file".to_owned(), Vec::new())]);
+    assert_eq!(sandbox.files("private").into_iter().collect::<Vec<_>>(), [("file".to_owned(), private.into())]);
 }

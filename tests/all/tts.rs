@@ -349,7 +349,7 @@ fn import_loses_nothing_that_a_save_says_of_a_card() {
     for (built, (field, value)) in built.iter().zip(&said[..5]) {
         assert_eq!(built[field], *value);
     }
-    assert_eq!(sandbox.read("game/scripts/Elf-6.lua"), "print(1)");
+    assert!(sandbox.files("game/scripts").into_values().eq([b"print(1)"]));
 }
 
 #[test]

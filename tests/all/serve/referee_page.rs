@@ -96,7 +96,7 @@ fn a_game_of_blade_ii_is_tapped_to_its_end_under_a_preset_through_the_secret_lin
     browser.tap("#menu", "").tap("#dialog button", "The rules").sees("#dialog p", "B7 Mirror: the two fields change");
 
     browser.tap("#dialog button", "Back").tap("a", "All games").reload().sees("#house-summary", "Video game");
-    server.post("/api/referee/adopt", "Game: Blade\nPlayers: Cy, Di").ok();
+    browser.value("void fetch('/api/referee/adopt', { method: 'POST', body: 'Game: Blade\\nPlayers: Cy, Di' })");
     browser.sees("#unfinished", "Cy and Di");
 }
 
