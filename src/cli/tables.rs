@@ -10,7 +10,7 @@ use super::console::Console;
 use super::language::{LanguageArg, with_language};
 use crate::commands;
 use crate::commands::new::{Design, Recipe, Start, sample_table};
-use crate::commands::pull::Pulled;
+use crate::commands::pull::{Pulled, USUAL_SECONDS};
 use crate::diagnostic::{Result, counted};
 use crate::files::Location;
 use crate::game::{Card, Game, OpenOptions};
@@ -198,12 +198,12 @@ pub struct PullArgs {
     /// A game folder or a game's name
     game: String,
     /// How long to wait for each answer
-    #[arg(long, value_name = "SECONDS", default_value_t = 30, value_parser = clap::value_parser!(u64).range(1..=3600))]
+    #[arg(long, value_name = "SECONDS", default_value_t = USUAL_SECONDS, value_parser = clap::value_parser!(u64).range(1..=3600))]
     timeout: u64,
 }
 
 pub fn pull(args: PullArgs, console: &Console) -> Result<Status> {
-    let (pulled, faults) = commands::pull::pull(&args.game, Duration::from_secs(args.timeout))?;
+    let (pulled, faults) = commands::pull::pull(Game::find(&args.game)?, Duration::from_secs(args.timeout), &())?;
     for Pulled { file, cards, changed, backup } in pulled {
         if console.json {
             let backup = backup.as_ref().map(|path| path.to_string_lossy());

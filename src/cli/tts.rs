@@ -13,7 +13,7 @@ use crate::commands::tts::{self, UpdateOptions, Updated};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, counted};
 use crate::files::Location;
 use crate::game::Game;
-use crate::tts::{Copies, Save, SavedCard};
+use crate::tts::{Save, SavedCard};
 
 #[derive(clap::Subcommand)]
 pub enum TtsCommand {
@@ -125,7 +125,7 @@ fn install(game: &Location, language: Option<&str>, args: &InstallArgs, console:
 fn update(args: UpdateArgs, console: &Console) -> Result<()> {
     let UpdateArgs { save, game, dry_run, adopt, no_renames, base_url, language } = args;
     let options = UpdateOptions { adopt, dry_run, no_renames, base_url, language };
-    let updates = tts::update(&save, &game, &options, &console.out, &console.progress_bar("Building"))?;
+    let updates = tts::update(&save, &Game::find(&game)?, &options, &console.out, &console.progress_bar("Building"))?;
     updates.iter().for_each(|updated| tell_update(updated, &save, &options, console));
     Ok(())
 }
@@ -135,7 +135,7 @@ fn tell_update(updated: &Updated, save: &Path, options: &UpdateOptions, console:
     if console.json {
         return console.json_line(updated);
     }
-    show_changes(updated, console);
+    updated.lines().iter().for_each(|(label, text)| console.line(format!("{label:<10}{}", one_line(text, 1000))));
     console.summary(match (&updated.backup, updated.changed) {
         (Some(backup), _) => format!("Wrote {}. The old file is {}.", save.display(), backup.display()),
         (None, true) => format!("This was a dry run: {} is as it was.", save.display()),
@@ -146,37 +146,6 @@ fn tell_update(updated: &Updated, save: &Path, options: &UpdateOptions, console:
         Some(url) => console.summary(format!("Upload those pictures to {url}")),
         None => console.summary("To upload those pictures, load the save and use Cloud Manager's Upload All."),
     }
-}
-
-fn show_changes(Updated { changes, upload, .. }: &Updated, console: &Console) {
-    let line = |label: &str, text: &str| console.line(format!("{label:<10}{}", one_line(text, 1000)));
-    let ids = |label: &str, ids: &BTreeSet<String>| ids.iter().for_each(|id| line(label, id));
-    let copies = |label: &str, all: &[Copies]| {
-        for Copies { id, deck, copies } in all {
-            let deck = deck.as_ref().map(|deck| format!(" ({deck})")).unwrap_or_default();
-            line(label, &format!("{copies} x {id}{deck}"));
-        }
-    };
-    ids("adopted", &changes.adopted);
-    changes.unmatched.iter().for_each(|name| line("unmatched", shown_name(name)));
-    changes.renamed.iter().for_each(|(old, new)| line("renamed", &format!("{old} to {new}")));
-    ids("updated", &changes.updated);
-    if !changes.moved.is_empty() {
-        line(
-            "moved",
-            &format!("{} to a new sheet or address, otherwise unchanged", counted(changes.moved.len(), "card")),
-        );
-    }
-    changes.pages.iter().for_each(|title| line("notebook", title));
-    copies("added", &changes.added);
-    copies("removed", &changes.removed);
-    copies("left out", &changes.left_out);
-    changes.absent_decks.iter().for_each(|name| line("left out", &format!("the whole deck \"{name}\"")));
-    for pile in &changes.other_piles {
-        let (name, cards) = (shown_name(&pile.name), counted(pile.cards, "card"));
-        line("not ours", &format!("{name} ({cards}, GUID {}): new faces only, none added or removed", pile.guid));
-    }
-    upload.iter().for_each(|path| line("upload", &path.to_string_lossy()));
 }
 
 fn inspect(args: &InspectArgs, console: &Console) -> Result<()> {

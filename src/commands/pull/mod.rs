@@ -11,7 +11,10 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Result, Severity};
 use crate::files::{Location, Written};
 use crate::game::{Game, Link, OpenOptions, links};
 use crate::games::RULESETS;
+use crate::progress::Progress;
 use crate::table;
+
+pub const USUAL_SECONDS: u64 = 30;
 
 pub struct Pulled {
     pub file: Location,
@@ -29,15 +32,17 @@ struct Download<'a> {
 }
 
 /// Gives the files that were pulled, and the faults of those that were not.
-pub fn pull(game: &str, timeout: Duration) -> Result<(Vec<Pulled>, Diagnostics)> {
-    let game = Game::find(game)?;
+pub fn pull(game: Location, timeout: Duration, progress: &dyn Progress) -> Result<(Vec<Pulled>, Diagnostics)> {
     let mut links = links(&game)?;
     links.sort_by_key(|link| link.file.to_string());
     let files = || links.chunk_by(|a, b| a.file == b.file);
     let mut faults = Diagnostics::default();
     let mut downloads = Vec::new();
+    progress.add_total(files().count());
     for sheets in files() {
         downloads.extend(faults.keep(download(sheets, timeout)));
+        progress.step();
+        progress.check_stopped()?;
     }
     drop_unusable(&game, &mut downloads, &mut faults);
     let folder = if game.is_dir() { game } else { game.parent() };
@@ -50,6 +55,17 @@ pub fn pull(game: &str, timeout: Duration) -> Result<(Vec<Pulled>, Diagnostics)>
         faults.push(Diagnostic::note(format!("{file} is left as it was")));
     }
     Ok((pulled, faults))
+}
+
+/// The tab that a link leads to, as CSV, for a game that is yet to be made.
+pub fn fetch_sheet(link: &str) -> std::result::Result<Vec<u8>, Diagnostic> {
+    fetch::fetch(address::export(link, "csv")?, Duration::from_secs(USUAL_SECONDS))
+}
+
+/// Notes that a new game's table was fetched, so that the first `pull` makes no backup of it.
+pub fn own(game: &Path, table: &str) -> Result<()> {
+    let path = game.join(table);
+    Ok(backup::replace(&Location::disk(game), &path, &Location::disk(&path).read(table::LARGEST_TABLE)?).map(drop)?)
 }
 
 /// `sheets` are the tables that share one file.

@@ -42,6 +42,7 @@ pub fn install(
         build::run(&project, &build_options(out, last_built_sheet(game, out).or_else(installed_sheet)), progress)?;
     let notes = Diagnostics([project.warnings.0.clone(), report.faults.0].concat()).check()?;
     let (built, catalog) = (report.folder.join("tts"), report.catalog.expect("the build was asked for this part"));
+    progress.check_stopped()?;
     let pictures = folder.pictures(&game.output_name());
     for name in catalog.pictures() {
         copy_picture(&built.join("sheets").join(name), &pictures.join(name), Overwrite::Ours)?;

@@ -8,11 +8,11 @@ use serde::Serialize;
 use super::{build_options, copy_picture, is_as_installed, last_built_sheet, table_name};
 use crate::commands::build::StagedSheets;
 use crate::commands::project::Project;
-use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
+use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, counted};
 use crate::files::{Location, Overwrite, write, write_error};
 use crate::game::{Game, asked_languages};
 use crate::progress::Progress;
-use crate::tts::{Changes, Matches, Memo, Save, SheetHome, Texts, TtsFolder, Update};
+use crate::tts::{Changes, Copies, Matches, Memo, Save, SheetHome, Texts, TtsFolder, Update};
 
 pub struct UpdateOptions {
     pub adopt: bool,
@@ -36,21 +36,51 @@ pub struct Updated {
     pub notes: Diagnostics,
 }
 
+impl Updated {
+    /// In words, for a terminal or a page: a label, and what it says.
+    pub fn lines(&self) -> Vec<(&'static str, String)> {
+        let (changes, mut lines) = (&self.changes, Vec::new());
+        let named = |name: &str| if name.trim().is_empty() { "(no name)" } else { name }.to_owned();
+        let copies = |Copies { id, deck, copies }: &Copies| {
+            format!("{copies} x {id}{}", deck.as_ref().map(|deck| format!(" ({deck})")).unwrap_or_default())
+        };
+        lines.extend(changes.adopted.iter().map(|id| ("adopted", id.clone())));
+        lines.extend(changes.unmatched.iter().map(|name| ("unmatched", named(name))));
+        lines.extend(changes.renamed.iter().map(|(old, new)| ("renamed", format!("{old} to {new}"))));
+        lines.extend(changes.updated.iter().map(|id| ("updated", id.clone())));
+        if !changes.moved.is_empty() {
+            let cards = counted(changes.moved.len(), "card");
+            lines.push(("moved", format!("{cards} to a new sheet or address, otherwise unchanged")));
+        }
+        lines.extend(changes.pages.iter().map(|title| ("notebook", title.clone())));
+        for (label, all) in [("added", &changes.added), ("removed", &changes.removed), ("left out", &changes.left_out)]
+        {
+            lines.extend(all.iter().map(|some| (label, copies(some))));
+        }
+        lines.extend(changes.absent_decks.iter().map(|name| ("left out", format!("the whole deck \"{name}\""))));
+        for pile in &changes.other_piles {
+            let (name, cards, guid) = (named(&pile.name), counted(pile.cards, "card"), &pile.guid);
+            lines.push(("not ours", format!("{name} ({cards}, GUID {guid}): new faces only, none added or removed")));
+        }
+        lines.extend(self.upload.iter().map(|path| ("upload", path.display().to_string())));
+        lines
+    }
+}
+
 /// Gives an update for each language.
 pub fn update(
     file: &Path,
-    game: &str,
+    location: &Location,
     options: &UpdateOptions,
     out: &Path,
     progress: &dyn Progress,
 ) -> Result<Vec<Updated>> {
     let mut save = Save::open(&Location::disk(file))?;
-    let location = Game::find(game)?;
     let languages = match options.language.as_deref().filter(|asked| !asked.eq_ignore_ascii_case("all")) {
-        Some(asked) => asked_languages(&location, Some(asked)),
-        None => languages_in(&save, &location)?,
+        Some(asked) => asked_languages(location, Some(asked)),
+        None => languages_in(&save, location)?,
     };
-    let projects = languages.iter().map(|language| Project::open_in(&location, language.as_deref(), &()));
+    let projects = languages.iter().map(|language| Project::open_in(location, language.as_deref(), &()));
     let projects: Vec<Project> = projects.collect::<Result<_>>()?;
     projects.iter().map(|project| update_to(project, file, &mut save, options, out, progress)).collect()
 }
@@ -113,6 +143,7 @@ fn attempt(
     notes.extend(outcome.notes);
     let mut backup = None;
     if !options.dry_run {
+        progress.check_stopped()?;
         for name in outcome.to_upload.iter().filter(|_| installed.is_some()) {
             copy_picture(&sheets.file(name), &folder.join(name), Overwrite::Ours)?;
         }
