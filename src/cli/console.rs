@@ -44,6 +44,12 @@ impl Console {
         diagnostics.folded().iter().for_each(|fault| self.show(fault));
     }
 
+    /// For threads that outlive this.
+    pub fn reporter(&self) -> impl Fn(&Diagnostics) + Send + Sync + 'static {
+        let console = Self::new(self.out.clone(), self.json, self.quiet);
+        move |diagnostics| console.report(diagnostics)
+    }
+
     fn show(&self, Folded { first, others }: &Folded) {
         const MOST_NAMED: usize = 5;
         let colour = match first.severity {

@@ -4,7 +4,9 @@ mod balance;
 mod build;
 mod check;
 mod console;
+mod desktop;
 mod language;
+mod open;
 mod print;
 mod prompt;
 mod referee;
@@ -14,7 +16,7 @@ mod tables;
 mod tts;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -27,6 +29,7 @@ use console::Console;
 #[derive(Parser)]
 #[command(name = "cardwright", version, max_term_width = 110)]
 #[command(after_help = "Examples:
+  cardwright open                           do it all in a browser, with buttons
   cardwright build                          build the two games that come with it
   cardwright new mygame --from cards.xlsx   start a game from a spreadsheet
   cardwright serve mygame                   see its cards as you edit them
@@ -42,9 +45,9 @@ struct Cli {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options of every command")]
 struct Common {
-    /// The folder that builds write to
-    #[arg(long, global = true, value_name = "DIR", default_value = "output")]
-    out: PathBuf,
+    /// The folder that builds write to [default: output]
+    #[arg(long, global = true, value_name = "DIR")]
+    out: Option<PathBuf>,
     /// Print results as JSON, an object a line
     #[arg(long, global = true)]
     json: bool,
@@ -58,6 +61,8 @@ struct Common {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Make, design, install and print games in a browser
+    Open(open::OpenArgs),
     /// Draw the cards, and write the Tabletop Simulator deck and the PDF
     Build(build::BuildArgs),
     /// Show the cards of a game or a table as they were read
@@ -105,7 +110,8 @@ enum Status {
 }
 
 pub fn run(args: Vec<OsString>) -> ExitCode {
-    let cli = match Cli::try_parse_from(args) {
+    let is_command = |word: &OsString| word == "help" || Cli::command().find_subcommand(word).is_some();
+    let cli = match Cli::try_parse_from(desktop::with_implied_command(args, is_command)) {
         Ok(cli) => cli,
         Err(error) => {
             let console = Console::default();
@@ -113,9 +119,10 @@ pub fn run(args: Vec<OsString>) -> ExitCode {
             return exit(Ok(if error.use_stderr() { Status::Unusable } else { Status::Fine }), &console);
         }
     };
-    let console = Console::new(cli.common.out, cli.common.json, cli.common.quiet);
+    let Common { out, json, quiet, jobs } = cli.common;
+    let console = Console::new(out.clone().unwrap_or("output".into()), json, quiet);
     // A pool of its own, so that `--jobs` holds each time that a program calls `run`.
-    exit(in_pool(cli.common.jobs.map_or(0, usize::from), || dispatch(cli.command, &console)), &console)
+    exit(in_pool(jobs.map_or(0, usize::from), || dispatch(cli.command, out.as_deref(), &console)), &console)
 }
 
 fn exit(status: Result<Status>, console: &Console) -> ExitCode {
@@ -126,8 +133,10 @@ fn exit(status: Result<Status>, console: &Console) -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-fn dispatch(command: Command, console: &Console) -> Result<Status> {
+/// `out` is the one that the user gave.
+fn dispatch(command: Command, out: Option<&Path>, console: &Console) -> Result<Status> {
     match command {
+        Command::Open(args) => open::open(&args, out, console),
         Command::Build(args) => build::build(&args, console),
         Command::List(args) => tables::list(args, console),
         Command::New(args) => tables::new(args, console),

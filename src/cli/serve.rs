@@ -12,7 +12,7 @@ use super::Status;
 use super::console::Console;
 use crate::commands::live::Live;
 use crate::diagnostic::Result;
-use crate::serve::{self, Listener};
+use crate::serve::{self, Arrival, Listener};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -23,25 +23,30 @@ use crate::serve::{self, Listener};
 pub struct ServeArgs {
     /// A game folder, a game's name or a card table [default: the game in this folder, or every game under cards/]
     game: Option<String>,
-    /// The port to listen on; 0 takes any that is free [default: 7420]
-    #[arg(long, value_name = "N")]
-    port: Option<u16>,
-    /// Let phones on the local network in, with a secret link; give one of this computer's addresses to use only that
-    #[arg(long, value_name = "ADDRESS", num_args = 0..=1, require_equals = true, default_missing_value = "0.0.0.0")]
-    lan: Option<IpAddr>,
+    #[command(flatten)]
+    network: NetworkArgs,
     /// Show what has changed since a mark, a git revision or another game folder
     #[arg(long, value_name = "OLD")]
     since: Option<String>,
 }
 
+#[derive(clap::Args)]
+pub struct NetworkArgs {
+    /// The port to listen on; 0 takes any that is free [default: 7420]
+    #[arg(long, value_name = "N")]
+    pub port: Option<u16>,
+    /// Let phones on the local network in, with a secret link; give one of this computer's addresses to use only that
+    #[arg(long, value_name = "ADDRESS", num_args = 0..=1, require_equals = true, default_missing_value = "0.0.0.0")]
+    pub lan: Option<IpAddr>,
+}
+
 pub fn serve(args: &ServeArgs, console: &Console) -> Result<Status> {
-    let background = Console::new(console.out.clone(), console.json, console.quiet);
-    let live = Live::new(&console.out, move |faults| background.report(faults));
+    let live = Live::new(&console.out, true, console.reporter());
     live.open_named(args.game.as_deref(), args.since.as_deref())?;
-    let listener = Listener::open(args.port, args.lan)?;
+    let listener = Listener::open(args.network.port, args.network.lan)?;
     announce(&listener, console);
     console.report(&listener.notes);
-    serve::run(listener, live).map(|()| Status::Fine)
+    serve::run(listener, live, Arrival::default()).map(|()| Status::Fine)
 }
 
 fn announce(listener: &Listener, console: &Console) {

@@ -11,6 +11,7 @@ pub mod old;
 pub mod print;
 pub mod project;
 pub mod pull;
+pub mod recent;
 pub mod simulate;
 pub mod threads;
 pub mod tts;

@@ -1,17 +1,17 @@
 //! `new`: starts a game folder, or shows beforehand what it would hold.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use crate::diagnostic::{Diagnostics, Result};
+use crate::diagnostic::{Diagnostic, Diagnostics, Kind, Result};
 use crate::files::{Location, write_error};
 use crate::game::{Game, id_from};
 use crate::starter::{columns, plan_from, plan_like, write_plan};
 use crate::table::sheet_names;
 
-#[allow(unused_imports, reason = "the start page is on its way")]
-pub use crate::starter::{Column, DESIGNS, Design, Recipe, Role, sample_table};
+pub use crate::starter::{Art, Column, DESIGNS, Design, Recipe, Role, sample_table, title};
 
 pub enum Start {
     From(Box<Recipe>),
@@ -26,26 +26,47 @@ pub struct Started {
 
 pub fn new(folder: &Path, start: Start) -> Result<Started> {
     let folder = Location::disk(folder);
-    let name = folder.name();
+    named(&folder.name(), &folder, start)
+}
+
+/// Makes a folder for the game in `parent`, and leaves nothing there if it fails.
+pub fn in_a_new_folder(parent: &Path, name: &str, start: Start) -> Result<PathBuf> {
+    let folder = parent.join(id_from(name));
+    if folder.symlink_metadata().is_ok() {
+        let fault = Diagnostic::error(format!("{} already exists", folder.display()));
+        return Err(fault.hint("choose another name, or another place to keep the game").into());
+    }
+    // Only a folder that this call has made is its to remove.
+    let made = fs::create_dir_all(parent).and_then(|()| fs::create_dir(&folder));
+    let filled = made
+        .map_err(|error| write_error(&folder, &error).into())
+        .and_then(|()| named(name, &Location::disk(&folder), start).inspect_err(|_| drop(fs::remove_dir_all(&folder))));
+    let Err(mut faults) = filled else { return Ok(folder) };
+    for fault in faults.0.iter_mut().filter(|fault| fault.kind == Kind::CannotWrite) {
+        fault.hint = Some("choose another place to keep the game, such as Documents".to_owned());
+    }
+    Err(faults)
+}
+
+fn named(name: &str, folder: &Location, start: Start) -> Result<Started> {
     let (plan, notes) = match start {
-        Start::From(recipe) => plan_from(&recipe, &folder, &name)?,
-        Start::Like(game) => (plan_like(&game, &name)?, Diagnostics::default()),
+        Start::From(recipe) => plan_from(&recipe, folder, name)?,
+        Start::Like(game) => (plan_like(&game, name)?, Diagnostics::default()),
     };
-    Ok(Started { id: id_from(&name), written: write_plan(plan, &folder)?, notes })
+    Ok(Started { id: id_from(name), written: write_plan(plan, folder)?, notes })
 }
 
 /// How a table is understood, with the recipe's corrections.
-#[allow(dead_code, reason = "the start page is on its way")]
 pub struct Survey {
     /// All of a workbook's, and the one that was read.
     pub sheets: Vec<String>,
     pub sheet: Option<String>,
     pub columns: Vec<Column>,
     pub cards: usize,
+    pub art: Art,
     pub notes: Diagnostics,
 }
 
-#[allow(dead_code, reason = "the start page is on its way")]
 pub fn survey(recipe: &Recipe) -> Result<Survey> {
     let game = recipe.open()?;
     Ok(Survey {
@@ -53,19 +74,18 @@ pub fn survey(recipe: &Recipe) -> Result<Survey> {
         sheet: game.tables[0].chosen.sheet.clone(),
         columns: columns::of_game(&game),
         cards: game.cards.len(),
+        art: Art::of(&game, recipe.art.as_deref()),
         notes: game.notes,
     })
 }
 
 /// The game that a recipe would make, ready to be laid out. Its templates are in a temporary folder while this lives.
-#[allow(dead_code, reason = "the start page is on its way")]
 pub struct Preview {
     pub game: Game,
     _folder: TempDir,
 }
 
 /// Writes nothing but that folder, and copies no art. `name` is what the backs show.
-#[allow(dead_code, reason = "the start page is on its way")]
 pub fn preview(recipe: &Recipe, name: &str) -> Result<Preview> {
     let temporary = TempDir::with_prefix("cardwright-").map_err(|error| write_error(&std::env::temp_dir(), &error))?;
     let folder = Location::disk(temporary.path());

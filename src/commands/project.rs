@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::recent::Recent;
 use crate::diagnostic::{Diagnostics, Result};
 use crate::files::Location;
 use crate::game::Game;
@@ -46,7 +47,7 @@ impl Project {
         }
         let layout = lay_out(&game, false, progress);
         faults.extend(layout.faults);
-        faults.extend(game.folder.outside_warnings());
+        faults.extend(outside_warnings(&game));
         if faults.has_errors() {
             // A build would find these next; one run reports them all.
             faults.keep(crate::tts::Texts::new(&game));
@@ -56,7 +57,7 @@ impl Project {
 
     /// For the files from outside the game that were read after it was opened, as a notebook's pages are.
     pub fn later_warnings(&self) -> Diagnostics {
-        let mut warnings = self.game.folder.outside_warnings();
+        let mut warnings = outside_warnings(&self.game);
         warnings.0.retain(|warning| !self.warnings.0.contains(warning));
         warnings
     }
@@ -84,4 +85,10 @@ impl Project {
         let glossary = terms.map(|term| (term.name().to_owned(), self.game.shown_text(term).to_owned()));
         Snapshot { cards: cards.collect(), glossary: glossary.collect(), translations: BTreeMap::new() }
     }
+}
+
+/// What the user chose for the game on the start page is no surprise.
+fn outside_warnings(game: &Game) -> Diagnostics {
+    let warnings = game.folder.outside_warnings(&[]);
+    if warnings.0.is_empty() { warnings } else { game.folder.outside_warnings(&Recent::linked_to(&game.folder)) }
 }

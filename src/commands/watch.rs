@@ -39,10 +39,6 @@ impl Watcher {
     }
 
     /// Opens a project, and from then on watches all that it reads or misses, even if it has errors.
-    pub fn open(&mut self, location: &Location, progress: &dyn Progress) -> Result<Project> {
-        self.open_in(location, None, progress)
-    }
-
     pub fn open_in(&mut self, location: &Location, language: Option<&str>, progress: &dyn Progress) -> Result<Project> {
         let location = location.with_new_log();
         self.games.insert((location.clone(), language.map(str::to_owned)), location.clone());

@@ -65,9 +65,9 @@ impl Location {
         &self.log
     }
 
-    /// For a game's folder: warns of what was read from outside both it and the working folder.
-    pub fn outside_warnings(&self) -> Diagnostics {
-        self.log.outside(self.on_disk())
+    /// For a game's folder: warns of what was read from outside it, the working folder and the `trusted` ones.
+    pub fn outside_warnings(&self, trusted: &[PathBuf]) -> Diagnostics {
+        self.log.outside(self.on_disk(), trusted)
     }
 
     fn with_path(&self, path: impl Into<PathBuf>) -> Self {

@@ -69,13 +69,14 @@ impl ReadLog {
         paths.map(|path| folder_of(&path).to_owned()).chain(log.listed.iter().cloned()).collect()
     }
 
-    /// A warning for each folder with files that were read from outside both `game` and the working folder.
-    pub(super) fn outside(&self, game: Option<&Path>) -> Diagnostics {
+    /// A warning for each folder with files that were read from outside `game`, the working folder and `trusted`.
+    pub(super) fn outside(&self, game: Option<&Path>, trusted: &[PathBuf]) -> Diagnostics {
         let game = game.map(real);
         // The games under `cards/` share the `templates/` beside it.
         let shelf = game.as_deref().and_then(Path::parent).filter(|folder| folder.ends_with("cards"));
         let templates = shelf.map(|shelf| shelf.with_file_name("templates"));
-        let homes: Vec<PathBuf> = [game, templates, Some(real(Path::new(".")))].into_iter().flatten().collect();
+        let homes = [game, templates, Some(real(Path::new(".")))].into_iter().flatten();
+        let homes: Vec<PathBuf> = homes.chain(trusted.iter().map(|folder| real(folder))).collect();
         let log = self.lock();
         let mut folders: BTreeMap<&Path, BTreeMap<&Path, &Path>> = BTreeMap::new();
         for file in log.files.values().filter(|file| !homes.iter().any(|home| file.real.starts_with(home))) {

@@ -73,3 +73,11 @@ pub fn lay_out(game: &Game, low_ink: bool, progress: &dyn Progress) -> Layout {
     card_faults.into_iter().for_each(|more| faults.extend(more));
     Layout { cards, faults }
 }
+
+/// The faces of some cards alone, for a glimpse of a game.
+pub fn lay_out_faces(game: &Game, cards: &[usize]) -> Result<Vec<Arc<Scene>>, Diagnostics> {
+    let (context, mut faults) = (LayoutContext::new(game, false), Diagnostics::default());
+    let faces = cards.iter().map(|&card| context.scene(card, Side::Face, &mut faults)).collect();
+    faults.extend(context.designs.finish());
+    faults.check().map(|_| faces)
+}

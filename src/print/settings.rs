@@ -57,8 +57,9 @@ pub struct Settings {
     pub proof: bool,
 }
 
-/// What the command line says, as typed.
-#[derive(Debug, Default)]
+/// What the command line or a page says, as typed.
+#[derive(Debug, Default, serde::Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 pub struct Flags {
     pub paper: Option<String>,
     pub layout: Option<String>,

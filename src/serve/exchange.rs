@@ -11,7 +11,8 @@ use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use super::api::faults::Fault;
+use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
 
 pub type Answer = Result<Response, Failure>;
 
@@ -100,13 +101,15 @@ pub struct Failure {
     status: StatusCode,
     message: String,
     hint: Option<String>,
+    /// The errors that `message` tells of, one by one.
+    faults: Vec<Fault>,
     /// The rule that a move broke.
     pub rule: Option<crate::rules::Text>,
 }
 
 impl Failure {
     pub fn new(status: StatusCode, message: impl Into<String>) -> Self {
-        Self { status, message: message.into(), hint: None, rule: None }
+        Self { status, message: message.into(), hint: None, faults: Vec::new(), rule: None }
     }
 
     pub fn not_found(what: &str) -> Self {
@@ -129,12 +132,13 @@ impl Failure {
 
 impl From<Diagnostics> for Failure {
     fn from(faults: Diagnostics) -> Self {
-        match &faults.0[..] {
+        let failure = match &faults.0[..] {
             [only] if only.place.is_none() => {
                 Self::new(StatusCode::UNPROCESSABLE_ENTITY, &only.message).hint(only.hint.clone())
             }
             _ => Self::new(StatusCode::UNPROCESSABLE_ENTITY, faults.to_string().trim_end()),
-        }
+        };
+        Self { faults: Fault::list(faults.0.iter().filter(|fault| fault.severity == Severity::Error)), ..failure }
     }
 }
 

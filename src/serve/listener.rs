@@ -26,7 +26,9 @@ impl Listener {
     /// `lan` is one of this computer's addresses, or the unspecified one for all of them.
     pub fn open(port: Option<u16>, lan: Option<IpAddr>) -> Result<Self> {
         let (address, wanted) = (lan.unwrap_or(LOOPBACK), port.unwrap_or(USUAL_PORT));
-        let mut spares = (1..=SPARE_PORTS).filter(|_| port.is_none()).map(|step| wanted + step);
+        let spares = (1..=SPARE_PORTS).filter(|_| port.is_none()).map(|step| wanted + step);
+        // Windows can reserve a whole range of them.
+        let mut spares = spares.chain(port.is_none().then_some(0));
         let socket = TcpListener::bind((address, wanted))
             .or_else(|error| spares.find_map(|spare| TcpListener::bind((address, spare)).ok()).ok_or(error));
         let bound = socket.and_then(|socket| Ok((socket.local_addr()?.port(), socket)));
@@ -34,7 +36,10 @@ impl Listener {
         let outward = if address.is_unspecified() { for_phones(interfaces()) } else { Vec::from_iter(lan) };
         let mut notes = Diagnostics::default();
         if wanted != 0 && port != wanted {
-            notes.push(Diagnostic::note(format!("port {wanted} is already in use, so this is on port {port}")));
+            let note = Diagnostic::note(format!("port {wanted} is already in use, so this is on port {port}"));
+            notes.push(
+                note.hint("all works as usual; if that is another Cardwright, you can quit the one you do not need"),
+            );
         }
         if lan.is_some() && outward.is_empty() {
             notes.push(Diagnostic::warning("this computer is on no network").hint("join the phone's Wi-Fi, and retry"));

@@ -1,4 +1,4 @@
-//! The web front end: the designer's page and the referee's page, and the JSON that they are drawn from.
+//! The web front end: the start page, the designer's and the referee's, and the JSON that they are drawn from.
 //!
 //! That JSON is between the server and its own pages, and is no promise.
 
@@ -7,6 +7,7 @@ mod exchange;
 mod guard;
 mod jobs;
 mod listener;
+mod offers;
 mod pages;
 mod reasons;
 mod referee;
@@ -20,21 +21,28 @@ use axum::Router;
 use axum::http::StatusCode;
 use axum::response::Response;
 use axum::serve::ListenerExt;
+use tokio::sync::Notify;
 
 use crate::commands::live::Live;
 use crate::commands::threads::STACK_BYTES;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::MB;
 use crate::matches::{LARGEST_RECORD, MatchStore};
+use api::new_game::Fetched;
+pub use api::start::Arrival;
 use exchange::{Answer, Failure, Request};
 use guard::Guard;
 use jobs::Jobs;
 pub use listener::Listener;
+use offers::Offers;
 
 /// For a request's body to arrive in.
 const PATIENCE: Duration = Duration::from_secs(30);
 /// This computer's own page may send a picture or a font.
 const LARGEST_UPLOAD: u64 = 100 * MB;
+/// After Quit: for its answer to leave, and then for the jobs that it stops to clear up.
+const LAST_WORD: Duration = Duration::from_millis(100);
+const LAST_WORK: Duration = Duration::from_secs(1);
 
 struct Site {
     live: Arc<Live>,
@@ -42,25 +50,37 @@ struct Site {
     jobs: Jobs,
     guard: Guard,
     phone_link: Option<String>,
+    arrival: Arrival,
+    offers: Offers,
+    fetched: Fetched,
+    quit: Notify,
 }
 
-/// Answers requests until the program is stopped.
-pub fn run(listener: Listener, live: Arc<Live>) -> Result<()> {
+/// Answers requests until a page says to quit.
+pub fn run(listener: Listener, live: Arc<Live>, arrival: Arrival) -> Result<()> {
     let phone_link = listener.phone_links().into_iter().next();
     let matches =
         MatchStore::new(live.out.join("records"), live.games().iter().map(|game| game.location.clone()).collect());
     let guard = Guard::new(&listener);
-    let site = Arc::new(Site { live, matches, phone_link, guard, jobs: Jobs::default() });
-    let app = Router::new().fallback(move |request| respond(Arc::clone(&site), request));
+    let (jobs, offers, fetched, quit) = Default::default();
+    let site = Arc::new(Site { live, matches, phone_link, guard, arrival, jobs, offers, fetched, quit });
+    let shared = Arc::clone(&site);
+    let app = Router::new().fallback(move |request| respond(Arc::clone(&shared), request));
     let app = app.into_make_service_with_connect_info::<SocketAddr>();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK_BYTES).build();
     let served = runtime.and_then(|runtime| {
-        runtime.block_on(async {
+        let served = runtime.block_on(async {
             listener.socket.set_nonblocking(true)?;
             let socket = tokio::net::TcpListener::from_std(listener.socket)?;
-            axum::serve(socket.tap_io(|stream| drop(stream.set_nodelay(true))), app).await
-        })
+            tokio::spawn(axum::serve(socket.tap_io(|stream| drop(stream.set_nodelay(true))), app).into_future());
+            site.quit.notified().await;
+            tokio::time::sleep(LAST_WORD).await;
+            Ok(())
+        });
+        runtime.shutdown_timeout(LAST_WORK);
+        served
     });
+    site.fetched.clear();
     Ok(served.map_err(|error| Diagnostic::error(format!("cannot serve: {error}")))?)
 }
 

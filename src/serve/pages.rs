@@ -8,10 +8,12 @@ macro_rules! files {
 }
 
 const FILES: &[(&str, &str)] = files! {
-    "icon.svg" "base.css" "api.js" "dom.js"
+    "icon.svg" "base.css" "frame.css" "api.js" "dom.js" "chooser.js" "chooser.css" "quit.js"
+    "start/index.html" "start/page.css" "start/main.js" "start/draft.js" "start/columns.js" "start/designs.js"
     "designer/index.html" "designer/page.css" "designer/closeup.css" "designer/main.js" "designer/grid.js"
     "designer/filter.js" "designer/closeup.js" "designer/faults.js" "designer/changes.js" "designer/balance.js"
-    "designer/files.js" "designer/phone.js" "designer/job.js" "designer/search.js"
+    "designer/phone.js" "designer/search.js" "designer/job.js" "designer/jobs.js" "designer/jobs.css"
+    "designer/job-list.js" "designer/fields.js" "designer/outcome.js"
     "referee/index.html" "referee/page.css" "referee/table.css" "referee/board.css" "referee/main.js"
     "referee/connection.js" "referee/memory.js" "referee/dialogs.js" "referee/lobby.js" "referee/setup.js"
     "referee/checker.js" "referee/match.js" "referee/screen.js" "referee/board.js" "referee/pad.js" "referee/menu.js"

@@ -82,7 +82,7 @@ pub fn renamed(settings: &str, name: &str) -> String {
 }
 
 /// `my-game` is `My Game`.
-fn title(name: &str) -> String {
+pub fn title(name: &str) -> String {
     let capitalised = |word: &str| {
         let mut letters = word.chars();
         letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()

@@ -20,6 +20,8 @@ use crate::units::Size;
 
 pub use columns::{Column, Role};
 pub use designs::{DESIGNS, Design};
+pub use game_file::title;
+pub use pictures::Art;
 
 const LARGEST_COPY: u64 = 500 * MB;
 
@@ -43,6 +45,8 @@ pub struct Recipe {
     pub roles: Vec<(String, Role)>,
     /// The game reads the table and its art where they are. Icons and fonts are copied all the same.
     pub in_place: bool,
+    /// The folder of the pictures, if they are not beside the table. They stay there.
+    pub art: Option<PathBuf>,
     /// As in game.toml. `None` for poker cards.
     pub size: Option<String>,
     /// The Google Sheet that `pull` refreshes the table from.
@@ -58,6 +62,7 @@ impl Recipe {
             design: None,
             roles: Vec::new(),
             in_place: false,
+            art: None,
             size: None,
             url: None,
         }
@@ -93,7 +98,7 @@ pub fn plan_from(recipe: &Recipe, folder: &Location, name: &str) -> Result<(Plan
     let mut plan = Plan::new();
     let mut notes = std::mem::take(&mut game.notes);
     fitted::leave_out_failed_formulas(&mut game, &mut notes);
-    let art_folder = pictures::art_folder(&game).unwrap_or_default();
+    let art_folder = pictures::art_folder(&game, recipe.art.as_deref()).unwrap_or_default();
     let link = recipe.table.on_disk().filter(|_| recipe.in_place).map(|table| path_from(folder, table));
     if link.is_none() {
         pictures::plan(&game, &art_folder, &mut plan, &mut notes);

@@ -48,6 +48,10 @@ impl TtsFolder {
         self.pictures(id).is_dir() && self.saves().is_dir()
     }
 
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
     pub fn saves(&self) -> PathBuf {
         self.0.join("Saves")
     }

@@ -60,6 +60,8 @@ impl Sandbox {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cardwright"));
         command.args(args).current_dir(self.0.path()).env("HOME", self.path("home"));
         command.env_remove("XDG_DATA_HOME").env_remove("XDG_CONFIG_HOME");
+        // With a screen and no terminal, no arguments would mean a double click.
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command
     }
 

@@ -5,29 +5,41 @@ use std::path::PathBuf;
 use super::{Live, LiveGame};
 use crate::commands::build::{self, Options};
 use crate::commands::simulate::{self, Settings, Simulation};
-use crate::diagnostic::{Diagnostic, Result, Severity};
+use crate::diagnostic::{Diagnostics, Result, Severity};
 use crate::ledger::{Output, Part, SHEETS};
 use crate::progress::Progress;
+use crate::tts::SheetHome;
 
 pub struct Built {
     /// The game's folder in the output.
     pub folder: PathBuf,
     /// The part's files, by their paths from there.
     pub files: Vec<String>,
-    pub warnings: Vec<Diagnostic>,
+    pub warnings: Diagnostics,
+}
+
+impl Built {
+    /// For a deck that leaves the output folder, and goes on pointing at these sheets.
+    pub fn keep_sheets(&self) -> Result<()> {
+        let sheets = self.files.iter().filter(|path| path.starts_with(SHEETS));
+        Ok(Output::open(&self.folder, true)?.keep_for_good(sheets.cloned())?)
+    }
+}
+
+impl LiveGame {
+    /// Brings one part of its output up to date, as `build --only` does.
+    pub fn build(&self, part: Part, hosted: Option<SheetHome>, progress: &dyn Progress) -> Result<Built> {
+        let state = self.state();
+        let project = &state.sound()?.project;
+        let report = build::run(project, &Options { hosted, ..Options::new(&self.out, &[part]) }, progress)?;
+        let faults = report.faults.check()?;
+        let warnings = project.warnings.0.iter().chain(&faults.0).filter(|fault| fault.severity == Severity::Warning);
+        let warnings = Diagnostics(warnings.cloned().collect());
+        Ok(Built { files: part.files_in(&report.folder), warnings, folder: report.folder })
+    }
 }
 
 impl Live {
-    /// Brings one part of the game's output up to date, as `build --only` does.
-    pub fn build(&self, game: &LiveGame, part: Part, progress: &dyn Progress) -> Result<Built> {
-        let state = game.state();
-        let project = &state.sound()?.project;
-        let report = self.work(|| build::run(project, &Options::new(&game.out, &[part]), progress))?;
-        let faults = report.faults.check()?;
-        let warnings = project.warnings.0.iter().chain(&faults.0).filter(|fault| fault.severity == Severity::Warning);
-        Ok(Built { files: part.files_in(&report.folder), warnings: warnings.cloned().collect(), folder: report.folder })
-    }
-
     /// Where a file of the output is, unless no build has listed it.
     pub fn download(
         &self,
@@ -37,17 +49,16 @@ impl Live {
         progress: &dyn Progress,
     ) -> Result<Option<PathBuf>> {
         // A sheet is named by its content. Anything else is built first, so that it is never out of date.
-        let folder = game.state().now.map(|now| game.out.join(&now.project.game.id));
+        let folder = game.state().now.map(|now| game.out.join(now.project.game.output_name()));
         let is_listed = |files: &[String]| files.iter().any(|listed| listed == path);
         if let Some(folder) = folder.filter(|folder| path.starts_with(SHEETS) && is_listed(&part.files_in(folder))) {
             return Ok(Some(folder.join(path)));
         }
-        let Built { folder, files, .. } = self.build(game, part, progress)?;
-        if is_listed(&files) && path.ends_with(".json") {
-            Output::open(&folder, true)?
-                .keep_for_good(files.iter().filter(|path| path.starts_with(SHEETS)).cloned())?;
+        let built = self.work(|| game.build(part, None, progress))?;
+        if is_listed(&built.files) && path.ends_with(".json") {
+            built.keep_sheets()?;
         }
-        Ok(is_listed(&files).then(|| folder.join(path)))
+        Ok(is_listed(&built.files).then(|| built.folder.join(path)))
     }
 
     pub fn simulate(&self, game: &LiveGame, settings: &Settings, progress: &dyn Progress) -> Result<Simulation> {

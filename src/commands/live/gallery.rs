@@ -3,6 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use quick_cache::sync::Cache;
+
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
 use crate::paint::{Painter, View, jpeg};
@@ -11,6 +13,7 @@ use crate::units::BLEED;
 
 /// At about 60 kB each.
 const MOST_KEPT: usize = 2000;
+const MOST_PREVIEWS: usize = 400;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Framing {
@@ -29,10 +32,17 @@ impl Framing {
     }
 }
 
-#[derive(Default)]
 pub struct Gallery {
     painter: Painter,
     small: Mutex<HashMap<Digest, Vec<u8>>>,
+    /// Small pictures of cards that are in no open game.
+    previews: Cache<Digest, Vec<u8>>,
+}
+
+impl Default for Gallery {
+    fn default() -> Self {
+        Self { painter: Painter::default(), small: Mutex::default(), previews: Cache::new(MOST_PREVIEWS) }
+    }
 }
 
 impl Gallery {
@@ -41,11 +51,23 @@ impl Gallery {
         if is_small && let Some(kept) = self.kept().get(&scene.hash) {
             return Ok(kept.clone());
         }
-        let picture = jpeg::encode(&self.painter.paint(scene, framing.view(scene))?)?;
+        let picture = self.paint(scene, framing)?;
         if is_small && self.kept().len() < MOST_KEPT {
             self.kept().insert(scene.hash, picture.clone());
         }
         Ok(picture)
+    }
+
+    fn paint(&self, scene: &Scene, framing: Framing) -> Result<Vec<u8>, Diagnostic> {
+        jpeg::encode(&self.painter.paint(scene, framing.view(scene))?)
+    }
+
+    pub fn keep_preview(&self, scene: &Scene) -> Result<(), Diagnostic> {
+        self.previews.get_or_insert_with(&scene.hash, || self.paint(scene, Framing::Small)).map(drop)
+    }
+
+    pub fn preview(&self, hash: Digest) -> Option<Vec<u8>> {
+        self.previews.get(&hash)
     }
 
     /// Paints the small picture, if there is room to keep it.

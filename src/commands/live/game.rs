@@ -65,6 +65,8 @@ pub struct LiveGame {
     /// Of its folder or its table. No other open game has it.
     pub name: String,
     pub location: Location,
+    /// `None` for the one that it is written in.
+    pub language: Option<String>,
     /// The folder that its builds write to.
     pub out: PathBuf,
     given: Option<(String, Old)>,
@@ -74,8 +76,15 @@ pub struct LiveGame {
 }
 
 impl LiveGame {
-    pub(super) fn new(name: String, location: Location, out: &Path, given: Option<(String, Old)>) -> Self {
-        Self { name, location, out: out.to_owned(), given, state: Mutex::default(), updated: Condvar::new() }
+    pub(super) fn new(
+        name: String,
+        location: Location,
+        language: Option<&str>,
+        out: &Path,
+        given: Option<(String, Old)>,
+    ) -> Self {
+        let language = language.map(str::to_owned);
+        Self { name, location, language, out: out.to_owned(), given, state: Mutex::default(), updated: Condvar::new() }
     }
 
     /// However its path is spelt.
@@ -121,6 +130,10 @@ impl LiveGame {
         waited.unwrap_or_else(PoisonError::into_inner).0.clone().filter(is_new)
     }
 
+    pub(super) fn given_name(&self) -> Option<&str> {
+        self.given.as_ref().map(|(name, _)| name.as_str())
+    }
+
     pub(super) fn given_project(&self) -> Option<&Project> {
         self.given.as_ref()?.1.project.as_ref()
     }
@@ -153,8 +166,12 @@ impl LiveGame {
                 return Ok(compare(&old.snapshot, old.project.as_ref()));
             }
             Baseline::Mark(name) => {
-                let file = state.now.as_ref().and_then(|now| now.project.game.lock_file()).ok_or_else(gone)?;
-                return Ok(compare(&Lock::read(&file)?.mark(name, &file)?.ok_or_else(gone)?, None));
+                let game = &state.now.as_ref().ok_or_else(gone)?.project.game;
+                let file = game.lock_file().ok_or_else(gone)?;
+                return Ok(compare(
+                    &Lock::read(&file)?.mark(name, &file)?.ok_or_else(gone)?.in_language_of(game),
+                    None,
+                ));
             }
         };
         let edition = edition.ok_or_else(gone)?;

@@ -1,8 +1,11 @@
-//! Games that are kept open and follow their files: what `serve` shows.
+//! Games that are kept open and follow their files: what `open` and `serve` show.
 
 mod errands;
+pub mod folders;
 mod gallery;
 mod game;
+mod opening;
+mod previews;
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -22,12 +25,15 @@ use crate::scene::Scene;
 pub use gallery::Framing;
 use gallery::Gallery;
 pub use game::{Baseline, Edition, LiveGame, State};
+pub use opening::{Opened, shipped, spreadsheet};
 
 pub struct Live {
-    /// The current one first.
+    /// The current one first. A game is here once for each language that has been asked for.
     games: Mutex<Vec<Arc<LiveGame>>>,
     /// For what belongs to no one game, such as the referee's records.
     pub out: PathBuf,
+    /// Whether every game is built there. Otherwise each has an output folder inside its own.
+    shares_out: bool,
     /// Hears of the errors of each save.
     report: Box<dyn Fn(&Diagnostics) + Send + Sync>,
     /// The built-in cards by their ruleset's id, opened when the referee first needs them.
@@ -37,10 +43,11 @@ pub struct Live {
 }
 
 impl Live {
-    pub fn new(out: &Path, report: impl Fn(&Diagnostics) + Send + Sync + 'static) -> Arc<Self> {
+    pub fn new(out: &Path, shares_out: bool, report: impl Fn(&Diagnostics) + Send + Sync + 'static) -> Arc<Self> {
         Arc::new(Self {
             games: Mutex::default(),
             out: out.to_owned(),
+            shares_out,
             report: Box::new(report),
             built_in: RULESETS.iter().map(|ruleset| (ruleset.id.clone(), OnceLock::new())).collect(),
             gallery: Gallery::default(),
@@ -53,9 +60,8 @@ impl Live {
         let here = Location::disk(GAME_FILE).is_file().then_some(".");
         let locations = name.or(here).map_or_else(Game::find_all, |name| Ok(vec![Game::find(name)?]))?;
         for location in locations.into_iter().rev() {
-            let old = |name: &str| Ok((name.to_owned(), old::open(&Game::open(&location)?, name, &())?));
-            let given: Result<_> = since.map(old).transpose();
-            self.open(location, &self.out, given?)?;
+            let given = since.map(|since| given(&location, None, since)).transpose()?;
+            self.open(location, &self.out, given)?;
         }
         Ok(())
     }
@@ -63,16 +69,37 @@ impl Live {
     /// Makes a game the current one. It is read in the background, and again whenever it is saved.
     pub fn open(self: &Arc<Self>, at: Location, out: &Path, given: Option<(String, Old)>) -> Result<Arc<LiveGame>> {
         let mut games = self.games.lock().unwrap_or_else(PoisonError::into_inner);
-        let game = match games.iter().position(|game| game.is_at(&at)) {
+        let game = match games.iter().position(|game| game.language.is_none() && game.is_at(&at)) {
             Some(index) => games.remove(index),
-            None => self.follow(LiveGame::new(free_name(&at.name(), &games), at, out, given))?,
+            None => self.follow(LiveGame::new(free_name(&at.name(), &games), at, None, out, given))?,
         };
         games.insert(0, Arc::clone(&game));
         Ok(game)
     }
 
-    /// Those that are open, the current one first.
+    /// The same game in another of its languages. Any other code gives the game itself.
+    pub fn in_language(self: &Arc<Self>, game: Arc<LiveGame>, code: &str) -> Result<Arc<LiveGame>> {
+        let is_listed = |now: Arc<Edition>| now.project.game.languages.all.iter().skip(1).any(|it| it.code() == code);
+        if !game.state().now.is_some_and(is_listed) {
+            return Ok(game);
+        }
+        let mut games = self.games.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(open) = games.iter().find(|it| it.name == game.name && it.language.as_deref() == Some(code)) {
+            return Ok(Arc::clone(open));
+        }
+        let given = game.given_name().map(|since| given(&game.location, Some(code), since)).transpose()?;
+        let translated = LiveGame::new(game.name.clone(), game.location.clone(), Some(code), &game.out, given);
+        let translated = self.follow(translated)?;
+        games.push(Arc::clone(&translated));
+        Ok(translated)
+    }
+
+    /// Those that are open, in their own language, the current one first.
     pub fn games(&self) -> Vec<Arc<LiveGame>> {
+        self.in_every_language().into_iter().filter(|game| game.language.is_none()).collect()
+    }
+
+    fn in_every_language(&self) -> Vec<Arc<LiveGame>> {
         self.games.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
@@ -92,7 +119,7 @@ impl Live {
 
     fn follow_saves(self: &Arc<Self>, game: &Arc<LiveGame>, mut watcher: Watcher) -> Result<()> {
         loop {
-            game.update(watcher.open(&game.location, &()).inspect_err(&self.report));
+            game.update(watcher.open_in(&game.location, game.language.as_deref(), &()).inspect_err(&self.report));
             let (live, game) = (Arc::clone(self), Arc::clone(game));
             spawn(move || live.paint_ahead(&game))?;
             if !watcher.wait() {
@@ -103,7 +130,11 @@ impl Live {
 
     /// Once a picture file is saved over, the cards that it was on can no longer be painted as they were.
     fn paint_ahead(&self, game: &LiveGame) {
-        let shown = self.games().into_iter().filter_map(|game| game.state_if_open()).flat_map(|state| state.editions());
+        let shown = self
+            .in_every_language()
+            .into_iter()
+            .filter_map(|game| game.state_if_open())
+            .flat_map(|state| state.editions());
         let mut hashes = HashSet::new();
         shown.for_each(|edition| hashes.extend(scenes(&edition.project).map(|scene| scene.hash)));
         self.gallery.keep_only(&hashes);
@@ -124,7 +155,7 @@ impl Live {
     pub fn scene(&self, hash: Digest) -> Option<Arc<Scene>> {
         let find = |project: &Project| scenes(project).find(|scene| scene.hash == hash).cloned();
         let shipped = self.built_in.values().filter_map(|edition| edition.get()?.clone().ok());
-        let games = self.games();
+        let games = self.in_every_language();
         let editions = games.iter().flat_map(|game| game.state().editions()).chain(shipped);
         let given = games.iter().filter_map(|game| game.given_project());
         editions.filter_map(|edition| find(&edition.project)).chain(given.filter_map(find)).next()
@@ -136,9 +167,13 @@ impl Live {
     }
 
     /// Long work has threads of its own, so that a save never waits behind it.
-    fn work<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    pub fn work<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
         in_pool(self.jobs, work)
     }
+}
+
+fn given(game: &Location, language: Option<&str>, since: &str) -> Result<(String, Old)> {
+    Ok((since.to_owned(), old::open(&Game::open_in(game, language)?, since, &())?))
 }
 
 /// Two games in folders of one name must differ in addresses.

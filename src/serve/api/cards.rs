@@ -29,6 +29,9 @@ struct Listing<'a> {
     tables: Vec<&'a [String]>,
     /// The files that they are read from, unless they are built in.
     sources: Vec<String>,
+    /// The codes that game.toml lists, and the one that these cards are in.
+    languages: Vec<&'a str>,
+    language: Option<&'a str>,
     decks: Vec<Deck<'a>>,
     cards: Vec<Card<'a>>,
     /// How many cards differ from the baseline that is named `since`.
@@ -98,6 +101,8 @@ fn listing<'a>(live: &'a LiveGame, state: &'a State, since: Option<&str>) -> Lis
         has_rules: now.title.is_some(),
         tables: game.tables.iter().map(|table| &table.headings[..]).collect(),
         sources,
+        languages: game.languages.all.iter().map(|language| language.code()).collect(),
+        language: game.languages.code(),
         decks: decks(game),
         cards: cards(now, &changed),
         changes: changed.len(),

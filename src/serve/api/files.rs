@@ -27,11 +27,11 @@ struct File<'a> {
 
 pub fn build(live: &Live, game: &LiveGame, name: &str, progress: &dyn Progress) -> Answer {
     let (_, part) = PARTS.into_iter().find(|(known, _)| *known == name).ok_or(Failure::not_found("part"))?;
-    let built = live.build(game, part, progress)?;
+    let built = live.work(|| game.build(part, None, progress))?;
     let size = |path| Location::disk(built.folder.join(path)).size().unwrap_or(0);
     let files = built.files.iter().map(|path| File { path, bytes: size(path) }).collect();
     let folder = built.folder.join(name).display().to_string();
-    Ok(json(&Files { folder, files, warnings: Fault::list(&built.warnings) }))
+    Ok(json(&Files { folder, files, warnings: Fault::list(&built.warnings.0) }))
 }
 
 pub fn download(live: &Live, game: &LiveGame, path: &str, progress: &dyn Progress) -> Answer {

@@ -51,7 +51,12 @@ fn scene(live: &Live, hash: &str) -> Result<Arc<Scene>, Failure> {
 }
 
 pub fn picture(live: &Live, hash: &str, framing: Framing) -> Answer {
-    Ok(exchange::lasting(exchange::file("card.jpg", live.picture(&*scene(live, hash)?, framing)?)))
+    let small = Digest::try_from(hash.to_owned()).ok().filter(|_| framing == Framing::Small);
+    let picture = match small.and_then(|hash| live.preview_picture(hash)) {
+        Some(preview) => preview,
+        None => live.picture(&*scene(live, hash)?, framing)?,
+    };
+    Ok(exchange::lasting(exchange::file("card.jpg", picture)))
 }
 
 pub fn guides(live: &Live, hash: &str) -> Answer {

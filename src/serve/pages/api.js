@@ -1,17 +1,18 @@
 // Asks the server.
 
-import { fill, html, sentence } from "./dom.js";
+import { faultView, fill, html, inPageWords, sentence } from "./dom.js";
 
 export class Failure extends Error {
   /**
    * @param {number} status 0 if no answer came.
-   * @param {{message: string, hint?: string | null, rule?: string | null}} reason
+   * @param {{message: string, hint?: string | null, rule?: string | null, faults?: import("./dom.js").Fault[]}} reason
    */
-  constructor(status, { message, hint, rule }) {
+  constructor(status, { message, hint, rule, faults }) {
     super(message);
     this.status = status;
     this.hint = hint;
     this.rule = rule;
+    this.faults = faults ?? [];
   }
 
   /** @param {unknown} error */
@@ -21,6 +22,14 @@ export class Failure extends Error {
 
   describe() {
     return this.hint ? `${this.message}\n${sentence(this.hint)}` : this.message;
+  }
+
+  /** @param {HTMLFormElement} [form] The one whose fields stand for the flags that it names. */
+  view(form) {
+    const { message, hint = null } = this;
+    const alone = { severity: "error", message, hint, places: [], card: null, cards: 1 };
+    const faults = (this.faults.length > 0 ? this.faults : [alone]).map((fault) => inPageWords(fault, form));
+    return html("div", { class: "failure stack", role: "alert" }, faults.map(faultView));
   }
 }
 
@@ -35,7 +44,8 @@ export async function ask(path, options) {
     response = await fetch(`/api/${path}`, options);
     answer = await response.json();
   } catch {
-    throw new Failure(0, { message: "Cardwright is not answering", hint: "check that it is still running" });
+    const hint = "check that it is still running, or start it again";
+    throw new Failure(0, { message: "Cardwright is not answering", hint });
   }
   if (!response.ok) throw new Failure(response.status, answer);
   return answer;
@@ -61,9 +71,7 @@ export async function load(element, make) {
   const ticket = {};
   latest.set(element, ticket);
   element.ariaBusy = "true";
-  const failed = (/** @type {unknown} */ error) =>
-    [html("p", { class: "failure", role: "alert" }, Failure.of(error).describe())];
-  const children = await make().catch(failed);
+  const children = await make().catch((error) => [Failure.of(error).view()]);
   if (latest.get(element) !== ticket) return;
   fill(element, children);
   element.ariaBusy = "false";

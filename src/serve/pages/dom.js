@@ -105,6 +105,33 @@ export function faultView({ severity, message, places, hint, card, cards }) {
 }
 
 /**
+ * A fault with the fields of a form in place of the command line's flags, whose names they have.
+ * @param {Fault} fault
+ * @param {HTMLFormElement} [form]
+ */
+export function inPageWords(fault, form) {
+  const label = (/** @type {string} */ flag) =>
+    form?.querySelector(`[name="${flag.slice(2)}"]`)?.closest("label")?.querySelector("span")?.textContent;
+  const reworded = (/** @type {string} */ text) => text.replace(/(add )?(--[a-z-]+)/g,
+    (all, add, flag) => (label(flag) ? `${add ? "set " : ""}“${label(flag)}”` : all));
+  // Advice about a flag that the page has no field for is of no use there.
+  const hint = fault.hint?.split("; ").map(reworded).filter((advice) => !/(^| )--[a-z]/.test(advice)).join("; ");
+  return { ...fault, message: reworded(fault.message), hint: hint ? sentence(hint) : null };
+}
+
+const ICONS = {
+  folder: "M2 4h6l2 2h8v10H2z",
+  game: "M2 4h6l2 2h8v10H2zm8 4-2.5 3 2.5 3 2.5-3z",
+  file: "M4 2h12v16H4zm2 4v2h8V6zm0 3.5v2h8v-2zM6 13v2h8v-2z",
+};
+
+/** @param {keyof typeof ICONS} name */
+export function icon(name) {
+  const attributes = { class: `icon ${name}`, viewBox: "0 0 20 20", "aria-hidden": "true" };
+  return svg("svg", attributes, svg("path", { d: ICONS[name] }));
+}
+
+/**
  * Gives a list its options, and keeps the choice if it is still there.
  * @param {HTMLSelectElement} select
  * @param {[string, string][]} options Values and labels.

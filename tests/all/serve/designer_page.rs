@@ -43,7 +43,7 @@ fn a_saved_cell_redraws_its_card_in_place_and_a_broken_file_keeps_the_last_good_
     browser.tap("#tabs a", "Changes").sees("del", "Winged Dagger").sees("ins", "Butter Knife");
     browser.until("[...document.querySelectorAll('.pair img')].filter(image => image.naturalWidth).length == 2");
     browser.tap("#tabs a", "Balance").sees("#balance img", "").until("balance.querySelector('img').naturalWidth");
-    browser.tap("#tabs a", "Files").tap("button", "Make the PDF");
+    browser.tap("#tabs a", "Play & print").tap("a", "Print at home").tap("button", "Make the PDF");
     assert!(browser.download("blade.pdf", "pdf").starts_with(b"%PDF"));
 
     let server = server.restart(&sandbox, "game");
@@ -125,18 +125,19 @@ fn decks_marks_files_and_the_back_button_show_what_is_true_now() {
     browser.reload().sees("dt", &format!("copies in {DECK}")).sees("dd", "a picture, a font or the template");
     shows(browser.tap("#tabs a", "Cards").tap("#only-changed", ""), "One");
 
-    browser.tap("#tabs a", "Files").tap("button", "Make the PDF").sees("#files-print .caution", "with 1 warning");
-    browser.sees("#files-print .warning", "art/two.svg").tap("button", "Make the TTS").sees("#files-tts a", "sheets/");
-    let links = "[...document.querySelectorAll('#files-tts a')].map(link => link.href).join()";
+    browser.tap("#shortcuts a", "Print").tap("button", "Make the PDF").sees("#job-print .caution", "with 1 warning");
+    browser.sees("#job-print .warning", "art/two.svg").tap("a", "TTS files").tap("button", "Make the TTS");
+    browser.sees("#job-tts a", "sheets/");
+    let links = "[...document.querySelectorAll('#job-tts a')].map(link => link.href).join()";
     browser.value(&format!("window.before = {links}"));
     sandbox.edit("game/game.toml", "list =", "lisp =");
-    browser.sees("#errors h2", "1 error").sees("#files-tts .job-status", "once the errors are mended");
+    browser.sees("#errors h2", "1 error").sees("#job-tts .job-status", "once the errors are mended");
     browser.value("scrollTo(0, 1e6)");
     browser.until(
         "document.querySelector('main').getBoundingClientRect().bottom <= errors.getBoundingClientRect().top + 1",
     );
     sandbox.edit("game/art/one.svg", "blue", "lime").edit("game/game.toml", "lisp =", "list =");
-    browser.until(&format!("{links} != before && !document.querySelector('#files-view .job-status:not([hidden])')"));
+    browser.until(&format!("{links} != before && !document.querySelector('#job-tts .job-status:not([hidden])')"));
     browser.is_sound();
 }
 

@@ -1,14 +1,17 @@
-//! `serve`: its two pages in Chromium, and its server over plain HTTP. Everything stays on loopback.
+//! `serve`: its pages in Chromium, and its server over plain HTTP. Everything stays on loopback.
 
 mod browser;
 mod choices;
 mod designer_page;
+mod jobs;
 mod live;
 mod records;
 mod referee_games;
 mod referee_page;
 mod safety;
 pub mod server;
+mod start;
+mod start_page;
 
 use std::time::{Duration, Instant};
 

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
 
@@ -38,12 +38,30 @@ impl Server {
 
     fn try_start(sandbox: &Sandbox, args: &str) -> Result<Self, String> {
         let args: Vec<&str> = ["serve", "--json"].into_iter().chain(args.split_whitespace()).collect();
-        let child = sandbox.command(&args).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        Self::of(sandbox.command(&args))
+    }
+
+    /// `cardwright open`, on any free port.
+    pub fn open(sandbox: &Sandbox, path: Option<&str>) -> Self {
+        let mut command = sandbox.command(&["open", "--no-browser", "--json", "--port", "0"]);
+        command.args(path);
+        Self::of(command).unwrap()
+    }
+
+    /// The command must print its address first, alone or as `--json` does.
+    pub fn of(mut command: Command) -> Result<Self, String> {
+        let child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let (mut server, mut line) = (Self { child, links: Value::Null, host: String::new() }, String::new());
         BufReader::new(server.child.stdout.take().unwrap()).read_line(&mut line).unwrap();
-        server.links = serde_json::from_str(&line).map_err(|_| format!("{args:?} did not start"))?;
+        let alone = line.starts_with("http").then(|| serde_json::json!({ "url": line.trim() }));
+        server.links = alone.or(serde_json::from_str(&line).ok()).ok_or(format!("{command:?} did not start"))?;
         server.host = server.link("url").split('/').nth(2).unwrap().to_owned();
         Ok(server)
+    }
+
+    /// Waits for it to end, and tells whether all was well.
+    pub fn ends_well(mut self) -> bool {
+        eventually(|| self.child.try_wait().unwrap().ok_or("it is still running".to_owned())).success()
     }
 
     pub fn link(&self, name: &str) -> &str {

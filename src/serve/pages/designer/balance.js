@@ -8,10 +8,11 @@ const rules = find("house-rules", HTMLInputElement);
 
 const job = new Job(part("balance"), {
   doing: "Playing",
-  path: "simulate",
+  path: ({ key }) => `games/${key}/simulate`,
   request: () =>
     ({ games: Number(games.value), bots: bots.value.split(","), rules: rules.value, since: against.value }),
   show,
+  afterSave: "repeat",
   startsItself: true,
 });
 

@@ -22,8 +22,9 @@ import { counted, find, html, offer, part, picture } from "../dom.js";
 const MOST_SHOWN = 1000;
 const since = find("since", HTMLSelectElement);
 
-/** What the game's cards are compared with. It outlasts a reload. @param {string} key */
-export const chosenBaseline = (key) => encodeURIComponent(sessionStorage.getItem(`since ${key}`) ?? "");
+/** The language of the game's cards and what they are compared with. Both outlast a reload. @param {string} key */
+export const chosenVersion = (key) => ["language", "since"]
+  .map((name) => `${name}=${encodeURIComponent(sessionStorage.getItem(`${name} ${key}`) ?? "")}`).join("&");
 
 /**
  * @param {import("./main.js").Game} game
@@ -37,7 +38,7 @@ export function showChanges(game, refresh) {
   load(part("changes"), async () => {
     /** @type {{baselines: string[], since: string, changes: Change[]}} */
     const { baselines, since: used, changes } =
-      await ask(`games/${game.key}/changes?since=${chosenBaseline(game.key)}`);
+      await ask(`games/${game.key}/changes?${chosenVersion(game.key)}`);
     offer(since, baselines.map((name) => [name, name]));
     since.value = used;
     // A mark can be made again without any save.

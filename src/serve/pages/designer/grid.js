@@ -22,8 +22,6 @@ export function showCards(next) {
   game = next;
   const ids = new Set(game.cards.map(({ id }) => id));
   for (const id of tiles.keys()) if (!ids.has(id)) tiles.delete(id);
-  const sources = game.sources.flatMap((path, index) => [index > 0 && ", ", html("code", {}, path)]);
-  fill(part("sources"), sources.length > 0 && ["To change these cards, edit and save ", ...sources]);
   offerFilters(game);
   draw();
 }

@@ -7,9 +7,11 @@ import { fill, html } from "../dom.js";
 /**
  * @typedef {object} Task
  * @property {string} doing Said while it runs.
- * @property {string} path Under the game's address.
+ * @property {(game: Game) => string} path
  * @property {() => object} [request]
  * @property {(reply: any, game: Game) => import("../dom.js").Child[]} show The task knows its reply's type.
+ * @property {"repeat" | "remind"} [afterSave] Whether to do it again, or to say that it is out of date.
+ * @property {HTMLFormElement} [form] Its options, which a fault may name.
  * @property {boolean} [startsItself] As soon as its place is in view.
  */
 
@@ -26,7 +28,7 @@ export function followJobs(next) {
   for (const job of jobs) job.follow();
 }
 
-/** Once started, it is done again after each save, until it is stopped. It never runs twice at once. */
+/** It never runs twice at once. */
 export class Job {
   #words = html("span", { role: "status" });
   #bar = html("progress", { "aria-label": "Progress" });
@@ -61,6 +63,13 @@ export class Job {
 
   follow() {
     if (!game || !this.#isWanted || this.#version === game.version) return;
+    const { afterSave } = this.#task;
+    if (afterSave !== "repeat") {
+      const isDone = this.#running.signal.aborted && !this.#result.querySelector(".failure");
+      if (this.#version === undefined) this.#run(game);
+      else if (afterSave === "remind" && isDone) this.#say("The game has changed since. Press the button again.");
+      return;
+    }
     this.#running.abort();
     if (game.errors.length > 0) this.#say("This will run once the errors are mended.");
     else if (!this.#result.closest("[hidden]")) this.#run(game);
@@ -76,20 +85,22 @@ export class Job {
 
   /** @param {Game} saved */
   async #run(saved) {
-    const { doing, path, request, show } = this.#task;
+    const { doing, path, request, show, form } = this.#task;
+    this.#running.abort();
     const running = (this.#running = new AbortController());
     const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
     this.#version = saved.version;
     this.#say(`${doing}…`, true);
     this.#showProgress(id, running.signal);
     const options = { method: "POST", body: JSON.stringify(request?.() ?? {}), signal: running.signal };
-    const children = await ask(`games/${saved.key}/${path}?job=${id}`, options)
+    const children = await ask(`${path(saved)}?job=${id}&language=${saved.language ?? ""}`, options)
       .then((reply) => show(reply, saved))
-      .catch((error) => [html("p", { class: "failure", role: "alert" }, Failure.of(error).describe())]);
+      .catch((error) => [Failure.of(error).view(form)]);
     if (running.signal.aborted) return;
     running.abort();
     this.#say("");
     fill(this.#result, children);
+    if (form?.contains(document.activeElement)) this.#result.firstElementChild?.scrollIntoView({ block: "center" });
   }
 
   /** @param {string} id @param {AbortSignal} signal */

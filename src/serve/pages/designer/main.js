@@ -1,13 +1,14 @@
 // The designer's page: follows a game on the server, and tells each view when it has changed.
 
 import { Failure, ask, hideToken } from "../api.js";
-import { find, offer, part } from "../dom.js";
+import { faultView, fill, find, inPageWords, offer, part } from "../dom.js";
+import { hasQuit, offerQuit } from "../quit.js";
 import "./balance.js";
-import { chosenBaseline, showChanges } from "./changes.js";
+import { chosenVersion, showChanges } from "./changes.js";
 import { showFaults } from "./faults.js";
-import "./files.js";
 import { showCards } from "./grid.js";
 import { followJobs } from "./job.js";
+import { followDesk, showJob } from "./jobs.js";
 import { offerPhone } from "./phone.js";
 
 /** @typedef {import("../dom.js").Fault} Fault */
@@ -34,8 +35,9 @@ import { offerPhone } from "./phone.js";
  * @property {number} version
  * @property {string} name
  * @property {boolean} has_rules
+ * @property {string[]} languages Codes, the source first.
+ * @property {string | null} language The one that these cards are in.
  * @property {string[][]} tables The headings of each.
- * @property {string[]} sources The files that the tables are read from.
  * @property {{id: string, label: string, cards: number[], copies: number[], count: number}[]} decks
  * @property {Card[]} cards
  * @property {number} changes
@@ -45,18 +47,23 @@ import { offerPhone } from "./phone.js";
  */
 
 const RETRY_MS = 1000;
-const VIEWS = ["cards", "changes", "balance", "files"];
-const chooser = find("game", HTMLSelectElement);
+const VIEWS = ["cards", "changes", "balance", "jobs"];
+const [chooser, languages] = ["game", "language"].map((id) => find(id, HTMLSelectElement));
+const languageNames = new Intl.DisplayNames("en", { type: "language" });
 
 /** @type {Game | undefined} */
 let game;
 let question = new AbortController();
+/** Whether this is the computer that Cardwright runs on. No other may touch its files. */
+let isOwn = false;
 
 function showView() {
-  const shown = VIEWS.find((name) => `#${name}` === location.hash) ?? "cards";
+  const shown = VIEWS.find((name) => `#${name}` === location.hash.split("/")[0]) ?? "cards";
   for (const tab of part("tabs").querySelectorAll("a")) tab.ariaCurrent = tab.hash === `#${shown}` ? "page" : null;
   for (const name of VIEWS) part(`${name}-view`).hidden = name !== shown;
+  showJob();
   if (!game) return;
+  if (isOwn) followDesk(game);
   if (shown === "cards") showCards(game);
   if (shown === "changes") showChanges(game, () => question.abort());
   followJobs(game);
@@ -67,7 +74,11 @@ function showGame(next) {
   game = next;
   document.title = `${game.name} · Cardwright`;
   part("name").textContent = game.name;
-  part("balance-tab").hidden = !game.has_rules;
+  part("balance-tab").hidden = part("referee").hidden = part("phone-button").hidden = !game.has_rules;
+  part("design-tab").setAttribute("href", `/design?game=${game.key}`);
+  offer(languages, game.languages.map((code) => [code, languageNames.of(code) ?? code]));
+  languages.value = game.language ?? "";
+  languages.hidden = game.languages.length < 2;
   part("change-count").hidden = game.changes === 0;
   part("change-count").textContent = String(game.changes);
   part("change-count").title = part("changed-filter").title = `Changed since ${game.since}`;
@@ -84,14 +95,24 @@ function showPulse(tone, text) {
 
 /** Asks which games there are, and gives the key of the one to show. */
 async function greet() {
-  /** @type {{games: string[], phone: import("./phone.js").Phone | null}} */
-  const { games, phone } = await ask("site");
+  /** @type {{games: string[], phone: import("./phone.js").Phone | null, is_own: boolean, notes: Fault[]}} */
+  const { games, phone, is_own: own, notes } = await ask("site");
   const asked = new URLSearchParams(location.search).get("game") ?? "";
+  isOwn = own;
+  // Cardwright has been started again, without this game.
+  if (isOwn && !games.includes(asked || games[0])) location.replace("/start");
+  if (isOwn) offerQuit(part("quit"));
+  for (const element of document.querySelectorAll(".own")) element.toggleAttribute("hidden", !isOwn);
+  // The start page has told them to those who come from there.
+  part("arrival").hidden = notes.length === 0 || document.referrer !== "";
+  fill(part("arrival"), notes.map((note) => faultView(inPageWords(note))));
   offer(chooser, games.map((name) => [name, name]));
   chooser.value = games.includes(asked) ? asked : games[0];
   chooser.hidden = games.length < 2;
   part("name").classList.toggle("unseen", !chooser.hidden);
   offerPhone(phone);
+  // Another tab may open another game, and this one must stay with its own.
+  if (!asked) history.replaceState(history.state, "", `?game=${encodeURIComponent(chooser.value)}${location.hash}`);
   return encodeURIComponent(chooser.value);
 }
 
@@ -101,7 +122,7 @@ async function follow() {
   const key = await greet();
   for (let version = ""; ;) {
     /** @type {Game | null} */
-    const next = await ask(`games/${key}?after=${version}&since=${chosenBaseline(key)}`, { signal: question.signal });
+    const next = await ask(`games/${key}?after=${version}&${chosenVersion(key)}`, { signal: question.signal });
     if (next) showGame({ ...next, key });
     version = String(game?.version);
     if (document.hidden) return;
@@ -110,8 +131,9 @@ async function follow() {
 
 // A browser has only six connections to a server, so a tab that cannot be seen gives its own up.
 async function keepFollowing() {
-  for (;;) {
+  while (!hasQuit) {
     await follow().catch((error) => {
+      if (hasQuit) return;
       const { status } = Failure.of(error);
       if (!question.signal.aborted) showPulse("warning", status === 403 ? "Open the new link" : "Reconnecting");
     });
@@ -124,7 +146,11 @@ async function keepFollowing() {
 
 document.addEventListener("visibilitychange", () => document.hidden && question.abort());
 chooser.addEventListener("change", () => (location.search = `game=${encodeURIComponent(chooser.value)}`));
-addEventListener("hashchange", showView);
+languages.addEventListener("change", () => {
+  sessionStorage.setItem(`language ${game?.key}`, languages.value);
+  question.abort();
+});
+addEventListener("hashchange", () => hasQuit || showView());
 hideToken();
 showView();
 keepFollowing();

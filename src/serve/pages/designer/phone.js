@@ -11,7 +11,7 @@ export function offerPhone(phone) {
   fill(part("phone-link"), phone
     ? [qrCode(phone.code), html("a", { href: phone.link }, phone.link), "The phone must be on the same network."]
     : html("p", {}, "Only this computer can reach the server. Start it with ",
-      html("code", {}, "cardwright serve --lan"), ", and there will be a code here to scan."));
+      html("code", {}, "cardwright open --lan"), ", and there will be a code here to scan."));
 }
 
 /** @param {boolean[][]} rows */

@@ -1,0 +1,152 @@
+//! The jobs that have a button. Each takes its command's flags by their names, and gives an [`Outcome`].
+
+mod paper;
+mod tts;
+mod versions;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::faults::Fault;
+use crate::commands::live::folders::Wanted;
+use crate::commands::live::{Baseline, LiveGame};
+use crate::diagnostic::{Diagnostic, Diagnostics, Kind, Result};
+use crate::files::Location;
+use crate::game::links;
+use crate::progress::Progress;
+use crate::serve::Site;
+use crate::serve::exchange::{Answer, Failure, Request, json};
+use crate::serve::offers::Offer;
+pub use tts::known_folder;
+
+/// More are not listed; their folder is.
+const MOST_FILES: usize = 12;
+
+#[derive(Default)]
+struct Outcome {
+    summary: String,
+    /// What the user does next.
+    steps: Vec<&'static str>,
+    /// Labels, and what each says.
+    lines: Vec<(&'static str, String)>,
+    /// To copy.
+    text: Option<String>,
+    folder: Option<PathBuf>,
+    /// In or under `folder`.
+    files: Vec<PathBuf>,
+    faults: Diagnostics,
+}
+
+pub fn run(site: &Site, game: &LiveGame, name: &str, request: &Request, progress: &dyn Progress) -> Answer {
+    type Work<'a> = Box<dyn FnOnce() -> Result<Outcome> + Send + 'a>;
+    fn with<'a, T: Send + 'a>(options: T, work: impl FnOnce(T) -> Result<Outcome> + Send + 'a) -> Work<'a> {
+        Box::new(|| work(options))
+    }
+    let work = match name {
+        "install" => with(request.json()?, |options| tts::install(game, options, progress)),
+        "update" => with(request.json()?, |options| tts::update(game, options, progress)),
+        "tts" => with(request.json()?, |options| tts::files(game, options, progress)),
+        "print" | "shop" => with(request.json()?, |options| paper::print(game, options, progress)),
+        "reprint" => with(request.json()?, |options| paper::reprint(game, options, progress)),
+        "calibration" => with(request.json()?, |options| paper::calibration(game, options)),
+        "pictures" => with((), |()| paper::pictures(game, progress)),
+        "mark" => with(request.json()?, |options| versions::mark(game, options, progress)),
+        "notes" => with(request.json()?, |options| versions::notes(game, options, progress)),
+        "pull" => with(request.json()?, |options| versions::pull(game, options, progress)),
+        _ => return Err(Failure::not_found("job")),
+    };
+    let outcome = site.live.work(work).and_then(|outcome| outcome.faults.clone().check().map(|_| outcome));
+    Ok(json(&outcome.map_err(with_a_way_out)?.told(site)))
+}
+
+/// A page has no `--out`.
+fn with_a_way_out(mut faults: Diagnostics) -> Diagnostics {
+    let is_stuck = |fault: &&mut Diagnostic| fault.kind == Kind::CannotWrite;
+    for hint in faults.0.iter_mut().filter(is_stuck).filter_map(|fault| fault.hint.as_mut()) {
+        *hint += "; if the game's own folder is read-only, copy it into Documents and open the copy";
+    }
+    faults
+}
+
+#[derive(Serialize)]
+struct Told {
+    summary: String,
+    steps: Vec<&'static str>,
+    lines: Vec<(&'static str, String)>,
+    text: Option<String>,
+    folder: Option<Offer>,
+    files: Vec<File>,
+    faults: Vec<Fault>,
+}
+
+#[derive(Serialize)]
+struct File {
+    name: String,
+    bytes: u64,
+    #[serde(flatten)]
+    offer: Offer,
+}
+
+impl Outcome {
+    fn told(self, site: &Site) -> Told {
+        let Self { summary, steps, lines, text, folder, files, faults } = self;
+        let file = |path: &PathBuf| {
+            let name = folder.as_ref().and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path);
+            let (name, bytes) = (name.to_string_lossy().replace('\\', "/"), Location::disk(path).size().unwrap_or(0));
+            File { name, bytes, offer: site.offers.add(path) }
+        };
+        let files = files.iter().take(MOST_FILES).map(file).collect();
+        let folder = folder.map(|folder| site.offers.add(&folder));
+        Told { summary, steps, lines, text, folder, files, faults: Fault::list(&faults.0) }
+    }
+}
+
+/// What a page fills the jobs' options in from.
+#[derive(Serialize)]
+pub struct Desk {
+    marks: Vec<String>,
+    /// By the names of options.
+    presets: BTreeMap<&'static str, Value>,
+    /// Whether its cards are in a Google Sheet.
+    has_links: bool,
+    /// A built-in game and a bare table have none.
+    folder: Option<Offer>,
+    tables: Vec<Offer>,
+}
+
+pub fn desk(site: &Site, game: &LiveGame) -> Desk {
+    let now = game.state().now;
+    let marks = now.iter().flat_map(|now| game.baselines(now)).filter_map(|baseline| match baseline {
+        Baseline::Mark(name) => Some(name),
+        _ => None,
+    });
+    let mut presets = now.as_ref().map(|now| paper::presets(&now.project.game.print)).unwrap_or_default();
+    presets.extend(tts::known_folder().map(|folder| ("tts-dir", folder.path().to_string_lossy().into())));
+    // A stranger's game.toml could call a program its table, and opening that would run it.
+    let files = now.iter().flat_map(|now| &now.project.game.tables).filter_map(|table| table.file.on_disk());
+    let mut tables: Vec<&Path> = files.filter(|file| Wanted::Tables.takes(file)).collect();
+    tables.sort();
+    tables.dedup();
+    Desk {
+        marks: marks.collect(),
+        presets,
+        has_links: links(&game.location).is_ok(),
+        folder: game.location.on_disk().filter(|path| path.is_dir()).map(|folder| site.offers.add(folder)),
+        tables: tables.into_iter().map(|file| site.offers.add(file)).collect(),
+    }
+}
+
+/// A number that was typed in a field.
+fn whole_number(text: Option<String>, most: u32) -> std::result::Result<Option<u32>, Diagnostic> {
+    let parse = |text: String| {
+        let fault = || Diagnostic::error(format!("\"{text}\" is not a whole number from 1 to {most}"));
+        text.parse()
+            .ok()
+            .filter(|number| (1..=most).contains(number))
+            .ok_or_else(|| fault().hint("mend it, or empty it"))
+    };
+    text.map(parse).transpose()
+}

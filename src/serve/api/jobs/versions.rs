@@ -1,0 +1,76 @@
+//! The jobs about versions of the cards: marking one, telling what has changed, and fetching the latest.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use super::{Outcome, whole_number};
+use crate::commands::live::LiveGame;
+use crate::commands::project::Project;
+use crate::commands::{self, old};
+use crate::diagnostic::{Diagnostic, Result, counted};
+use crate::progress::Progress;
+
+/// A mark from the list, or whatever else OLD may be.
+#[derive(Default, Deserialize)]
+pub struct Since {
+    since: Option<String>,
+    older: Option<String>,
+}
+
+impl Since {
+    pub(super) fn name(&self) -> std::result::Result<String, Diagnostic> {
+        let fault = || Diagnostic::error("there is no earlier version to compare with");
+        self.older
+            .clone()
+            .or(self.since.clone())
+            .ok_or_else(|| fault().hint("mark this version, and come back after a change"))
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Mark {
+    name: String,
+    force: bool,
+}
+
+pub fn mark(game: &LiveGame, Mark { name, force }: Mark, progress: &dyn Progress) -> Result<Outcome> {
+    let project = Project::open(&game.location, progress)?;
+    progress.check_stopped()?;
+    let faults = commands::mark::run(&project, &name, force)?;
+    Ok(Outcome {
+        summary: format!("Marked {} as “{name}”.", counted(project.cards.len(), "card")),
+        faults,
+        ..Outcome::default()
+    })
+}
+
+pub fn notes(game: &LiveGame, since: Since, progress: &dyn Progress) -> Result<Outcome> {
+    let (since, project) = (since.name()?, Project::open_in(&game.location, game.language.as_deref(), progress)?);
+    let (old, now) = (old::open(&project.game, &since, progress)?, project.snapshot());
+    progress.check_stopped()?;
+    let report = commands::diff::run(&project, &now, (&old, &since), &game.out, progress)?;
+    Ok(Outcome {
+        summary: format!("{} changed since {since}.", counted(report.changes.len(), "card")),
+        text: Some(report.notes),
+        files: vec![report.folder.join("notes.md")],
+        folder: Some(report.folder),
+        faults: report.warnings,
+        ..Outcome::default()
+    })
+}
+
+#[derive(Deserialize)]
+pub struct Pull {
+    timeout: Option<String>,
+}
+
+pub fn pull(game: &LiveGame, options: Pull, progress: &dyn Progress) -> Result<Outcome> {
+    let timeout =
+        Duration::from_secs(whole_number(options.timeout, 3600)?.map_or(commands::pull::USUAL_SECONDS, u64::from));
+    let (pulled, faults) = commands::pull::pull(game.location.clone(), timeout, progress)?;
+    let cards = counted(pulled.iter().map(|table| table.cards).sum(), "card");
+    let news = if pulled.iter().any(|table| table.changed) { "with changes" } else { "and none has changed" };
+    Ok(Outcome { summary: format!("Fetched {cards}, {news}."), faults, ..Outcome::default() })
+}

@@ -1,0 +1,109 @@
+//! The start page: the games that there are, and opening one.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::faults::Fault;
+use super::pictures::Face;
+use crate::commands::live::{self, Live, Opened, folders};
+use crate::commands::new::{DESIGNS, Design};
+use crate::commands::recent::Recent;
+use crate::diagnostic::{Diagnostics, Result};
+use crate::files::Location;
+use crate::game::{GAME_FILE, Game};
+use crate::units::CARD_SIZES;
+
+/// What came of starting the program, which may have had no terminal to say it in.
+#[derive(Default)]
+pub struct Arrival {
+    /// A spreadsheet that it was started with.
+    pub table: Option<PathBuf>,
+    pub faults: Diagnostics,
+}
+
+#[derive(Serialize)]
+pub struct Start {
+    recent: Vec<RecentGame>,
+    shipped: Vec<String>,
+    designs: &'static [Design],
+    /// Names and measures.
+    sizes: Vec<(&'static str, String)>,
+    /// The folder that new games go in.
+    parent: String,
+    table: Option<String>,
+    faults: Vec<Fault>,
+}
+
+#[derive(Serialize)]
+struct RecentGame {
+    name: String,
+    path: String,
+}
+
+pub fn start(live: &Live, arrival: &Arrival) -> Start {
+    // Once a game has been opened, how the program was started is no news.
+    let arrival = Some(arrival).filter(|_| live.games().is_empty());
+    // One on a drive that is not plugged in is left out, but not forgotten.
+    let recent = Recent::read().games.into_iter().filter(|path| Path::new(path).join(GAME_FILE).is_file());
+    Start {
+        recent: recent.map(|path| RecentGame { name: Location::disk(&path).name(), path }).collect(),
+        shipped: live::shipped().iter().map(Location::name).collect(),
+        designs: &DESIGNS,
+        sizes: CARD_SIZES.iter().map(|(name, size)| (*name, size.to_string())).collect(),
+        parent: folders::own_folder().display().to_string(),
+        table: arrival.and_then(|arrival| Some(arrival.table.as_ref()?.display().to_string())),
+        faults: Fault::list(arrival.iter().flat_map(|arrival| &arrival.faults.0)),
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Source {
+    Path(String),
+    Shipped(String),
+}
+
+/// Where the page goes next.
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Next {
+    Game(String),
+    Table(String),
+}
+
+pub fn open(live: &Arc<Live>, source: Source) -> Result<Next> {
+    let opened = match source {
+        Source::Path(path) => live.open_path(&folders::typed(&path))?,
+        Source::Shipped(name) => Opened::Game(live.open_shipped(&name)?),
+    };
+    Ok(match opened {
+        Opened::Game(game) => Next::Game(game.name.clone()),
+        Opened::Table(table) => Next::Table(table.display().to_string()),
+    })
+}
+
+#[derive(Serialize)]
+pub struct Preview {
+    name: String,
+    cards: usize,
+    faces: Vec<Face>,
+}
+
+impl Preview {
+    pub fn of(live: &Live, game: &Game, most: usize, turn: usize) -> Result<Self> {
+        let faces = live.preview(game, most, turn)?.iter().map(|face| Face::of(face)).collect();
+        Ok(Self { name: game.name.clone(), cards: game.cards.len(), faces })
+    }
+}
+
+pub fn cover(live: &Live, source: Source) -> Result<Preview> {
+    let mut game = Game::open(&match source {
+        Source::Path(path) => Location::disk(path),
+        Source::Shipped(name) => Location::embedded("cards").join(&name),
+    })?;
+    // This writes the descriptions that the faces of a game with rules show.
+    crate::rules::validate(&crate::games::RULESETS, &mut game);
+    Preview::of(live, &game, 3, 0)
+}

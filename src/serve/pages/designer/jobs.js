@@ -1,0 +1,86 @@
+// The view of jobs: a menu of them, and for each a form, a button and what came of it.
+
+import { ask } from "../api.js";
+import { fill, html, part } from "../dom.js";
+import { Fields } from "./fields.js";
+import { JOBS } from "./job-list.js";
+import { Job } from "./job.js";
+import { opener, outcomeView } from "./outcome.js";
+
+/** @typedef {import("./main.js").Game} Game */
+
+/** @type {Game | undefined} */
+let game;
+
+/** @param {import("./job-list.js").Kind} kind */
+function newPanel(kind) {
+  const [fields, obstacle, place] = [new Fields(kind.fields), html("p", { class: "caution" }), html("div")];
+  const button = html("button", { class: "button primary large" }, kind.button);
+  const form = html("form", { class: "stack" }, fields.views, html("p", {}, button));
+  const job = new Job(place, {
+    doing: kind.doing,
+    path: ({ key }) => `own/games/${key}/jobs/${kind.id}`,
+    request: () => fields.values(),
+    show: (outcome) => {
+      if (game) followDesk(game);
+      return outcomeView(outcome, form);
+    },
+    form,
+    afterSave: kind.afterSave,
+  });
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    job.start();
+  };
+  const panel = html("section", { id: `job-${kind.id}`, class: "panel stack job", hidden: true },
+    html("h2", {}, kind.title), html("p", { class: "soft" }, kind.about), obstacle, form, place);
+  return { kind, panel, fields, obstacle };
+}
+
+const panels = Object.values(JOBS).flat().map(newPanel);
+const menu = html("nav", { "aria-label": "Jobs" }, Object.entries(JOBS).flatMap(([heading, kinds]) => [
+  html("h3", { class: "eyebrow" }, heading),
+  ...kinds.map(({ id, title }) => html("a", { href: `#jobs/${id}` }, title)),
+]));
+fill(part("jobs-view"), menu, panels.map(({ panel }) => panel));
+
+/** Shows the job that the address names. */
+export function showJob() {
+  const shown = panels.find(({ kind }) => location.hash === `#jobs/${kind.id}`) ?? panels[0];
+  for (const { panel } of panels) panel.hidden = panel !== shown.panel;
+  const hash = `#jobs/${shown.kind.id}`;
+  for (const link of menu.querySelectorAll("a")) link.ariaCurrent = link.hash === hash ? "page" : null;
+}
+
+/** Fills in the options, and the line that says which file to edit. @param {Game} next */
+export async function followDesk(next) {
+  game = next;
+  /** @type {import("./job-list.js").Desk | null} */
+  const desk = await ask(`own/games/${next.key}/desk`).catch(() => null);
+  if (!desk || game !== next) return;
+  const facts = { ...desk, game };
+  for (const { kind, fields, obstacle } of panels) {
+    fields.follow(facts);
+    obstacle.textContent = kind.obstacle?.(facts) || "";
+    obstacle.hidden = !obstacle.textContent;
+  }
+  fill(part("sources"), sourcesView(desk, game));
+}
+
+/** @param {import("./job-list.js").Desk} desk @param {Game} shown */
+function sourcesView({ tables, folder, has_links: hasLinks }, { errors }) {
+  const pull = () => part("job-pull").querySelector("form")?.requestSubmit();
+  const folderButton = folder && [" · ", opener(folder, "Show the game’s folder", "link")];
+  if (hasLinks) {
+    const link = html("a", { href: "#jobs/pull", click: pull }, "pull it again");
+    return ["To change these cards, edit your Google Sheet, and ", link, ...(folderButton ?? [])];
+  }
+  if (tables.length === 0 && !folder && errors.length === 0) {
+    return ["This game is built in. To change it, ", html("a", { href: "/start" }, "make your own copy"), "."];
+  }
+  const files = tables.flatMap((table, index) => [
+    index > 0 ? ", " : "To change these cards, edit and save ",
+    html("code", {}, table.path), " ", opener(table, "Open it", "link"),
+  ]);
+  return [...files, ...(folderButton ?? []).slice(files.length > 0 ? 0 : 1)];
+}

@@ -1,0 +1,132 @@
+// How the spreadsheet's columns were understood, and the user's corrections.
+
+import { load } from "../api.js";
+import { choose } from "../chooser.js";
+import { counted, faultView, fill, find, html, inPageWords, offer, part, picture } from "../dom.js";
+import { change, draft, sendDraft } from "./draft.js";
+
+/** @typedef {{heading: string, role: string, examples: string[]}} Column */
+/** @typedef {{named: number, found: number, missing: string | null}} Art */
+/**
+ * @typedef {object} Survey
+ * @property {string[]} sheets
+ * @property {string | null} sheet
+ * @property {Column[]} columns
+ * @property {number} cards
+ * @property {Art} art
+ * @property {string} name For the game, unless the user has another.
+ * @property {string} design The one that suits these columns.
+ * @property {import("../dom.js").Fault[]} notes
+ * @property {import("../dom.js").Fault[]} errors
+ */
+
+const ROLES = Object.entries({
+  title: "Name of the card",
+  copies: "Number of copies",
+  cost: "Cost, in the corner",
+  art: "Art",
+  type: "Type line",
+  text: "Rules text",
+  flavor: "Flavour text",
+  stat: "Stat, such as Attack",
+  detail: "Detail, with its heading",
+  color: "Picks the colour",
+  face: "Finished picture of the face",
+  back: "Finished picture of the back",
+  id: "Id, not printed",
+  unprinted: "Not printed",
+});
+const LAST_HEADER_ROW = 20;
+const form = find("reading", HTMLFormElement);
+const next = find("to-designs", HTMLButtonElement);
+
+/** @param {string} [focused] The heading whose list is to keep the focus. */
+export async function showColumns(focused) {
+  const { table = "", link } = draft.source ?? {};
+  const isText = !link && /\.(csv|tsv|tab|txt)$/i.test(table);
+  part("table-name").textContent = link ? "your Google Sheet" : table;
+  part("encoding-field").hidden = part("separator-field").hidden = !isText;
+  for (const select of form.querySelectorAll("select")) select.value = draft.reading[select.name] ?? "";
+  next.disabled = true;
+  if (focused === undefined) for (const id of ["columns", "sample-card", "art", "card-count"]) fill(part(id));
+  const asked = draft;
+  await load(part("columns"), async () => {
+    /** @type {Survey} */
+    const survey = await sendDraft("survey");
+    if (asked !== draft) return [];
+    showSurvey(survey);
+    return [
+      ...survey.errors.map((fault) => faultView(inPageWords(fault, form))),
+      survey.columns.length > 0 && tableView(survey.columns),
+      ...survey.notes.map((fault) => faultView(inPageWords(fault, form))),
+    ];
+  });
+  [...part("columns").querySelectorAll("select")].find(({ dataset }) => dataset.heading === focused)?.focus();
+}
+
+/** @param {Survey} survey */
+function showSurvey({ sheets, sheet, cards, art, errors, design }) {
+  const list = find("sheet", HTMLSelectElement);
+  offer(list, sheets.map((name) => [name, name]));
+  list.value = sheet ?? draft.reading.sheet ?? "";
+  part("sheet-field").hidden = sheets.length < 2;
+  next.disabled = errors.length > 0;
+  if (next.disabled) return;
+  part("card-count").textContent = counted(cards, "card");
+  fill(part("art"), artView(art));
+  load(part("sample-card"), async () => {
+    /** @type {import("./draft.js").Preview} */
+    const { faces } = await sendDraft("preview", { design: draft.design ?? design, most: 1 });
+    return faces.map(picture);
+  });
+}
+
+/** @param {Column[]} columns */
+function tableView(columns) {
+  const head = ["Column", "Holds", "On the card"].map((text) => html("th", { class: "eyebrow" }, text));
+  return html("table", {}, html("thead", {}, html("tr", {}, head)), html("tbody", {}, columns.map(rowView)));
+}
+
+/** @param {Column} column */
+function rowView({ heading, role, examples }) {
+  const select = html("select", { "aria-label": `What ${heading} is for`, "data-heading": heading });
+  offer(select, ROLES);
+  select.value = role;
+  select.onchange = () => {
+    change({ roles: [...draft.roles.filter(([other]) => other !== heading), [heading, select.value]] });
+    showColumns(heading);
+  };
+  return html("tr", { class: role },
+    html("th", { scope: "row", dir: "auto" }, heading),
+    html("td", { class: "soft", title: examples.join("\n") }, examples.join("  ·  ") || "(empty)"),
+    html("td", {}, select));
+}
+
+/** @param {Art} art */
+function artView({ named, found, missing }) {
+  if (named === 0) {
+    return [html("p", { class: "soft" }, "No column names pictures. For art, add one with names such as wolf.png.")];
+  }
+  const click = async () => {
+    const art = await choose({ title: "Choose the folder of your pictures", wanted: "pictures" });
+    if (!art) return;
+    change({ art });
+    showColumns("");
+  };
+  if (found === named) return [html("p", { class: "fine" }, `✓ Found ${counted(named, "picture")}, all that it names`)];
+  return [
+    html("p", { class: "caution" }, `Found ${found} of ${counted(named, "picture")}. ${missing} is missing.`),
+    html("button", { class: "button", click }, "Show where the pictures are…"),
+  ];
+}
+
+const rows = Array.from({ length: LAST_HEADER_ROW }, (_, index) => `${index + 1}`);
+offer(find("header-row", HTMLSelectElement),
+  [["", "Guess"], ...rows.map((row) => /** @type {[string, string]} */ ([row, row])), ["none", "There is none"]]);
+form.addEventListener("change", ({ target }) => {
+  if (!(target instanceof HTMLSelectElement)) return;
+  // Another sheet has another first row, and either has other headings.
+  change({ reading: { ...(target.name !== "sheet" && draft.reading), [target.name]: target.value }, roles: [] });
+  showColumns();
+});
+next.onclick = () => (location.hash = "#designs");
