@@ -143,9 +143,7 @@ fn write_verdict(out: &mut impl Write, verdict: &Verdict) -> io::Result<()> {
         None if engine.is_some_and(|(engine, _)| engine.outcome().is_none()) => writeln!(out, " so far. {status}.")?,
         None => writeln!(out, ". {status}.")?,
     }
-    for line in &verdict.on_trust {
-        writeln!(out, "  note: the effect stated on line {line} is taken on trust")?;
-    }
+    verdict.trust_notes().iter().try_for_each(|note| writeln!(out, "  note: {note}"))?;
     let Some(replay) = &verdict.replay else { return writeln!(out) };
     if verdict.finding.is_none() {
         return write!(out, "{}", indented(replay.board(), 4));

@@ -12,9 +12,10 @@ use crate::diagnostic::{Diagnostic, Result};
   cardwright simulate crusaders
   cardwright simulate blade --bots greedy,random --rules video-game
   cardwright simulate cards.csv --decks north.txt,south.txt --records games.txt
+  cardwright simulate mygame --bots search,random,random --games 200
   cardwright simulate mygame --since v1 --games 50000")]
 pub struct SimulateArgs {
-    /// A game folder, a game's name or a card table, for the rules of Blade or Crusaders
+    /// A game folder, a game's name or a card table, that has rules
     game: String,
     /// How many games to play
     #[arg(long, value_name = "N", default_value_t = USUAL_GAMES)]
@@ -23,7 +24,10 @@ pub struct SimulateArgs {
     /// The same seed plays the same games
     #[arg(long, value_name = "S", default_value_t = USUAL_SEED)]
     seed: u64,
-    /// random or greedy: one for each player, or one for both [default: greedy]
+    /// How many play, where the rules allow a choice [default: as many as --bots names, or 2]
+    #[arg(long, value_name = "N")]
+    players: Option<usize>,
+    /// random, greedy (Blade, Crusaders), search or a script's own: one for each player, or one for all
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     bots: Vec<String>,
     /// Presets and switches, such as video-game or war=own
@@ -41,8 +45,8 @@ pub struct SimulateArgs {
 }
 
 pub fn simulate(args: SimulateArgs, console: &Console) -> Result<Status> {
-    let SimulateArgs { game, games, seed, bots, rules, decks, since, records } = args;
-    let settings = Settings { games, seed, bots, rules: rules.join(","), decks, since, records };
+    let SimulateArgs { game, games, seed, players, bots, rules, decks, since, records } = args;
+    let settings = Settings { games, seed, players, bots, rules: rules.join(","), decks, since, records };
     let game = simulate::open(&game)?;
     console.report(&game.notes);
     let simulation = simulate::run(&game, &settings, &console.progress_bar("playing"))?;

@@ -12,7 +12,7 @@ use crate::commands;
 use crate::commands::new::{Design, Recipe, Start, sample_table};
 use crate::commands::pull::{Pulled, USUAL_SECONDS};
 use crate::diagnostic::{Result, counted};
-use crate::files::Location;
+use crate::files::{Location, MB};
 use crate::game::{Card, Game, OpenOptions};
 use crate::games::RULESETS;
 use crate::ledger::stale_translations;
@@ -152,7 +152,7 @@ pub struct NewArgs {
     /// Read the table and its pictures where they are, and make no copy
     #[arg(long, requires = "from")]
     in_place: bool,
-    /// Copy a built-in game with its templates: blade or crusaders
+    /// Copy a built-in game with its templates: blade or crusaders; or, with a rules script, hearts, shedding or deck-builder
     #[arg(long, value_name = "GAME", conflicts_with_all = ["from", "design", "size", "TableArgs"])]
     like: Option<String>,
     #[command(flatten)]
@@ -225,6 +225,7 @@ pub fn pull(args: PullArgs, console: &Console) -> Result<Status> {
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   cardwright schema game > game.schema.json
+  cardwright schema lua > mygame/cardwright.d.lua
 
 Editors with a TOML plug-in then complete and check a file whose first line is:
   #:schema game.schema.json")]
@@ -237,12 +238,19 @@ pub struct SchemaArgs {
 enum SchemaFormat {
     Game,
     Template,
+    /// The definitions of what a rules script can use
+    Lua,
 }
 
 pub fn schema(args: SchemaArgs, console: &Console) -> Result<Status> {
     let schema = match args.format {
         SchemaFormat::Game => crate::game::schema(),
         SchemaFormat::Template => crate::template::schema(),
+        SchemaFormat::Lua => {
+            let text = crate::starter::definitions().read_text(MB)?;
+            console.line(if console.json { json!({ "text": text }).to_string() } else { text.trim_end().to_owned() });
+            return Ok(Status::Fine);
+        }
     };
     console.line(if console.json { schema.to_string() } else { format!("{schema:#}") });
     Ok(Status::Fine)

@@ -1,4 +1,4 @@
-//! `mark`: remembers today's cards under a name, in the lock file.
+//! `mark`: remembers today's cards and rules script under a name, in the lock file.
 
 use super::project::Project;
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
@@ -15,6 +15,7 @@ pub fn run(project: &Project, name: &str, replaces: bool) -> Result<Diagnostics>
         return Err(Diagnostic::error("a mark needs a name").hint("call it v1 or playtest-3, say").into());
     }
     let (mut snapshot, mut stale) = (project.snapshot(), Diagnostics::default());
+    snapshot.script = project.game.read_script().transpose()?.map(|script| script.text);
     for language in project.game.languages.all.iter().skip(1) {
         let location = project.game.file.as_ref().unwrap_or(&project.game.folder);
         let translated = Project::open_in(location, Some(language.code()), &())?;
@@ -23,7 +24,7 @@ pub fn run(project: &Project, name: &str, replaces: bool) -> Result<Diagnostics>
     }
     Lock::update(path, |lock| {
         if !replaces && lock.mark(name, file)?.is_some_and(|marked| marked != snapshot) {
-            let fault = Diagnostic::error(format!("there is already a mark \"{name}\", of other cards"));
+            let fault = Diagnostic::error(format!("there is already a mark \"{name}\", of other cards or rules"));
             return Err(fault.at(Place::file(file)).hint("choose another name, or add --force to replace it"));
         }
         lock.set_mark(name, &snapshot)

@@ -83,7 +83,7 @@ impl Project {
         });
         let terms = self.game.terms.iter().filter(|_| self.game.languages.all.len() > 1);
         let glossary = terms.map(|term| (term.name().to_owned(), self.game.shown_text(term).to_owned()));
-        Snapshot { cards: cards.collect(), glossary: glossary.collect(), translations: BTreeMap::new() }
+        Snapshot { cards: cards.collect(), glossary: glossary.collect(), ..Snapshot::default() }
     }
 }
 

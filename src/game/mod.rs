@@ -14,6 +14,7 @@ mod print_settings;
 mod recall;
 mod replace;
 mod scope;
+mod script;
 mod settings;
 mod tables;
 mod translated;
@@ -39,6 +40,7 @@ pub use links::{Link, links};
 pub use open::{OpenOptions, id_from};
 pub use print_settings::PrintSettings;
 pub use scope::cell_expression;
+pub use script::{ScriptText, USUAL_SCRIPT};
 pub use settings::schema;
 pub use translated::{Subject, Translated, quoted};
 
@@ -55,7 +57,9 @@ pub struct Game {
     /// game.toml; `None` for a bare table.
     pub file: Option<Location>,
     /// The `rules` key.
-    pub rules: Option<String>,
+    pub rules: Option<written::Written<String>>,
+    /// In a game that is recalled from a mark: its script as it was then.
+    pub marked_script: Option<ScriptText>,
     pub tables: Vec<CardTable>,
     /// Of every table, in order.
     pub cards: Vec<Card>,

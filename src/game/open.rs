@@ -63,6 +63,7 @@ impl Game {
         let file = game_file(location);
         let settings = file.as_ref().map(|file| read_settings(file, &mut faults)).transpose()?.unwrap_or_default();
         let mut game = Self::without_cards(location, file, &settings, &mut faults);
+        faults.0.extend(game.mistyped_rules());
         let format = Format::of_game(&settings, &mut faults);
         let languages = game.languages.all.clone();
         let read = |file: &Location, options: &Options| with_translations(&languages, options, |it| read(file, it));
@@ -110,7 +111,8 @@ impl Game {
             id: id.unwrap_or_else(|| id_from(&own_name)),
             folder,
             file,
-            rules: settings.rules.as_deref().cloned(),
+            rules: settings.rules.clone(),
+            marked_script: None,
             tables: Vec::new(),
             cards: Vec::new(),
             decks: Vec::new(),

@@ -25,7 +25,7 @@ toml_table! {
         orientation "orientation": String,
         /// How much bleed finished card pictures have on each side, such as "0.125in". Default: none.
         picture_bleed "picture-bleed": Scalar,
-        /// Ties the game to a rules checker: "blade" or "crusaders".
+        /// Ties the game to a rules checker: "blade", "crusaders", or a script of its own such as "rules.lua".
         rules "rules": String,
         /// The codes of the game's languages, such as ["en", "de"]. The first is the source.
         languages "languages": Vec<Written<String>>,

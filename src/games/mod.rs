@@ -1,4 +1,4 @@
-//! The games whose rules are known, a folder each.
+//! The games whose rules are known, a folder each, and those that a designer's script describes.
 //!
 //! Each has one pure state machine, `Position`. Its engine speaks the notation to it, and its `Deal` plays it from
 //! a seed.
@@ -6,6 +6,7 @@
 mod blade;
 pub mod crusaders;
 mod registry;
+mod scripted;
 #[cfg(test)]
 mod tests;
 #[cfg(feature = "test-game")]

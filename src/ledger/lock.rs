@@ -109,6 +109,9 @@ fn mark_json(snapshot: &Snapshot) -> serde_json::Result<String> {
         let entries: Vec<String> = snapshot.translations.iter().map(entry).collect::<serde_json::Result<_>>()?;
         json += &format!(", \"translations\": {{{}}}", entries.join(", "));
     }
+    if let Some(script) = &snapshot.script {
+        json += &format!(", \"script\": {}", serde_json::to_string(script)?);
+    }
     Ok(json + "}")
 }
 

@@ -17,6 +17,9 @@ pub struct Snapshot {
     /// In a mark, the game in its other languages, by their codes.
     #[serde(default)]
     pub translations: BTreeMap<String, Snapshot>,
+    /// In a mark, the text of the game's rules script.
+    #[serde(default)]
+    pub script: Option<String>,
 }
 
 impl Snapshot {

@@ -118,7 +118,7 @@ pub fn deck_lists(game: &Game) -> Vec<&Location> {
     lists
 }
 
-/// Copies a game's tables and deck lists into a folder of `kept`, and gives the path that opens the copy.
+/// Copies a game's tables, deck lists and script into a folder of `kept`, and gives the path that opens the copy.
 fn keep(game: &Game, kept: &Path) -> Result<PathBuf> {
     let mut files = Vec::new();
     match &game.file {
@@ -129,6 +129,10 @@ fn keep(game: &Game, kept: &Path) -> Result<PathBuf> {
                 settings.iter_mut().filter(|(key, _)| matches!(key.as_str(), "cards" | "deck" | "keywords"))
             {
                 gather(entries, &game.folder, &mut files)?;
+            }
+            if let Some(script) = game.script().and_then(|path| game.folder.find_file(path)) {
+                files.push((script.name(), script.read(LARGEST_FILE)?.into_owned()));
+                settings.insert("rules".to_owned(), script.name().into());
             }
             files.push((GAME_FILE.to_owned(), settings.to_string().into_bytes()));
         }

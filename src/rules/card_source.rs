@@ -9,9 +9,9 @@ use super::record::{Fault, LineResult};
 use super::{RuleCards, RulesetId, Rulesets, Text};
 use crate::diagnostic::Result;
 use crate::files::Location;
-use crate::game::Game;
 use crate::game::deck_list::DeckList;
 use crate::game::notation::{name_key, unquoted, without_full_stop};
+use crate::game::{GAME_FILE, Game};
 
 /// A file of many records may name a different deck in each.
 const MOST_KEPT: usize = 64;
@@ -29,6 +29,9 @@ pub struct CardSource {
     provided: HashMap<TableKey, Arc<dyn RuleCards>>,
     /// Where each provided game is, for its marks.
     provided_games: HashMap<TableKey, Location>,
+    /// By path: the rules of a game that brings its own.
+    provided_rules: HashMap<Option<String>, RulesetId>,
+    own_rules: HashMap<String, LineResult<'static, Option<RulesetId>>>,
     provided_decks: HashMap<String, Arc<DeckList>>,
     tables: HashMap<TableKey, LineResult<'static, Arc<dyn RuleCards>>>,
     marked: HashMap<(TableKey, String), LineResult<'static, Arc<dyn RuleCards>>>,
@@ -44,12 +47,27 @@ impl CardSource {
     pub fn sealed(rulesets: &'static Rulesets) -> Self {
         let (built_in_used, folder, provided, provided_games, provided_decks, tables, marked, decks) =
             Default::default();
-        Self { rulesets, built_in_used, folder, provided, provided_games, provided_decks, tables, marked, decks }
+        let (provided_rules, own_rules) = Default::default();
+        Self {
+            rulesets,
+            built_in_used,
+            folder,
+            provided,
+            provided_games,
+            provided_rules,
+            own_rules,
+            provided_decks,
+            tables,
+            marked,
+            decks,
+        }
     }
 
     /// Makes `Cards: PATH` mean this game's cards; with no path, they replace the built-in ones.
     pub fn provide(&mut self, path: Option<&str>, game: &Game) -> Result<()> {
-        for edition in self.rulesets.editions(&*self.rulesets.of(game)?) {
+        let ruleset = self.rulesets.of(game)?;
+        self.provided_rules.extend(game.script().map(|_| (path.map(str::to_owned), ruleset.clone())));
+        for edition in self.rulesets.editions(&ruleset) {
             let key = (edition.name.clone(), path.map(str::to_owned));
             self.provided_games.extend(game.file.clone().map(|file| (key.clone(), file)));
             self.provided.insert(key, (edition.read)(game)?);
@@ -94,6 +112,24 @@ impl CardSource {
         })
     }
 
+    /// The rules that the cards of a `Cards:` header bring, or those that stand in for the built-in ones.
+    pub(super) fn own_rules(&mut self, path: Option<&str>) -> LineResult<'static, Option<RulesetId>> {
+        let provided = self.provided_rules.get(&path.map(|path| unquoted(path).to_owned()));
+        let (Some(path), None) = (path, provided) else { return Ok(provided.cloned()) };
+        let (folder, rulesets) = (self.folder.as_ref(), self.rulesets);
+        remembered(&mut self.own_rules, path.to_owned(), || Ok(rulesets.own(&Game::open(&locate(folder, path)?)?)?))
+    }
+
+    /// For a record with no `Cards:` header: the game whose folder it is in, if that has this name and its own rules.
+    pub(super) fn rules_around(&mut self, name: &str) -> LineResult<'static, Option<RulesetId>> {
+        let folder = self.folder.as_ref().and_then(Location::on_disk).and_then(|folder| folder.canonicalize().ok());
+        let around = folder.iter().flat_map(|folder| folder.ancestors()).find(|it| it.join(GAME_FILE).is_file());
+        let Some(game) = around.map(|folder| Game::open(&Location::disk(folder))).transpose()? else { return Ok(None) };
+        let own = self.rulesets.own(&game)?.filter(|own| own.is_called(name));
+        own.iter().try_for_each(|_| self.provide(None, &game))?;
+        Ok(own)
+    }
+
     /// The rules that the cards of a `Cards:` header are tied to.
     pub(super) fn ruleset_of(&self, path: &str) -> LineResult<'static, RulesetId> {
         Ok(self.rulesets.of(&Game::open(&locate(self.folder.as_ref(), path)?)?)?)
@@ -114,7 +150,7 @@ impl CardSource {
                 remembered(&mut self.decks, path.to_owned(), || Ok(DeckList::open(&locate(folder, path)?)?.into()))?
             }
         };
-        match self.rulesets.named_in(&list)? {
+        match self.rulesets.named_in(&list, Some(ruleset))? {
             Some(listed) if listed.id != ruleset.id => {
                 Err(Fault::unreadable(format!("that is a deck list for {listed}")))
             }

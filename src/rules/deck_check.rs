@@ -41,7 +41,8 @@ pub fn check_deck_list(file: &str, list: &DeckList, rules: &str, source: &mut Ca
     let path = list.cards.as_ref().map(|header| header.value.as_str());
     let placed = |fault| Finding::new(fault, list.cards.as_ref().map(|header| header.place.clone())).diagnostic;
     let mut read = || -> Result<DeckVerdict> {
-        let ruleset = match (source.rulesets.named_in(list)?, path) {
+        let own = source.own_rules(path).ok().flatten();
+        let ruleset = match (source.rulesets.named_in(list, own.as_ref())?.or(own), path) {
             (Some(named), _) => named,
             (None, Some(path)) => source.rulesets.fullest(&source.ruleset_of(path).map_err(placed)?),
             (None, None) => source.rulesets.fullest(source.usual_ruleset().ok_or(Diagnostic::error("name the game"))?),
@@ -53,10 +54,12 @@ pub fn check_deck_list(file: &str, list: &DeckList, rules: &str, source: &mut Ca
 }
 
 impl Rulesets {
-    /// By a list's `Game:` header.
-    pub fn named_in(&self, list: &DeckList) -> Result<Option<RulesetId>> {
-        let named =
-            list.game.as_ref().map(|game| self.named(&game.value).map_err(|fault| fault.at(game.place.clone())));
+    /// By a list's `Game:` header. `expected` may be a game with rules of its own.
+    pub fn named_in(&self, list: &DeckList, expected: Option<&RulesetId>) -> Result<Option<RulesetId>> {
+        let named = list.game.as_ref().map(|game| match expected.filter(|expected| expected.is_called(&game.value)) {
+            Some(expected) => Ok(expected.clone()),
+            None => self.named(&game.value).map_err(|fault| fault.at(game.place.clone())),
+        });
         Ok(named.transpose()?)
     }
 }

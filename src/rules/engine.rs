@@ -56,6 +56,17 @@ pub trait RuleCards: Send + Sync {
 pub trait Engine: Send + Sync {
     fn copy(&self) -> Box<dyn Engine>;
 
+    /// Before any line.
+    fn meet(&mut self, _: &Players) {}
+
+    /// The number of the line that is read next, for a fault that an earlier line proves.
+    fn at_line(&mut self, _: usize) {}
+
+    /// The lines of which hidden cards leave too much open to decide.
+    fn on_trust(&self) -> &[usize] {
+        &[]
+    }
+
     fn state_hand<'a>(&mut self, _: Seat, _text: &'a str, _: &Players) -> LineResult<'a, ()> {
         Err(Fault::unreadable("this game has no \"Hand\" lines"))
     }

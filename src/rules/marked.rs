@@ -1,7 +1,7 @@
-//! A game's cards as they were at a mark.
+//! A game's cards and script as they were at a mark.
 
 use crate::diagnostic::{Diagnostic, did_you_mean};
-use crate::game::Game;
+use crate::game::{Game, ScriptText};
 use crate::ledger::{Lock, Snapshot};
 
 pub fn at_mark(game: &Game, name: &str) -> Result<Game, Diagnostic> {
@@ -26,6 +26,8 @@ pub fn at_mark(game: &Game, name: &str) -> Result<Game, Diagnostic> {
 pub fn recall(game: &Game, snapshot: &Snapshot, name: &str) -> Game {
     let mut old = game.emptied();
     old.rules.clone_from(&game.rules);
+    let file = format!("{} at mark {name}", game.script().unwrap_or_default());
+    old.marked_script = snapshot.script.clone().map(|text| ScriptText { file, text });
     for card in &snapshot.cards {
         let cells = card.fields.keys().map(|heading| (heading.clone(), card.cell(heading).to_owned()));
         old.recall_card(&format!("mark {name}"), (&card.id, &card.name, card.copies), cells.collect());

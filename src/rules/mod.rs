@@ -22,7 +22,7 @@ pub use engine::{Engine, RuleCards};
 pub use house_rules::{HouseRules, Preset, Switch};
 pub use referee::{Choice, Picked, Played, Referee, Refusal, Setup};
 pub use ruleset::{BareTable, NewCard, Ruleset, RulesetId, Rulesets};
-pub use seat::{Outcome, Seat};
+pub use seat::{Outcome, Seat, Seats};
 pub use validate::validate;
 
 /// Words that are built in, or that a game read at run time brings.

@@ -6,17 +6,19 @@ use std::sync::Arc;
 
 use super::simulate::Labels;
 use super::{Preset, RuleCards, Switch, Text};
-use crate::diagnostic::{Diagnostic, Place, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::files::Location;
-use crate::game::Game;
 use crate::game::notation::name_key;
+use crate::game::{Game, USUAL_SCRIPT, id_from};
 
 type Reader = dyn Fn(&Game) -> Result<Arc<dyn RuleCards>> + Send + Sync;
+/// The rules of a game that brings its own.
+type OwnRules = fn(&Game) -> Option<std::result::Result<Ruleset, Diagnostic>>;
 
 pub struct Ruleset {
     /// As a `Game:` header has it.
     pub name: Text,
-    /// Other names, in lower case and without spaces.
+    /// Other names.
     pub aliases: Vec<Text>,
     /// The value of `rules` in game.toml, and the folder of any built-in cards. The editions of one game share it.
     pub id: Text,
@@ -91,7 +93,12 @@ impl Ruleset {
 
     /// As a command or a file's name has it.
     pub fn slug(&self) -> String {
-        self.name.to_lowercase().replace(' ', "-")
+        id_from(&self.name).to_lowercase()
+    }
+
+    /// Letter case, spaces and dashes make no difference.
+    pub fn is_called(&self, typed: &str) -> bool {
+        self.aliases.contains(&squeezed(typed).into())
     }
 
     pub fn built_in_cards(&self) -> Option<Location> {
@@ -112,6 +119,13 @@ impl Ruleset {
 /// A handle to a ruleset. Two are equal if their names are.
 #[derive(Clone)]
 pub struct RulesetId(Arc<Ruleset>);
+
+impl From<Ruleset> for RulesetId {
+    fn from(mut ruleset: Ruleset) -> Self {
+        ruleset.aliases = ruleset.aliases.iter().chain([&ruleset.name]).map(|name| squeezed(name).into()).collect();
+        Self(ruleset.into())
+    }
+}
 
 impl Deref for RulesetId {
     type Target = Ruleset;
@@ -140,15 +154,11 @@ impl serde::Serialize for RulesetId {
 }
 
 /// The games whose rules are known. The editions of one stand together, each with more cards than the one before.
-pub struct Rulesets(Vec<RulesetId>);
+pub struct Rulesets(Vec<RulesetId>, OwnRules);
 
 impl Rulesets {
-    pub fn new(rulesets: impl IntoIterator<Item = Ruleset>) -> Self {
-        let register = |mut ruleset: Ruleset| {
-            ruleset.aliases.push(squeezed(&ruleset.name).into());
-            RulesetId(ruleset.into())
-        };
-        Self(rulesets.into_iter().map(register).collect())
+    pub fn new(rulesets: impl IntoIterator<Item = Ruleset>, own_rules: OwnRules) -> Self {
+        Self(rulesets.into_iter().map(RulesetId::from).collect(), own_rules)
     }
 
     pub fn iter(&self) -> std::slice::Iter<'_, RulesetId> {
@@ -164,8 +174,9 @@ impl Rulesets {
         self.0.chunk_by(|one, other| one.id == other.id).map(|editions| &editions[0])
     }
 
-    pub fn editions(&self, of: &Ruleset) -> impl Iterator<Item = &RulesetId> {
-        self.iter().filter(|edition| edition.id == of.id)
+    pub fn editions<'a>(&'a self, of: &'a RulesetId) -> impl Iterator<Item = &'a RulesetId> {
+        let registered = || self.iter().filter(|edition| edition.id == of.id);
+        registered().chain(registered().next().is_none().then_some(of))
     }
 
     /// The edition that leaves out no card.
@@ -182,8 +193,16 @@ impl Rulesets {
         })
     }
 
+    /// The rules of a game that names a script.
+    pub fn own(&self, game: &Game) -> std::result::Result<Option<RulesetId>, Diagnostic> {
+        Ok(self.1(game).transpose()?.map(RulesetId::from))
+    }
+
     /// What a game's `rules` key says or, without one, what its columns and names show.
     pub fn of(&self, game: &Game) -> std::result::Result<RulesetId, Diagnostic> {
+        if let Some(own) = self.own(game)? {
+            return Ok(own);
+        }
         let Some(rules) = &game.rules else {
             let fits = |ruleset: &&RulesetId| ruleset.bare_table.as_ref().is_some_and(|table| (table.fits)(game));
             let untied = || Diagnostic::error(format!("\"{}\" is tied to no rules", game.name)).hint(self.tying(game));
@@ -191,8 +210,7 @@ impl Rulesets {
         };
         self.games().find(|ruleset| ruleset.id.eq_ignore_ascii_case(rules.trim())).cloned().ok_or_else(|| {
             let ids = self.games().filter(|game| game.built_in_cards().is_some()).map(|game| &game.id);
-            let fault = Diagnostic::error(format!("there are no rules \"{rules}\"")).suggest(rules, ids);
-            fault.at(Place::file(game.file.as_ref().unwrap_or(&game.folder)))
+            game.unknown_rules(ids)
         })
     }
 
@@ -202,7 +220,10 @@ impl Rulesets {
         let (keys, tables): (Vec<_>, Vec<_>) =
             known.map(|(game, columns)| (format!("rules = \"{}\"", game.id), format!("{game} ({columns})"))).unzip();
         match game.file {
-            Some(_) => format!("put {} at the top of its game.toml", keys.join(" or ")),
+            Some(_) => format!(
+                "put {} at the top of its game.toml, or write its own and put rules = \"{USUAL_SCRIPT}\"",
+                keys.join(" or ")
+            ),
             None => format!("only tables of {} can be played", tables.join(" and ")),
         }
     }

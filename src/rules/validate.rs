@@ -19,7 +19,8 @@ pub fn validate(rulesets: &Rulesets, game: &mut Game) -> Diagnostics {
         Err(faults) => return faults,
     };
     let mut lists: Vec<&Location> = Vec::new();
-    for list in game.decks.iter().filter_map(|deck| deck.list.as_ref()) {
+    let has_deck_rules = game.script().is_none() || ruleset.deck_size.is_some();
+    for list in game.decks.iter().filter_map(|deck| deck.list.as_ref()).filter(|_| has_deck_rules) {
         if !lists.contains(&list) {
             lists.push(list);
             faults.extend(check_list(list, rulesets, &ruleset, game).unwrap_or_else(|unreadable| unreadable));
@@ -36,7 +37,7 @@ fn unplayable(fault: Diagnostic) -> Diagnostic {
 
 fn check_list(file: &Location, rulesets: &Rulesets, ruleset: &RulesetId, game: &Game) -> Result<Diagnostics> {
     let (list, error) = (DeckList::open(file)?, |message: String| Diagnostic::error(message).at(Place::file(file)));
-    let listed = rulesets.named_in(&list)?.unwrap_or_else(|| rulesets.fullest(ruleset));
+    let listed = rulesets.named_in(&list, Some(ruleset))?.unwrap_or_else(|| rulesets.fullest(ruleset));
     if listed.id != ruleset.id {
         return Err(error(format!("this is a deck list for {listed}, not {ruleset}")).into());
     }

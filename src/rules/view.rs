@@ -81,11 +81,14 @@ impl Zone {
 pub struct Counter {
     pub name: Text,
     pub value: i64,
+    /// Shown in place of the value, if the counter holds no whole number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
 }
 
 impl Counter {
     pub fn new(name: impl Into<Text>, value: impl Into<i64>) -> Self {
-        Self { name: name.into(), value: value.into() }
+        Self { name: name.into(), value: value.into(), text: None }
     }
 }
 
@@ -110,9 +113,15 @@ impl CardView {
 /// `tricks 2; played [Ace, Two]; 3 in hand`.
 impl fmt::Display for Area {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let mut parts: Vec<_> = self.counters.iter().map(|Counter { name, value }| format!("{name} {value}")).collect();
+        let counter =
+            |Counter { name, value, text }: &Counter| format!("{name} {}", text.clone().unwrap_or(value.to_string()));
+        let mut parts: Vec<_> = self.counters.iter().map(counter).collect();
         for Zone { name, cards, hidden, at_most } in &self.zones {
-            let names: Vec<&str> = cards.iter().map(|card| card.name.as_str()).collect();
+            let marked = |card: &CardView| match &card.counters[..] {
+                [] => card.name.clone(),
+                all => format!("{} ({})", card.name, all.iter().map(counter).collect::<Vec<_>>().join(", ")),
+            };
+            let names: Vec<String> = cards.iter().map(marked).collect();
             parts.extend((!names.is_empty()).then(|| format!("{name} [{}]", names.join(", "))));
             parts.extend((*hidden > 0).then(|| format!("{}{hidden} in {name}", if *at_most { "up to " } else { "" })));
         }

@@ -8,6 +8,7 @@ mod game_file;
 mod liveries;
 mod measures;
 mod pictures;
+mod worked;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -22,6 +23,7 @@ pub use columns::{Column, Role};
 pub use designs::{DESIGNS, Design};
 pub use game_file::title;
 pub use pictures::Art;
+pub use worked::definitions;
 
 const LARGEST_COPY: u64 = 500 * MB;
 
@@ -149,10 +151,13 @@ fn path_from(folder: &Location, file: &Path) -> String {
 }
 
 pub fn plan_like(game: &str, name: &str) -> Result<Plan> {
+    if let Some(plan) = worked::plan(game, name)? {
+        return Ok(plan);
+    }
     let shipped = Location::embedded("cards").list();
     let source = shipped.iter().find(|folder| folder.name().eq_ignore_ascii_case(game)).ok_or_else(|| {
         Diagnostic::error(format!("there is no built-in game \"{game}\""))
-            .suggest(game, shipped.iter().map(Location::name))
+            .suggest(game, shipped.iter().map(Location::name).chain(worked::names().map(str::to_owned)))
     })?;
     let mut plan = Plan::new();
     copy_folder(source, "", &mut plan);

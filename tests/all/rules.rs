@@ -1,6 +1,7 @@
 //! `check`, `check-deck`, `referee`, and what `build` asks of a game with rules.
 
 mod marks;
+mod scripted;
 mod third_game;
 
 use serde_json::{Value, json};

@@ -21,6 +21,8 @@ pub const USUAL_SEED: u64 = 1;
 pub struct Settings {
     pub games: u64,
     pub seed: u64,
+    /// How many play. None: as many as there are bots, within what the game allows.
+    pub players: Option<usize>,
     /// One for all players, or one each. None: the game's usual bot.
     pub bots: Vec<String>,
     /// Presets and switches.
@@ -36,7 +38,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         let (bots, rules, decks) = Default::default();
-        Self { games: USUAL_GAMES, seed: USUAL_SEED, bots, rules, decks, since: None, records: None }
+        Self { games: USUAL_GAMES, seed: USUAL_SEED, players: None, bots, rules, decks, since: None, records: None }
     }
 }
 
@@ -57,7 +59,12 @@ pub fn open(name: &str) -> Result<Game> {
 
 pub fn run(game: &Game, settings: &Settings, progress: &dyn Progress) -> Result<Simulation> {
     let mut warnings = Diagnostics::default();
-    let terms = Terms::new(&RULESETS, game, (&settings.rules, &settings.bots, &settings.decks), &mut warnings)?;
+    let terms = Terms::new(
+        &RULESETS,
+        game,
+        (&settings.rules, settings.players, &settings.bots, &settings.decks),
+        &mut warnings,
+    )?;
     let id_today = |id: &str| {
         current_id(id, &game.renamed, |id| game.cards.iter().any(|card| card.id == id)).unwrap_or(id).to_owned()
     };

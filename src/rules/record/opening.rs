@@ -7,7 +7,7 @@ use super::replay::{bare, read_result};
 use super::words::{after_verb, first_word};
 use super::{Fault, Players, Record, Replay};
 use crate::game::notation::{split_outside_quotes, unquoted, without_full_stop};
-use crate::rules::{CardSource, HouseRules, Ruleset, RulesetId, Rulesets};
+use crate::rules::{CardSource, HouseRules, Ruleset, RulesetId};
 
 /// A game and rules to try in place of a record's own.
 pub type Variant = (RulesetId, HouseRules);
@@ -22,9 +22,9 @@ pub fn open<'a>(
     variant: Option<Variant>,
 ) -> (Option<Replay>, Stopped<'a>) {
     let first = record.lines().next();
-    let ruleset = match read_ruleset(first, source.rulesets) {
+    let ruleset = match read_ruleset(record, source) {
         Ok(named) => variant.as_ref().map_or(named, |(ruleset, _)| ruleset.clone()),
-        Err(fault) => return (None, Some((first, fault))),
+        Err(stopped) => return (None, *stopped),
     };
     let (mut players, mut cards, mut rules, mut fault) = (None, None, HouseRules::default(), None);
     let (mut given, mut after_mistyped) = (Vec::new(), false);
@@ -94,15 +94,38 @@ fn is_unknown_header(line: &str, ruleset: &Ruleset) -> bool {
         && !ruleset.bare_moves.iter().any(|word| word.eq_ignore_ascii_case(first))
 }
 
-fn read_ruleset<'a>(first: Option<Line<'a>>, rulesets: &Rulesets) -> Result<RulesetId, Fault<'a>> {
+/// A game with rules of its own is found by its cards, and any other by its name.
+fn read_ruleset<'a>(record: &'a Record, source: &mut CardSource) -> Result<RulesetId, Box<Stopped<'a>>> {
+    let (first, rulesets) = (record.lines().next(), source.rulesets);
     let Some(header) = first.and_then(|line| Header::of(line.clean)).filter(|header| header.key == Key::Game) else {
         let mut headers: Vec<_> = rulesets.built_in().map(|ruleset| format!("\"Game: {ruleset}\"")).collect();
         let last = headers.pop().unwrap_or_default();
         let fault = Fault::unreadable(first.map_or("there is no record here", |_| "this line is in no record"));
-        return Err(fault.hint(format!("begin each record with {} or {last}", headers.join(", "))));
+        return Err(
+            Some((first, fault.hint(format!("begin each record with {} or {last}", headers.join(", "))))).into()
+        );
     };
     let name = without_full_stop(header.value);
-    rulesets.named(name).map_err(|fault| Fault::from(fault).on(name))
+    let headers = record.lines().skip(1).take_while(|line| line.clean.contains(':'));
+    let cards = headers.filter_map(|line| Some((line, Header::of(line.clean)?))).find(|(_, it)| it.key == Key::Cards);
+    let at_name = |fault: Fault| Box::new(Some((first, fault.on(name))));
+    match (source.own_rules(cards.map(|(_, header)| header.value)), cards) {
+        (Ok(Some(own)), _) if own.is_called(name) => Ok(own),
+        (Ok(Some(own)), Some(_)) => {
+            let fault = Fault::unreadable(format!("the cards that this record names are those of {own}"));
+            Err(at_name(fault.hint(format!("write \"Game: {own}\""))))
+        }
+        (own, _) => rulesets.named(name).or_else(|unknown| match (own, cards) {
+            (Err(fault), Some((line, header))) => Err(Some((Some(line), fault.on(header.value))).into()),
+            (_, None) if let Some(own) = source.rules_around(name).map_err(at_name)? => Ok(own),
+            _ => {
+                let known = unknown.hint.clone().unwrap_or_default();
+                let own = "a game of your own needs \"Cards: FOLDER\", and rules = \"rules.lua\" in its game.toml";
+                let hint = if known.starts_with("did you") { known } else { format!("{known}; {own}") };
+                Err(at_name(unknown.hint(hint).into()))
+            }
+        }),
+    }
 }
 
 /// The player that a line names.

@@ -30,7 +30,8 @@ impl Clone for Replay {
 }
 
 impl Replay {
-    pub fn new(ruleset: RulesetId, rules: HouseRules, players: Players, engine: Box<dyn Engine>) -> Self {
+    pub fn new(ruleset: RulesetId, rules: HouseRules, players: Players, mut engine: Box<dyn Engine>) -> Self {
+        engine.meet(&players);
         Self { ruleset, rules, players, engine, has_begun: false, is_conceded: false, stated: Vec::new() }
     }
 

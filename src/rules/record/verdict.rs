@@ -38,7 +38,7 @@ pub struct Verdict<'a> {
     pub replay: Option<Replay>,
     /// The headers of which any one would make the whole record legal.
     pub legal_under: Vec<String>,
-    /// The lines whose stated effects were taken on trust.
+    /// The lines that were taken on trust: for the effects that they state, or for what hidden cards decide.
     pub on_trust: Vec<usize>,
     /// Each move, if that was asked for.
     pub story: Vec<MoveReport>,
@@ -86,6 +86,7 @@ pub fn judge<'a>(file: &'a str, record: &Record, source: &mut CardSource, explai
         story.extend(explain.then(|| MoveReport::new(line.number, seat, narration, replay)));
     };
     let (replay, fault) = replay(record, source, None, Listener { every_move: explain, tell: &mut tell });
+    on_trust.extend(replay.iter().flat_map(|replay| replay.engine.on_trust()));
     let finding = fault.map(|(line, fault)| Finding::on_line(fault, file, line)).or_else(|| {
         let fault = Fault::unreadable("the record is over the limit of 10 MB").hint("begin each game with \"Game:\"");
         record.cut_at.map(|line| Finding::new(fault, Some(Place::line(file, line))))
@@ -112,6 +113,7 @@ fn replay<'a>(
     let (mut replay, fault) = open(record, source, variant);
     let Some(game) = replay.as_mut().filter(|_| fault.is_none()) else { return (replay, fault) };
     for line in record.lines().skip(1) {
+        game.engine.at_line(line.number);
         let mut narration = (listener.every_move || line.clean.contains('[')).then(Narration::default);
         match (game.read(line.clean, source, narration.as_mut()), narration) {
             (Err(fault), _) => return (replay, Some((Some(line), fault))),
@@ -175,6 +177,26 @@ impl<'a> Verdict<'a> {
             }
             _ => Vec::new(),
         }
+    }
+
+    /// What was taken on trust, in words.
+    pub fn trust_notes(&self) -> Vec<String> {
+        if self.replay.as_ref().is_none_or(|replay| replay.engine.on_trust().is_empty()) {
+            return self
+                .on_trust
+                .iter()
+                .map(|line| format!("the effect stated on line {line} is taken on trust"))
+                .collect();
+        }
+        let runs = self.on_trust.chunk_by(|line, next| line + 1 == *next).map(|run| match run {
+            [first, .., last] => format!("{first} to {last}"),
+            _ => run[0].to_string(),
+        });
+        let (noun, verb) = if self.on_trust.len() == 1 { ("line", "is") } else { ("lines", "are") };
+        vec![format!(
+            "{noun} {} {verb} taken on trust: hidden cards leave too much open",
+            runs.collect::<Vec<_>>().join(", ")
+        )]
     }
 
     /// Names the rules under which the record would be legal.

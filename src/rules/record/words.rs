@@ -11,8 +11,8 @@ pub fn first_word(text: &str) -> (&str, &str) {
 
 /// What follows the verb, if `text` begins with it in either form: `plays` or `play`, `passes` or `pass`.
 pub fn after_verb<'a>(text: &'a str, verb: &str) -> Option<&'a str> {
-    let stem = verb.strip_suffix("sses").map_or(verb.len() - 1, |start| start.len() + 2);
-    after_word(text, &verb[..stem]).or_else(|| after_word(text, verb))
+    let stem = verb.strip_suffix(if verb.ends_with("sses") { "es" } else { "s" }).unwrap_or(verb);
+    after_word(text, stem).or_else(|| after_word(text, verb))
 }
 
 /// What follows `word`, if `text` begins with it in any letter case.

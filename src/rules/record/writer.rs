@@ -21,6 +21,10 @@ impl Writer {
         writer
     }
 
+    pub fn players(&self) -> &Players {
+        &self.players
+    }
+
     pub fn header(&mut self, name: &str, value: &str) {
         self.text.extend([name, ": ", value, "\n"]);
     }

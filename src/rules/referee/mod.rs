@@ -199,6 +199,7 @@ impl Referee {
         }
         let (seat, text) = named.unwrap_or_else(due);
         let (mut next, mut narration) = (replay.clone(), Narration::default());
+        next.engine.at_line(self.text.lines().count() + 1);
         match next.play(seat, text, Some(&mut narration)) {
             Err(fault) if fault.rule.is_none() && !text.is_empty() => {
                 next.play(seat, &replay.engine.expand(seat, text)?, Some(&mut narration))?;

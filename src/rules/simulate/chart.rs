@@ -82,15 +82,15 @@ struct Chart {
 
 impl Chart {
     fn outcomes(&mut self, report: &Report) {
-        let shares: Vec<_> = report.figures.iter().filter(|figure| figure.subject != Subject::Turns).collect();
+        let shares: Vec<_> = report.figures.iter().filter(|figure| figure.subject.is_share()).collect();
         let scale = Scale { ends: [0.0, 1.0], step: 0.25 };
         self.heading("Outcomes");
         self.grid(scale, shares.len(), 0.5, |tick| format!("{:.0}%", tick * 100.0));
         for figure in shares {
             let colour = match figure.subject {
-                Subject::Wins | Subject::FirstMoverWins => HELPS,
+                Subject::Wins | Subject::SeatWins | Subject::FirstMoverWins => HELPS,
                 Subject::NeverStarted | Subject::NeverEnded => HURTS,
-                Subject::Drawn | Subject::Turns => NEUTRAL,
+                Subject::Drawn | Subject::Turns | Subject::Score => NEUTRAL,
             };
             self.label(&figure_label(report, figure));
             self.bar(scale, figure.measure, figure.since, colour);

@@ -37,10 +37,15 @@ pub struct Shift {
 impl Estimate {
     /// From each batch's (numerator, denominator). `None` if there is nothing to divide by.
     pub fn ratio(batches: impl Iterator<Item = (u64, u64)>) -> Option<Self> {
+        Self::mean(batches.map(|(part, of)| (part as f64, of)))
+    }
+
+    /// From each batch's (sum, games).
+    pub fn mean(batches: impl Iterator<Item = (f64, u64)>) -> Option<Self> {
         let batches: Vec<_> = batches.collect();
-        let (sum, games) = batches.iter().fold((0, 0), |totals, batch| (totals.0 + batch.0, totals.1 + batch.1));
-        let value = (games > 0).then(|| sum as f64 / games as f64)?;
-        let pulls = batches.iter().map(|&(part, of)| (part as f64 - value * of as f64) / games as f64);
+        let (sum, games) = batches.iter().fold((0.0, 0), |totals, batch| (totals.0 + batch.0, totals.1 + batch.1));
+        let value = (games > 0).then(|| sum / games as f64)?;
+        let pulls = batches.iter().map(|&(part, of)| (part - value * of as f64) / games as f64);
         Some(Self { value, pulls: pulls.collect(), games })
     }
 

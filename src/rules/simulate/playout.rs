@@ -28,6 +28,16 @@ pub trait Playout {
         None
     }
 
+    /// After the end: each different card that a seat bought or drafted, by its [`Holding::index`].
+    fn gained(&self) -> Vec<(Seat, usize)> {
+        Vec::new()
+    }
+
+    /// After the end, in a game that keeps a score.
+    fn score(&self, _: Seat) -> Option<f64> {
+        None
+    }
+
     /// Who acts next. `None` after the end or a stall.
     fn due(&self) -> Option<Seat>;
 
@@ -70,8 +80,13 @@ impl Stint<'_> {
             let mut players = [Seat::FIRST; Seat::MOST];
             Seat::all(seats).for_each(|seat| players[seat] = seat.after(number as usize, seats));
             let seed = scramble(scramble(self.seed).wrapping_add(number));
+            let repeatable = |fault: Diagnostic| {
+                let (seed, game) = (self.seed, number + 1);
+                let how = format!("this is game {game}; to repeat it, add --seed {seed} --games {game}");
+                Diagnostic { hint: Some(fault.hint.iter().fold(how, |how, hint| format!("{hint}\n  {how}"))), ..fault }
+            };
             // The bots have numbers of their own, so that their choices leave the deal alone.
-            let (mut game, mut rng) = (deal(players, seed)?, Rng::with_seed(scramble(seed)));
+            let (mut game, mut rng) = (deal(players, seed).map_err(repeatable)?, Rng::with_seed(scramble(seed)));
             held.clear();
             Seat::all(seats).for_each(|seat| held.extend(game.held(seat).map(|card| (players[seat], card))));
             let mut record =
@@ -85,13 +100,18 @@ impl Stint<'_> {
                     (moves, None) => rng.choice(moves).cloned(),
                     (moves, Some(bot)) => game.choose(bot, seat, moves, &mut rng),
                 };
-                game.play(seat, chosen.ok_or_else(|| refused("no move"))?, record.as_mut())?;
+                game.play(seat, chosen.ok_or_else(|| refused("no move"))?, record.as_mut()).map_err(repeatable)?;
             }
             let played = game.played();
             if let Some((record, (_, text))) = record.zip(self.records.as_mut()) {
                 text.extend([if number > 0 { "\n" } else { "" }, &record.finish(played.ending.outcome())]);
             }
-            self.tally.add(&played, &players, &held);
+            self.tally.add(&played, &players, &held, &game.gained());
+            if played.ending.outcome().is_some() {
+                for (seat, score) in Seat::all(seats).filter_map(|seat| Some((seat, game.score(seat)?))) {
+                    *self.tally.scores[players[seat]].get_or_insert(0.0) += score;
+                }
+            }
         }
         Ok(())
     }

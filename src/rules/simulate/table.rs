@@ -28,7 +28,7 @@ fn figure_row(report: &Report, figure: &Figure) -> Row {
     let mut row = vec![figure_label(report, figure), String::new()];
     let plain = |number: f64| format!("{number:.1}");
     row.extend(match figure.subject {
-        Subject::Turns => cells(figure.measure, figure.since, plain, signed),
+        Subject::Turns | Subject::Score => cells(figure.measure, figure.since, plain, signed),
         _ => cells(figure.measure, figure.since, percent, points),
     });
     row

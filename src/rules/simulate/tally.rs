@@ -28,18 +28,30 @@ pub struct Played {
 pub struct Tally {
     pub games: u64,
     pub wins: [u64; Seat::MOST],
+    pub wins_by_seat: [u64; Seat::MOST],
+    /// By player: the sum over finished games.
+    pub scores: [Option<f64>; Seat::MOST],
     pub first_mover_wins: u64,
     pub drawn: u64,
     pub never_started: u64,
     pub never_ended: u64,
     /// How many finished games took each number of turns.
     pub lengths: Vec<u64>,
-    held: [Vec<(u64, u64)>; Seat::MOST],
+    /// By [`Had`], and then by player.
+    held: [[Vec<(u64, u64)>; Seat::MOST]; 2],
+}
+
+/// How a player came by a card.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Had {
+    Dealt,
+    Gained,
 }
 
 impl Tally {
-    /// `held` has each (player, card) of the opening hands.
-    pub fn add(&mut self, game: &Played, players: &Seating, held: &[(Seat, usize)]) {
+    /// `held` has each (player, card) of the opening hands, and `gained` each (seat, card).
+    pub fn add(&mut self, game: &Played, players: &Seating, held: &[(Seat, usize)], gained: &[(Seat, usize)]) {
         self.games += 1;
         let winner = game.ending.outcome().and_then(Outcome::winner).map(|seat| players[seat]);
         match game.ending {
@@ -48,22 +60,25 @@ impl Tally {
             Ending::Over(Outcome::Drawn) => self.drawn += 1,
             Ending::Over(Outcome::Won(seat)) => {
                 self.wins[players[seat]] += 1;
+                self.wins_by_seat[seat] += 1;
                 self.first_mover_wins += u64::from(game.first_mover == Some(seat));
             }
         }
         if game.ending.outcome().is_some() {
             *grown_to(&mut self.lengths, game.turns as usize) += 1;
         }
-        for &(player, card) in held {
-            let (games, wins) = grown_to(&mut self.held[player], card);
+        let mut count = |had: Had, player: Seat, card: usize| {
+            let (games, wins) = grown_to(&mut self.held[had as usize][player], card);
             *games += 1;
             *wins += u64::from(winner == Some(player));
-        }
+        };
+        held.iter().for_each(|&(player, card)| count(Had::Dealt, player, card));
+        gained.iter().for_each(|&(seat, card)| count(Had::Gained, players[seat], card));
     }
 
-    /// The games in which this player opened with this card, and the wins among those.
-    pub fn held(&self, player: Seat, card: usize) -> (u64, u64) {
-        self.held[player].get(card).copied().unwrap_or_default()
+    /// The games in which this player had this card, and the wins among those.
+    pub fn held(&self, had: Had, player: Seat, card: usize) -> (u64, u64) {
+        self.held[had as usize][player].get(card).copied().unwrap_or_default()
     }
 
     pub fn decided(&self) -> u64 {

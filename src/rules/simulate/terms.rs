@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Holding;
 use super::decks::{self, PlayerDeck};
-use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
+use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, counted};
 use crate::files::{Location, safe_name};
 use crate::game::Game;
 use crate::rules::record::{Fault, Players};
@@ -13,6 +13,8 @@ use crate::rules::{HouseRules, RuleCards, Ruleset, RulesetId, Rulesets, Seat};
 const LONGEST_DECK_NAME: usize = 40;
 /// It picks evenly among the legal moves, and so can play any game.
 const RANDOM: &str = "random";
+/// It looks ahead, which is too slow for it to be a game's usual bot.
+pub const SEARCH: &str = "search";
 
 #[derive(Clone)]
 pub struct Bot {
@@ -52,13 +54,21 @@ impl Terms {
     pub fn new(
         rulesets: &Rulesets,
         game: &Game,
-        (rules, bots, decks): (&str, &[String], &[String]),
+        (rules, seats, bots, decks): (&str, Option<usize>, &[String], &[String]),
         warnings: &mut Diagnostics,
     ) -> Result<Self> {
         let (ruleset, mut faults) = (ruleset_of(rulesets, game)?, Diagnostics::default());
-        let seats = bots.len().max(decks.len()).clamp(*ruleset.seats.start(), *ruleset.seats.end());
+        if let Some(seats) = seats.filter(|seats| !ruleset.seats.contains(seats)) {
+            return Err(Diagnostic::error(format!(
+                "--players is {seats}, and a game has {}",
+                ruleset.seats_in_words()
+            ))
+            .into());
+        }
+        let seats =
+            seats.unwrap_or(bots.len().max(decks.len()).max(2).clamp(*ruleset.seats.start(), *ruleset.seats.end()));
         let rules = faults.keep(HouseRules::USUAL.with(&ruleset, rules)).unwrap_or_default();
-        let usual = [ruleset.bots.first().map_or(RANDOM, |bot| bot).to_owned()];
+        let usual = [ruleset.bots.first().filter(|bot| *bot != SEARCH).map_or(RANDOM, |bot| bot).to_owned()];
         let bots = faults.keep(for_each("--bots", if bots.is_empty() { &usual } else { bots }, &ruleset, seats));
         let bots = bots.into_iter().flatten().filter_map(|name| faults.keep(bot_named(name, &ruleset))).collect();
         let named = faults.keep(for_each("--decks", decks, &ruleset, seats)).unwrap_or_default();
@@ -68,6 +78,9 @@ impl Terms {
                 terms.decks = faults.keep(decks::choose(game, size, &named, seats)).unwrap_or_default();
                 terms.warn_of_gaps(game, &*cards, size, warnings);
             }
+        } else if !named.is_empty() && game.script().is_some() {
+            let fault = Diagnostic::error(format!("the players bring no decks to {ruleset}"));
+            faults.push(fault.hint("leave out --decks, or add decks({ size = 20 }) to the script"));
         } else if !named.is_empty() {
             faults.keep(terms.keep_edition(rulesets, &named));
         }
@@ -180,7 +193,9 @@ fn ruleset_of(rulesets: &Rulesets, game: &Game) -> Result<RulesetId> {
 
 fn for_each<'a>(flag: &str, values: &'a [String], ruleset: &Ruleset, seats: usize) -> Result<Vec<&'a str>> {
     if values.len() > 1 && values.len() != seats {
-        let message = format!("{flag} names {}, and a game has {}", values.len(), ruleset.seats_in_words());
+        let players =
+            if ruleset.seats.contains(&values.len()) { counted(seats, "player") } else { ruleset.seats_in_words() };
+        let message = format!("{flag} names {}, and a game has {players}", values.len());
         let all = if seats == 2 { "both" } else { "all" };
         return Err(Diagnostic::error(message).hint(format!("name one for each player, or one for {all}")).into());
     }

@@ -1,6 +1,7 @@
 //! The words and numbers that the table and the chart share.
 
 use super::report::{CardEffect, Figure, Report, Subject};
+use super::tally::Had;
 use crate::rules::Text;
 
 const LONGEST_NAME: usize = 32;
@@ -12,13 +13,15 @@ pub struct Labels {
     pub never_ended: Text,
     /// Even if there were none.
     pub always_shows_stalls: bool,
+    /// Nothing is known of the game, so the report has seats, scores and gained cards, and only the cards that turn up.
+    pub is_general: bool,
 }
 
 impl Default for Labels {
     fn default() -> Self {
         let [turns, never_started, never_ended] =
             ["Turns in a game", "play never starts", "play never ends"].map(Text::from);
-        Self { turns, never_started, never_ended, always_shows_stalls: false }
+        Self { turns, never_started, never_ended, always_shows_stalls: false, is_general: false }
     }
 }
 
@@ -42,6 +45,8 @@ pub fn figure_label(report: &Report, figure: &Figure) -> String {
     let labels = &report.ruleset.labels;
     match figure.subject {
         Subject::Wins => format!("{} wins", tidy(figure.player.as_deref().unwrap_or_default())),
+        Subject::SeatWins => format!("Seat {} wins", figure.seat.unwrap_or_default()),
+        Subject::Score => format!("{}'s score", tidy(figure.player.as_deref().unwrap_or_default())),
         Subject::FirstMoverWins => "First mover's share of wins".to_owned(),
         Subject::Drawn => "Drawn".to_owned(),
         Subject::NeverStarted => format!("Stalled: {}", labels.never_started),
@@ -52,9 +57,14 @@ pub fn figure_label(report: &Report, figure: &Figure) -> String {
 
 /// The cards of each deck, under a heading.
 pub fn card_groups(report: &Report) -> impl Iterator<Item = (String, &[CardEffect])> {
-    report.cards.chunk_by(|one, other| one.player == other.player).map(|cards| match &cards[0].player {
-        Some(player) => (format!("In {}'s opening hand", tidy(player)), cards),
-        None => ("In the opening hand".to_owned(), cards),
+    report.cards.chunk_by(|one, other| (&one.player, one.had) == (&other.player, other.had)).map(|cards| {
+        let title = match (cards[0].had, &cards[0].player) {
+            (Some(Had::Gained), Some(player)) => format!("Gained by {}", tidy(player)),
+            (Some(Had::Gained), None) => "Gained in play".to_owned(),
+            (_, Some(player)) => format!("In {}'s opening hand", tidy(player)),
+            (_, None) => "In the opening hand".to_owned(),
+        };
+        (title, cards)
     })
 }
 

@@ -24,7 +24,7 @@ pub fn lobby(Site { live, matches, .. }: &Site, request: &Request) -> Answer {
     if request.query("unless") == Some(version.to_string()) {
         return Ok(json(&()));
     }
-    let mut titles: Vec<_> = RULESETS.iter().map(|ruleset| offer(live, ruleset)).collect::<Result<_>>()?;
+    let mut titles: Vec<_> = rulesets(live).iter().map(|ruleset| offer(live, ruleset)).collect::<Result<_>>()?;
     titles.retain(|title| !title.card_sets.is_empty());
     let views = matches.views(listed.iter().map(|(_, id)| id.as_str()));
     let recent = listed.into_iter().zip(views).map(|((time, id), view)| {
@@ -32,6 +32,17 @@ pub fn lobby(Site { live, matches, .. }: &Site, request: &Request) -> Answer {
         ListedMatch { id, seconds, view }
     });
     Ok(json(&Lobby { version, titles, recent: recent.collect(), total }))
+}
+
+/// Those of the served games that bring their own, and then the built-in ones.
+pub fn rulesets(live: &Live) -> Vec<RulesetId> {
+    let editions = live.games().into_iter().filter_map(|game| game.state().now);
+    let own = editions.filter_map(|edition| edition.title.clone().filter(|_| edition.project.game.script().is_some()));
+    let mut rulesets = Vec::new();
+    for ruleset in own.chain(RULESETS.iter().cloned()) {
+        rulesets.extend((!rulesets.contains(&ruleset)).then_some(ruleset));
+    }
+    rulesets
 }
 
 fn offer(live: &Live, ruleset: &RulesetId) -> Result<Ruleset> {

@@ -38,7 +38,14 @@ impl From<MatchError> for Failure {
 
 pub fn start(site: &Site, request: &Request) -> Answer {
     let Start { title, players, rules, cards, decks } = request.json()?;
-    let setup = Setup { ruleset: RULESETS.named(&title)?, players, rules, cards: None, decks: Vec::new() };
+    let offered = lobby::rulesets(&site.live).into_iter().find(|ruleset| ruleset.name == title);
+    let setup = Setup {
+        ruleset: offered.map_or_else(|| RULESETS.named(&title), Ok)?,
+        players,
+        rules,
+        cards: None,
+        decks: Vec::new(),
+    };
     let mut sets = card_sets::card_sets(&site.live, &setup.ruleset)?.into_iter();
     let set = sets.find(|set| cards.as_ref().is_none_or(|name| set.name == *name)).ok_or(MatchError::NoSuchMatch)?;
     position(site, site.matches.start(setup, &set.location, &decks)?, &[], None)

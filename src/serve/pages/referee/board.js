@@ -50,7 +50,7 @@ function areaView({ zones, counters }, faces, showsEmpty) {
   const isShown = (/** @type {Zone} */ { cards, hidden }) => cards.length > 0 || (showsEmpty && hidden === 0);
   return {
     facts: [
-      ...counters.map(({ name, value }) => fact(name, value)),
+      ...counters.map(({ name, value, text }) => fact(name, text ?? value)),
       ...zones.flatMap(({ name, hidden, at_most: atMost }) =>
         (hidden > 0 ? fact(name, atMost ? `up to ${hidden}` : hidden) : [])),
     ],
@@ -70,8 +70,8 @@ export function fanView(cards, faces) {
 
 /** @param {Card} card */
 function marks({ counters = [] }) {
-  return counters.length > 0 && html("span", { class: "marks" }, counters.map(({ name, value }) =>
-    html("b", { title: name }, html("span", { class: "unseen" }, `${name} `), value)));
+  return counters.length > 0 && html("span", { class: "marks" }, counters.map(({ name, value, text }) =>
+    html("b", { title: name }, html("span", { class: "unseen" }, `${name} `), text ?? value)));
 }
 
 /**
@@ -82,7 +82,8 @@ function magnifier(title, { zones }, faces) {
   const held = zones.filter(({ cards }) => cards.length > 0);
   const large = (/** @type {Card} */ card) => html("figure", {},
     cardPicture(faces, card),
-    html("figcaption", { class: "soft" }, card.counters?.map(({ name, value }) => `${name} ${value}`).join(" · ")));
+    html("figcaption", { class: "soft" },
+      card.counters?.map(({ name, value, text }) => `${name} ${text ?? value}`).join(" · ")));
   const click = () => showDialog(title, held.flatMap(({ name, cards }) => [
     html("h3", { class: "eyebrow" }, name),
     html("div", { class: "large-cards" }, cards.flatMap((card) => [card, ...card.attached ?? []]).map(large)),

@@ -1,6 +1,6 @@
 // What the server sends; src/serve/api/referee.rs says what each field means.
 
-/** @typedef {{name: string, value: number}} Counter */
+/** @typedef {{name: string, value: number, text?: string}} Counter */
 /** @typedef {{name: string, id: string | null, counters?: Counter[], attached?: Card[]}} Card */
 /** @typedef {{name: string, cards: Card[], hidden: number, at_most: boolean}} Zone */
 /** @typedef {{zones: Zone[], counters: Counter[]}} Area */

@@ -1,0 +1,118 @@
+//! Says why no world accepts a line.
+
+use std::sync::Arc;
+
+use super::Checker;
+use super::explore::{Explored, Reason};
+use super::world::World;
+use crate::games::scripted::notation::Line;
+use crate::games::scripted::play::{Breach, CardSet, Clash, PUBLIC};
+use crate::games::scripted::script::Sight;
+use crate::rules::Seat;
+use crate::rules::record::Fault;
+
+const MOST_LINES: usize = 4;
+
+/// Each kind of fault says more than those below it, since the line got further.
+pub struct Faults<'a, 't> {
+    checker: &'a Checker,
+    pub seat: Seat,
+    failure: Option<Fault<'t>>,
+    refusal: Option<(Breach, Option<usize>)>,
+    clashes: Vec<Clash>,
+    unreadable: Option<Fault<'t>>,
+    /// The line that the world leaned on.
+    not_due: Option<usize>,
+}
+
+impl<'a, 't> Faults<'a, 't> {
+    pub fn new(checker: &'a Checker, seat: Seat) -> Self {
+        Self { checker, seat, failure: None, refusal: None, clashes: Vec::new(), unreadable: None, not_due: None }
+    }
+
+    pub fn hear(&mut self, found: &mut Explored) {
+        if found.worlds.is_empty() {
+            self.failure = self.failure.take().or(found.failure.take().map(Fault::from));
+            self.refusal = self.refusal.take().or(found.refusals.drain(..).next());
+            self.clashes.append(&mut found.clashes);
+        }
+    }
+
+    pub fn add(&mut self, fault: Fault<'t>) {
+        self.unreadable.get_or_insert(fault);
+    }
+
+    pub fn not_due(&mut self, world: &World, line: &Line, text: &'t str) {
+        self.not_due = self.not_due.or(world.leaned_on);
+        if !line.text.is_empty() {
+            let rest = text.trim_start_matches([',', ' ']);
+            self.add(Fault::unreadable(format!("nothing follows \"{}\" on this line", line.text)).on(rest));
+        }
+    }
+
+    pub fn likeliest(self) -> Fault<'t> {
+        let checker = self.checker;
+        let mut lines: Vec<usize> = self.clashes.iter().flat_map(|clash| &clash.facts).map(|fact| fact.line).collect();
+        if let Some((Breach { rule, words }, leaned_on)) = self.refusal.clone().filter(|_| self.failure.is_none()) {
+            lines.extend(leaned_on);
+            return Fault::illegal(rule, checker.notation().with_names(&words) + &self.given(lines));
+        }
+        let clash = self.clashes.first().map(|clash| self.of_clash(clash, lines));
+        let not_due = match checker.worlds.iter().all(|world| world.question.is_none()) {
+            true => Fault::illegal("end", "the game is already over"),
+            false => {
+                let (due, given) = (checker.what_is_due(), self.given(self.not_due.into_iter().collect()));
+                Fault::illegal("turn", format!("this is not what is due: {due}{given}"))
+            }
+        };
+        self.failure.or(clash).or(self.unreadable).unwrap_or(not_due)
+    }
+
+    /// `line 7`, `lines 7 and 12`; `None` if there is no earlier line among them.
+    fn earlier(&self, mut lines: Vec<usize>) -> Option<String> {
+        lines.retain(|line| (1..self.checker.line).contains(line));
+        lines.sort_unstable();
+        lines.dedup();
+        let mut lines: Vec<String> = lines.iter().take(MOST_LINES).map(usize::to_string).collect();
+        let last = lines.pop()?;
+        Some(if lines.is_empty() { format!("line {last}") } else { format!("lines {} and {last}", lines.join(", ")) })
+    }
+
+    fn given(&self, lines: Vec<usize>) -> String {
+        let own = self.checker.line;
+        self.earlier(lines)
+            .map_or(String::new(), |earlier| format!(" (line {own} goes against what {earlier} implied)"))
+    }
+
+    fn of_clash(&self, clash: &Clash, lines: Vec<usize>) -> Fault<'t> {
+        let Checker { sitting, reasons, line, worlds, .. } = self.checker;
+        let reason =
+            reasons.iter().find(|it| clash.facts.iter().any(|fact| (fact.line, fact.fork) == (it.line, it.fork)));
+        let (rule, words) = reason.map_or(("cards", String::new()), |Reason { breach, .. }| {
+            (&*breach.rule, format!(": {}", self.checker.notation().with_names(&breach.words)))
+        });
+        let Some((zone, card)) = clash.named else {
+            return Fault::illegal(rule.to_owned(), format!("no deal allows this{}{words}", self.given(lines)));
+        };
+        let label = &sitting.book.rows[card].label;
+        let owner =
+            sitting.zones[zone].owner.map_or("the".to_owned(), |seat| format!("{}'s", self.checker.players[seat]));
+        let place = format!("{owner} {}", sitting.zone(zone).name.replace('_', " "));
+        let table = worlds[0].table();
+        let is_there = |fact: &Arc<_>| {
+            let mut doubts = table.zones[zone].iter().filter_map(|&piece| table.doubts[piece].as_ref());
+            doubts.any(|doubt| doubt.that_excluded(&CardSet::only(card)).is_some_and(|own| Arc::ptr_eq(own, fact)))
+        };
+        let shown = table.pieces.iter().filter(|piece| piece.card == card && piece.pool == PUBLIC);
+        let message = match (self.earlier(lines), self.earlier(shown.map(|piece| piece.shown_on as usize).collect())) {
+            (Some(earlier), _) if reason.is_some() && clash.facts.iter().any(is_there) => {
+                format!("line {line} shows that {label} was in {place}, and so {earlier} broke this rule{words}")
+            }
+            (Some(earlier), _) => format!("{label} cannot be in {place} on line {line}, after {earlier}{words}"),
+            (None, Some(earlier)) => format!("{label} cannot be in {place} on line {line}: it was seen on {earlier}"),
+            (None, None) if sitting.sight(zone) == Sight::Pile => format!("{label} cannot be there in {place}"),
+            (None, None) => format!("{label} cannot be in {place}"),
+        };
+        Fault::illegal(rule.to_owned(), message)
+    }
+}

@@ -1,0 +1,162 @@
+//! Makes a move: runs the script's parts in order, from the move's beginning, as far as its answers reach.
+
+use std::cell::{RefCell, RefMut};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use arrayvec::ArrayVec;
+use mlua::Function;
+
+use super::calls::{bind, tagged, untagged};
+use super::sandbox::{Sandbox, is_placed};
+use crate::diagnostic::Diagnostic;
+use crate::games::scripted::book::Sitting;
+use crate::games::scripted::play::{Asking, EVERY_CARD, Handle, Position, Run, Step, Stop, Value};
+use crate::games::scripted::script::{Action, Offer};
+use crate::rules::{Seat, Seats};
+
+const MOST_KEPT: usize = 4;
+
+thread_local! {
+    /// A Lua state cannot leave its thread. The latest is last.
+    static MACHINES: RefCell<Vec<Rc<Machine>>> = const { RefCell::new(Vec::new()) };
+}
+
+pub struct Machine {
+    pub sitting: Arc<Sitting>,
+    sandbox: Sandbox,
+    call: Function,
+    run: Rc<RefCell<Run>>,
+}
+
+impl Machine {
+    pub fn of(sitting: &Arc<Sitting>) -> Result<Rc<Self>, Diagnostic> {
+        MACHINES.with_borrow_mut(|kept| {
+            let machine = match kept.iter().position(|machine| machine.sitting == *sitting) {
+                Some(at) => kept.remove(at),
+                None => Rc::new(Self::new(sitting)?),
+            };
+            kept.drain(..kept.len().saturating_sub(MOST_KEPT));
+            kept.push(machine.clone());
+            Ok(machine)
+        })
+    }
+
+    fn new(sitting: &Arc<Sitting>) -> Result<Self, Diagnostic> {
+        let (sandbox, _) = Sandbox::read(&sitting.book.script.source)?;
+        let run = Rc::new(RefCell::new(Run::new(sitting.clone())));
+        let sit = || {
+            bind(&sandbox, &run)?;
+            let house = sandbox.lua.create_table_from(sitting.house_values())?;
+            let rows: Vec<Handle> = sitting.book.cards().map(Handle::row).collect();
+            sandbox.library.get::<Function>("sit")?.call::<()>((sitting.seats, house, rows))?;
+            sandbox.library.get("call")
+        };
+        let call = sit().map_err(|error| sandbox.fault(Some(error)))?;
+        Ok(Self { sitting: sitting.clone(), sandbox, call, run })
+    }
+
+    /// The latest run: its table, and what was said.
+    pub fn latest(&self) -> RefMut<'_, Run> {
+        self.run.borrow_mut()
+    }
+
+    /// What the latest run cost, in thousands of steps.
+    pub fn steps(&self) -> usize {
+        self.sandbox.steps()
+    }
+
+    /// `is_heard`: whether refusals and remarks are put into words.
+    pub fn run(&self, position: &Position, is_heard: bool) -> Stop {
+        match self.traced_if_need_be(position, is_heard, &|| self.make_move(position).map(|()| Value::Nil)) {
+            Ok(_) | Err(Stop::Done) => {
+                self.latest().tidy();
+                Stop::Done
+            }
+            Err(stop) => stop,
+        }
+    }
+
+    /// Calls an action that only looks, such as a bot.
+    pub fn consult(
+        &self,
+        position: &Position,
+        action: Action,
+        (seat, choice, word): (Seat, &Value, &str),
+    ) -> Step<Value> {
+        self.traced_if_need_be(position, true, &|| {
+            self.latest().only_looks = true;
+            self.call(action, seat, choice, Some(word))
+        })
+    }
+
+    fn traced_if_need_be(&self, position: &Position, is_heard: bool, work: &dyn Fn() -> Step<Value>) -> Step<Value> {
+        let attempt = || {
+            self.sandbox.begin();
+            self.latest().begin(position, is_heard);
+            work()
+        };
+        match attempt() {
+            Err(Stop::Failed(fault)) if !is_placed(&fault) && self.sandbox.watched(true).is_ok() => {
+                let traced = attempt().err().filter(|stop| matches!(stop, Stop::Failed(_)));
+                let _ = self.sandbox.watched(false);
+                Err(traced.unwrap_or(Stop::Failed(fault)))
+            }
+            result => result,
+        }
+    }
+
+    fn make_move(&self, position: &Position) -> Step<()> {
+        let script = &self.sitting.book.script;
+        if !position.table.is_set_up {
+            return script.setup.map_or(Ok(()), |setup| self.act(setup, Seat::FIRST, &Value::Nil));
+        }
+        // Those who move at once all choose before anything happens.
+        let (mut waiting, mut made) = (position.table.turn, ArrayVec::<_, { Seat::MOST }>::new());
+        while waiting != Seats::NONE {
+            let (seat, verb) = self.latest().begin_move(waiting)?;
+            let declared = &script.moves[verb];
+            let choice = match &declared.offer {
+                Offer::Nothing => Value::Nil,
+                Offer::Script(offer) => self.call(*offer, seat, &Value::Nil, None)?,
+                Offer::Zone(name) => {
+                    let asking = Asking { seat, word: None, is_optional: false, is_secret: declared.is_secret };
+                    let zone = self.sitting.zone_named(name, seat).unwrap_or_default();
+                    self.latest().choose_from_zone(&asking, zone, EVERY_CARD)?
+                }
+            };
+            if choice == Value::Nil && !matches!(declared.offer, Offer::Nothing) {
+                return Err(self.latest().refusal("choice", || format!("there is nothing for \"{}\"", declared.verb)));
+            }
+            self.latest().only_looks = true;
+            declared
+                .check
+                .filter(|_| !position.unchecked.has(seat))
+                .map_or(Ok(()), |it| self.act(it, seat, &choice))?;
+            made.push((seat, declared.effect, choice));
+            waiting = waiting.without(seat);
+        }
+        made.sort_by_key(|(seat, ..)| *seat);
+        for (seat, effect, choice) in &made {
+            self.latest().begin_effect(*seat);
+            self.act(*effect, *seat, choice)?;
+        }
+        script.after_move.zip(made.last()).map_or(Ok(()), |(after, (seat, ..))| self.act(after, *seat, &Value::Nil))
+    }
+
+    fn act(&self, action: Action, seat: Seat, choice: &Value) -> Step<()> {
+        self.call(action, seat, choice, None).map(drop)
+    }
+
+    fn call(&self, action: Action, seat: Seat, choice: &Value, word: Option<&str>) -> Step<Value> {
+        let result = tagged(&self.sandbox.lua, choice)
+            .and_then(|(tag, choice)| self.call.call((action, seat.index() + 1, tag, choice, word)));
+        match result {
+            Ok((Some(tag), value)) => Ok(untagged((tag, value))),
+            stopped => {
+                let stop = self.latest().stop.take();
+                Err(stop.unwrap_or_else(|| self.sandbox.fault(stopped.err()).into()))
+            }
+        }
+    }
+}
