@@ -60,7 +60,6 @@ impl Language {
     }
 
     /// Without its country or script.
-    #[expect(dead_code)]
     pub fn base(&self) -> &str {
         self.0.split('-').next().unwrap_or_default()
     }

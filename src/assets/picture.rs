@@ -29,6 +29,8 @@ pub struct Picture {
     /// What of it cannot be drawn as it was meant.
     pub warnings: Vec<Diagnostic>,
     pub(super) svg: Option<Svg>,
+    /// For pixel art, the same picture as it is otherwise drawn.
+    pub(super) smooth: Option<Arc<Picture>>,
 }
 
 /// A picture's content, ready for a painter.
@@ -41,7 +43,29 @@ impl Picture {
     pub(super) fn raster(location: &Location, bytes: Cow<'static, [u8]>) -> Result<Self, Diagnostic> {
         let raster = Raster::new(location, bytes)?;
         let (hash, (width, height), warnings) = (raster.hash(), raster.upright_size(), Vec::from_iter(raster.warning));
-        Ok(Self { location: location.clone(), hash, width: width.into(), height: height.into(), warnings, svg: None })
+        Ok(Self {
+            location: location.clone(),
+            hash,
+            width: width.into(),
+            height: height.into(),
+            warnings,
+            svg: None,
+            smooth: None,
+        })
+    }
+
+    /// This picture, to be enlarged without blending its pixels. It has a hash of its own, since it looks different.
+    pub fn as_pixel_art(self: &Arc<Self>) -> Arc<Self> {
+        if self.is_vector() {
+            return self.clone();
+        }
+        let (location, hash, smooth) =
+            (self.location.clone(), Digest::of(&(self.hash, "pixel art")), Some(self.clone()));
+        Arc::new(Self { location, hash, warnings: Vec::new(), svg: None, smooth, ..**self })
+    }
+
+    pub fn is_pixel_art(&self) -> bool {
+        self.smooth.is_some()
     }
 
     pub fn is_vector(&self) -> bool {
@@ -49,6 +73,9 @@ impl Picture {
     }
 
     pub fn source(&self) -> Result<Source, Diagnostic> {
+        if let Some(smooth) = &self.smooth {
+            return smooth.source();
+        }
         if let Some(svg) = &self.svg {
             return svg.tree(self).map(Source::Vector);
         }

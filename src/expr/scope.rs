@@ -210,7 +210,8 @@ impl Scope {
         &self.row.headings.typed
     }
 
-    pub(super) fn cell(&self, column: usize) -> &str {
+    /// Reading it counts as reading the card.
+    pub fn cell(&self, column: usize) -> &str {
         self.row.was_read.store(true, Ordering::Relaxed);
         self.row.cells.get(column).map_or("", String::as_str)
     }

@@ -12,6 +12,7 @@ use super::written::{FromNode, Pairs, Scalar, Written, schema_of, toml_table};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
 use crate::document::Node;
 use crate::language::Language;
+use crate::markup::{Keyword, Look};
 use crate::table::{self, Options, Row, heading_key};
 
 toml_table! {
@@ -36,9 +37,8 @@ pub struct ByLanguage {
 pub struct Term {
     pub source: Wording,
     pub translations: BTreeMap<Language, Wording>,
-    /// Only for a keyword: its colour as it was typed, which may be empty.
-    #[expect(dead_code)]
-    pub color: Option<String>,
+    /// Only for a keyword: its colour, if it has one.
+    pub look: Option<Look>,
 }
 
 /// A term in one language.
@@ -116,6 +116,16 @@ impl Game {
         &own.filter(|own| !own.text.is_empty()).unwrap_or(&term.source).text
     }
 
+    pub(super) fn shown_keywords(&self) -> Vec<Keyword> {
+        let forms = |term: &Term| {
+            let own = self.languages.translation().and_then(|language| term.translations.get(language));
+            let by_words = || term.source.forms.iter().map(|form| self.translated(form).into_owned()).collect();
+            own.filter(|own| !own.forms.is_empty()).map_or_else(by_words, |own| own.forms.clone())
+        };
+        let keywords = self.terms.iter().filter_map(|term| Some((forms(term), term.look?)));
+        keywords.flat_map(|(forms, look): (Vec<_>, _)| forms.into_iter().map(move |form| (form, look))).collect()
+    }
+
     /// `[glossary]` wins over the keywords' own texts.
     pub(super) fn add_glossary(&mut self, glossary: &ByLanguage, faults: &mut Diagnostics) {
         glossary.check_languages(&self.languages.all, faults);
@@ -181,13 +191,15 @@ impl Game {
                 };
                 (language.clone(), wording(own(Some(name)), own(text)))
             };
-            if !cell(color).is_empty() && csscolorparser::parse(cell(color)).is_err() {
+            let look =
+                Look { color: csscolorparser::parse(cell(color)).ok().map(|it| it.to_rgba8()), ..Look::default() };
+            if !cell(color).is_empty() && look.color.is_none() {
                 let fault = Diagnostic::error(format!("\"{}\" is not a colour", cell(color))).at(place(row, color));
                 faults.push(fault.hint("write one such as #1d5fa8 or navy, or leave the cell empty"));
             }
             let (source, translations) =
                 (wording(Some(name), text), self.languages.all.iter().skip(1).map(translation));
-            let term = Term { source, translations: translations.collect(), color: Some(cell(color).to_owned()) };
+            let term = Term { source, translations: translations.collect(), look: Some(look) };
             self.terms.extend(Some(term).filter(|term| !term.source.forms.is_empty()));
         }
         faults.check().map(drop)

@@ -102,6 +102,7 @@ impl Game {
         settings.glossary.iter().for_each(|glossary| self.add_glossary(glossary, faults));
         settings.words.iter().for_each(|words| words.check_words(&self.languages.all, faults));
         faults.keep(language.map(|language| self.choose_language(language, settings.words.as_deref())).transpose());
+        self.keywords = self.shown_keywords();
         faults.extend(self.translation_faults());
     }
 

@@ -1,5 +1,6 @@
 //! A game as its designer wrote it: game.toml, card tables and decks, parsed and validated.
 
+mod bleed;
 pub mod card_names;
 pub mod deck_list;
 mod decks;
@@ -23,13 +24,14 @@ pub mod written;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Place};
 use crate::document::Span;
 use crate::expr::{Fault, Headings, Interpolation, Value};
 use crate::files::Location;
-use crate::markup::Shorthand;
+use crate::markup::formatted::Formatted;
+use crate::markup::{Keyword, Shorthand};
 use crate::table::{Numbers, Options, Roles, heading_key, stored};
 use crate::units::Size;
 
@@ -70,8 +72,11 @@ pub struct Game {
     pub renamed: BTreeMap<String, String>,
     /// The keywords, and then the terms of `[glossary]`.
     pub terms: Vec<glossary::Term>,
+    /// Each form of each keyword, in the language that the game is open in.
+    pub keywords: Vec<Keyword>,
     pub languages: languages::Languages,
     pub tts: TtsText,
+    pub switched_on: SwitchedOn,
     /// `[print]`, as it was written.
     pub print: PrintSettings,
     /// `[table]`, as it was written.
@@ -79,6 +84,13 @@ pub struct Game {
     /// Notes and warnings from reading it.
     pub notes: Diagnostics,
     shared: scope::Shared,
+}
+
+/// The markup that some template reads. Laying the cards out notes it, so that their tooltips can read it too.
+#[derive(Debug, Default)]
+pub struct SwitchedOn {
+    pub tags: OnceLock<()>,
+    pub cell_format: OnceLock<()>,
 }
 
 /// One `[[cards]]` entry.
@@ -100,6 +112,10 @@ pub struct CardTable {
     /// The file's name in messages, with the sheet's where there is a choice.
     label: String,
     heading_keys: Vec<String>,
+    /// By row, of the rows that have bold or italic cells.
+    formatted: BTreeMap<usize, Formatted>,
+    /// `picture-bleed`, if it holds an expression.
+    bleed_of_card: Option<Setting>,
     scope_headings: Arc<Headings>,
     /// `cw.roles`.
     role_headings: Value,
@@ -171,6 +187,11 @@ impl Game {
     /// The column of the card's table with this heading, whatever its case and spacing.
     pub fn column(&self, card: &Card, heading: &str) -> Option<usize> {
         self.tables[card.table].column(heading)
+    }
+
+    /// Those of the card's cells that a workbook has in bold or italic, if any.
+    pub fn formatted(&self, card: &Card) -> Option<&Formatted> {
+        self.tables[card.table].formatted.get(&card.row)
     }
 
     /// The card's cell in that column, or its row.

@@ -72,11 +72,12 @@ impl Game {
             let format = format.of_table(entry, faults);
             let table = file.as_ref().and_then(|file| faults.keep(read(file, &opening.options.or(entry.options()))));
             let Some((file, mut table)) = file.zip(table) else { return is_whole = false };
-            if opening.explains || !table.is_plain {
+            if opening.explains || !table.is_plain && language.is_none() {
                 faults.push(table.summary.clone());
             }
             faults.extend(std::mem::take(&mut table.warnings));
             game.add_table(file, table, entry, format, faults);
+            game.vary_bleed(entry.picture_bleed.as_ref().or(settings.picture_bleed.as_ref()), faults);
         };
         match game_file(location) {
             None => add(Some(location.clone()), &TableSettings::default(), &mut faults),
@@ -119,6 +120,8 @@ impl Game {
             replace: settings.replace.as_ref().map(|entries| entries.0.clone()).unwrap_or_default(),
             renamed: BTreeMap::new(),
             terms: Vec::new(),
+            keywords: Vec::new(),
+            switched_on: Default::default(),
             languages: Languages::listed(settings, faults),
             tts: tts_text(settings.tts.as_deref().unwrap_or(&TtsSettings::default()), faults),
             print: settings.print.as_deref().cloned().unwrap_or_default(),

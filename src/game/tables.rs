@@ -8,7 +8,7 @@ use super::settings::{GameSettings, TableSettings};
 use super::written::{Scalar, Written};
 use super::{Card, CardTable, Game, MOST_COPIES, too_many_copies};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place};
-use crate::expr::Headings;
+use crate::expr::{Headings, Interpolation};
 use crate::files::Location;
 use crate::table::{MOST_CARDS, Roles, Row, Table, heading_key, parse_copies};
 use crate::units::{INCH, POKER, Size, parse_points};
@@ -41,7 +41,8 @@ impl Format {
         let size = size.as_ref().and_then(|size| faults.keep(size.parse_with(|text| Size::parse_card(text))));
         let is_landscape =
             orientation.as_ref().and_then(|word| faults.keep(word.parse_with(|word| is_landscape(word))));
-        let bleed = bleed.as_ref().and_then(|bleed| faults.keep(bleed.parse_with(|text| parse_bleed(&text.0))));
+        let bleed = bleed.as_ref().filter(|bleed| !Interpolation::is_needed(&bleed.0));
+        let bleed = bleed.and_then(|bleed| faults.keep(bleed.parse_with(|text| parse_bleed(&text.0))));
         Self {
             size: size.unwrap_or(self.size),
             is_landscape: is_landscape.or(self.is_landscape),
@@ -64,7 +65,7 @@ fn is_landscape(word: &str) -> Result<bool, Diagnostic> {
     }
 }
 
-fn parse_bleed(text: &str) -> Result<f64, Diagnostic> {
+pub(super) fn parse_bleed(text: &str) -> Result<f64, Diagnostic> {
     let fault = || Diagnostic::error(format!("a picture cannot have {text} of bleed")).hint("the limits are 0 and 1in");
     Some(parse_points(text)?).filter(|bleed| (0.0..=INCH).contains(bleed)).ok_or_else(fault)
 }
@@ -85,9 +86,10 @@ impl Game {
         format: Format,
         faults: &mut Diagnostics,
     ) {
-        let Table { headings, rows, roles, chosen, .. } = table;
+        let Table { headings, mut rows, roles, chosen, .. } = table;
         let picture_in =
             |column: Option<usize>| chosen_setting(&format!("{{{{ {} }}}}", cell_expression(&headings[column?])));
+        let formatted = rows.iter_mut().filter(|row| !row.formatted.is_empty());
         self.tables.push(CardTable {
             label: chosen.label(&file),
             file,
@@ -95,6 +97,8 @@ impl Game {
             template: setting(settings.template.as_ref(), faults).or_else(|| picture_in(roles.face)),
             back: setting(settings.back.as_ref(), faults).or_else(|| picture_in(roles.back)),
             picture_bleed: format.picture_bleed,
+            formatted: formatted.map(|row| (row.number, std::mem::take(&mut row.formatted))).collect(),
+            bleed_of_card: None,
             heading_keys: headings.iter().map(|heading| heading_key(heading)).collect(),
             scope_headings: scope_headings(&headings, &roles),
             role_headings: role_headings(&roles, &headings),
@@ -126,7 +130,7 @@ impl Game {
         }
         let mut total: u64 = self.cards.iter().map(|card| u64::from(card.copies)).sum();
         self.cards.reserve(rows.len());
-        for Row { number, cells, numbers } in rows {
+        for Row { number, cells, numbers, .. } in rows {
             let name = roles.title.map(|column| cells[column].clone()).unwrap_or_default();
             let mut card = Card { id: String::new(), name, copies: 0, table, row: number, cells, numbers };
             let copies = roles.keys.copies.map_or(Ok(1), |column| parse_copies(&card.stored(column)));

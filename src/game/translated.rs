@@ -132,11 +132,11 @@ struct Facts {
 impl Facts {
     fn of(game: &Game, text: &str) -> Self {
         let (mut facts, mut words) = (Self::default(), String::new());
-        for inline in markup::parse(&[Piece::Value(text.to_owned())], &game.replace) {
+        for inline in markup::parse_with_tags(vec![Piece::Value(text.to_owned())], &game.replace) {
             match inline {
                 Inline::Text { text, .. } => words.extend(text.nfkc().map(western_digit)),
                 Inline::Break => words += "\n;",
-                Inline::Icon(name) => {
+                Inline::Icon(name, _) => {
                     let (icon, before) = (format!("{{{}}}", name.to_lowercase()), numbers(&words));
                     let amount = before.last().filter(|_| words.trim_end().ends_with(|c: char| c.is_ascii_digit()));
                     facts.amounts.extend(amount.map(|amount| format!("{amount} {icon}")));

@@ -5,11 +5,16 @@ use super::flow::{Line, hugging};
 use super::job::Job;
 use super::page::{Page, padded};
 use super::placed::Placed;
+use super::text::Outlines;
 use crate::scene::{Affine, Group, Item, LayerBox, Rect};
 
 pub struct Drawing<'a> {
     pub job: &'a Job<'a>,
     pub boxes: Vec<LayerBox>,
+    /// Of every layer, if any text flows round one.
+    outlines: Outlines,
+    /// It only gathers the outlines.
+    is_survey: bool,
 }
 
 /// The elements of a group or a card, each in its own box.
@@ -23,7 +28,26 @@ pub fn freely_placed<'a, 'b>(elements: &'b [Element<'a>], page: &Page, within: R
     elements.iter().map(locate).collect()
 }
 
-impl Drawing<'_> {
+fn any_flows(elements: &[Element]) -> bool {
+    elements.iter().any(|element| match &element.content {
+        Content::Text(text) => text.flows(),
+        Content::Group(layers, _) => any_flows(layers),
+        _ => false,
+    })
+}
+
+impl<'a> Drawing<'a> {
+    /// Text may flow round a layer that is drawn after it, so such a card is gone through once beforehand.
+    pub fn new(job: &'a Job<'a>, elements: &[Element], page: &Page) -> Self {
+        let mut survey = Self { job, boxes: Vec::new(), outlines: Vec::new(), is_survey: true };
+        if any_flows(elements) {
+            for (element, frame) in freely_placed(elements, page, page.trim) {
+                survey.draw(element, page, frame, &mut Vec::new());
+            }
+        }
+        Self { boxes: Vec::new(), is_survey: false, ..survey }
+    }
+
     pub fn draw(&mut self, element: &Element, page: &Page, frame: Rect, items: &mut Vec<Item>) {
         let effects = &element.effects;
         let frame = element.offset.map_or(frame, |offset| offset.added_to(frame));
@@ -32,6 +56,11 @@ impl Drawing<'_> {
         self.boxes.push(LayerBox { label: element.label.clone(), bounds: page.on_card(frame) });
         let (first, known_faults, given) = (items.len(), self.job.fault_count(), frame);
         let frame = self.draw_content(element, page, frame, items);
+        if self.is_survey {
+            return self
+                .outlines
+                .extend(element.taken(page, frame).map(|it| (element.label.clone(), page.to_card() * it)));
+        }
         if let Some(placed) = &self.job.placed {
             let has_warning = self.job.fault_count() > known_faults;
             Placed::note(&mut placed.borrow_mut(), element, page, [given, frame], &items[first..], has_warning);
@@ -81,8 +110,8 @@ impl Drawing<'_> {
         };
         items.extend(element.fill(page, frame));
         match &element.content {
-            Content::Image(Some(image)) => image.draw(self.job, page, frame, items),
-            Content::Text(text) => text.draw(self.job, page, inner, items),
+            Content::Image(Some(image)) if !self.is_survey => image.draw(self.job, page, frame, items),
+            Content::Text(text) if !self.is_survey => text.draw(self.job, page, inner, &self.outlines, items),
             _ => placed.iter().for_each(|(element, frame)| self.draw(element, page, *frame, items)),
         }
         frame

@@ -33,6 +33,12 @@ enum Art {
     Missing(String),
 }
 
+impl Art {
+    fn into_pixel_art(self) -> Self {
+        if let Self::Ready(picture) = &self { Self::Ready(picture.as_pixel_art()) } else { self }
+    }
+}
+
 impl<'a> ImageContent<'a> {
     /// `None` if there is nothing to draw.
     pub fn new(keys: &Lookup<'a>) -> Option<Self> {
@@ -47,7 +53,7 @@ impl<'a> ImageContent<'a> {
             }
         };
         Some(Self {
-            art,
+            art: if keys.get(|k| &k.smooth) == Some(false) { art.into_pixel_art() } else { art },
             origin,
             fit: keys.get(|k| &k.fit).unwrap_or(usual_fit),
             focus: keys.get(|k| &k.focus).unwrap_or([Length::share(0.5); 2]),
@@ -116,10 +122,13 @@ impl<'a> ImageContent<'a> {
             return;
         }
         let dpi = (picture.width / whole.width()).min(picture.height / whole.height()) * INCH / page.scale;
-        if !picture.is_vector() && dpi.round() < LEAST_DPI {
+        if !picture.is_vector() && !picture.is_pixel_art() && dpi.round() < LEAST_DPI {
             let message = format!("{} is {dpi:.0} dpi as placed, under {LEAST_DPI}", picture.location);
             let needed = [picture.width, picture.height].map(|pixels| (pixels * LEAST_DPI / dpi).ceil());
-            let hint = format!("it will look soft; use a picture of at least {} × {} pixels", needed[0], needed[1]);
+            let hint = format!(
+                "it will look soft; use a picture of at least {} × {} pixels or, for pixel art, smooth = false",
+                needed[0], needed[1]
+            );
             job.report(Diagnostic::warning(message).hint(hint), self.origin);
         }
         items.push(Item::Image(Image {

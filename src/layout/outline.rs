@@ -36,6 +36,15 @@ impl Element<'_> {
         }
     }
 
+    /// The shape that text flows round. A layer that shows nothing takes no room.
+    pub fn taken(&self, page: &Page, frame: Rect) -> Option<BezPath> {
+        match &self.content {
+            Content::Image(None) => None,
+            Content::Text(text) if text.is_empty() && self.panel.fill.is_none() => None,
+            _ => Some(self.clip(page, frame).unwrap_or_else(|| self.outline(frame, frame))),
+        }
+    }
+
     /// `square` stands for the box if its corners are not rounded.
     fn outline(&self, frame: Rect, square: Rect) -> BezPath {
         match (&self.content, &self.effects.clip) {

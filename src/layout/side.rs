@@ -109,7 +109,16 @@ impl<'a> LayoutContext<'a> {
         let Ok(Some(design)) = design.map_err(placed) else { return blank() };
         let job = Job::new(self.game, card, &design, &self.pictures);
         let scene = if is_picture {
-            let picture = ImageContent::finished(&job, name, origin, table.picture_bleed);
+            let picture = ImageContent::finished(
+                &job,
+                name,
+                origin,
+                job.keep(
+                    self.game.picture_bleed(card, &scope, side == Side::Back && origin.column.is_none()),
+                    table.bleed_span(),
+                )
+                .unwrap_or(0.0),
+            );
             picture
                 .map_or_else(blank, |picture| Scene::new(table.size, picture.fill_card(&job, table.size), Vec::new()))
         } else {
@@ -127,7 +136,7 @@ pub(super) fn templated<'a>(job: &'a Job<'a>, scope: Scope, size: Size) -> Scene
         template.drawn_for.as_ref().and_then(|size| job.keep(size.value.evaluate(&scope), Some(&size.span)));
     let page = Page::new(size, drawn_for.map(|size| *size.value));
     let elements = elements(job, &template.layers, &scope, None);
-    let (mut drawing, mut items) = (Drawing { job, boxes: Vec::new() }, Vec::new());
+    let (mut drawing, mut items) = (Drawing::new(job, &elements, &page), Vec::new());
     let mut effort = Effort::new(size, page.scale);
     for (element, frame) in freely_placed(&elements, &page, page.trim) {
         let first = items.len();

@@ -1,29 +1,41 @@
-//! The little markup of cells and templates: bold, italic, icons and line breaks.
+//! The little markup of cells and templates: bold, italic and other tags, icons and line breaks.
 
+pub mod formatted;
+mod keywords;
+mod punctuation;
 mod shorthand;
+mod tags;
 
 use std::borrow::Cow;
 
 use crate::expr::{Piece, is_icon_name};
+pub use keywords::{Keyword, style_keywords};
+pub use punctuation::set_punctuation;
 use shorthand::expand;
 pub use shorthand::{CutWord, Shorthand, cut_word};
+use tags::{Emphasis, KINDS, Open, Tag};
+pub use tags::{Height, Look, join_colors};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Inline {
     Text {
         text: String,
-        bold: bool,
-        italic: bool,
+        look: Look,
     },
     /// `{name}`, without its braces.
-    Icon(String),
+    Icon(String, Look),
     Break,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Emphasis {
-    Bold,
-    Italic,
+impl Inline {
+    /// An icon is one character that is no letter.
+    pub fn text(&self) -> &str {
+        match self {
+            Self::Text { text, .. } => text,
+            Self::Icon(..) => "\u{fffc}",
+            Self::Break => "\n",
+        }
+    }
 }
 
 enum Token<'a> {
@@ -39,13 +51,24 @@ enum Token<'a> {
     /// `<b>` or `</i>`, which prints as typed unless it is paired.
     Tag {
         typed: &'a str,
-        emphasis: Emphasis,
-        opens: bool,
+        tag: Tag,
         is_paired: bool,
     },
+    /// Where a workbook's cell changes its font.
+    Font(Look),
 }
 
+/// Of the tags, this reads only `<b>` and `<i>`.
 pub fn parse(pieces: &[Piece], replace: &[Shorthand]) -> Vec<Inline> {
+    read(pieces, replace, false)
+}
+
+pub fn parse_with_tags(mut pieces: Vec<Piece>, replace: &[Shorthand]) -> Vec<Inline> {
+    join_colors(&mut pieces);
+    read(&pieces, replace, true)
+}
+
+fn read(pieces: &[Piece], replace: &[Shorthand], all_tags: bool) -> Vec<Inline> {
     let texts: Vec<Cow<str>> =
         pieces.iter().map(|(Piece::Literal(text) | Piece::Value(text))| expand(text, replace)).collect();
     let mut tokens = Vec::new();
@@ -55,9 +78,15 @@ pub fn parse(pieces: &[Piece], replace: &[Shorthand]) -> Vec<Inline> {
             // To the template's own marks a value is a word, even an empty one.
             Piece::Literal(_) => {
                 let word_if = |is_there: bool| if is_there { VALUE } else { ' ' };
-                scan(text, [word_if(index > 0), word_if(index + 1 < pieces.len())], &mut template, &mut tokens);
+                scan(
+                    text,
+                    [word_if(index > 0), word_if(index + 1 < pieces.len())],
+                    all_tags,
+                    &mut template,
+                    &mut tokens,
+                );
             }
-            Piece::Value(_) => scan(text, [' ', ' '], &mut Openers::default(), &mut tokens),
+            Piece::Value(_) => scan(text, [' ', ' '], all_tags, &mut Openers::default(), &mut tokens),
         }
     }
     style(&tokens)
@@ -76,12 +105,12 @@ fn icon_at(text: &str) -> Option<&str> {
 #[derive(Default)]
 struct Openers {
     stars: Vec<usize>,
-    /// For bold, then italic.
-    tags: [Vec<usize>; 2],
+    /// For each emphasis.
+    tags: [Vec<usize>; KINDS],
 }
 
 /// `around` is the characters before and after `text`.
-fn scan<'a>(text: &'a str, around: [char; 2], openers: &mut Openers, tokens: &mut Vec<Token<'a>>) {
+fn scan<'a>(text: &'a str, around: [char; 2], all_tags: bool, openers: &mut Openers, tokens: &mut Vec<Token<'a>>) {
     let mut at = 0;
     while at < text.len() {
         let rest = &text[at..];
@@ -91,7 +120,7 @@ fn scan<'a>(text: &'a str, around: [char; 2], openers: &mut Openers, tokens: &mu
             let after = rest[stars..].chars().next().unwrap_or(around[1]);
             (stars, pair_stars(stars, [before, after], &mut openers.stars, tokens))
         } else {
-            token_at(rest, before)
+            token_at(rest, before, all_tags)
         };
         tokens.push(token);
         pair_tag(openers, tokens);
@@ -99,7 +128,7 @@ fn scan<'a>(text: &'a str, around: [char; 2], openers: &mut Openers, tokens: &mu
     }
 }
 
-fn token_at(text: &str, before: char) -> (usize, Token<'_>) {
+fn token_at(text: &str, before: char, all_tags: bool) -> (usize, Token<'_>) {
     let starts = |mark: &&str| text.get(..mark.len()).is_some_and(|start| start.eq_ignore_ascii_case(mark));
     if !text.starts_with(is_special) {
         let length = text.find(is_special).unwrap_or(text.len());
@@ -110,9 +139,10 @@ fn token_at(text: &str, before: char) -> (usize, Token<'_>) {
         (mark.len(), Token::Break)
     } else if let Some(mark) = ["<br>", "<br/>", "<br />"].into_iter().find(starts) {
         (mark.len(), Token::Break)
-    } else if let Some(mark) = ["<b>", "</b>", "<i>", "</i>"].into_iter().find(starts) {
-        let emphasis = if mark.contains('b') { Emphasis::Bold } else { Emphasis::Italic };
-        (mark.len(), Token::Tag { typed: &text[..mark.len()], emphasis, opens: mark.len() == 3, is_paired: false })
+    } else if let Some((length, tag)) = Tag::at(text, all_tags) {
+        (length, Token::Tag { typed: &text[..length], tag, is_paired: false })
+    } else if let Some(mark) = text.chars().next().filter(|c| formatted::is_mark(*c)) {
+        (mark.len_utf8(), Token::Font(formatted::look_of(mark)))
     } else if text.starts_with("\\*") || text.starts_with("\\{") {
         (2, Token::Text(&text[1..2]))
     } else if let Some(name) = icon_at(text).filter(|name| before != '{' || !text[name.len() + 2..].starts_with('}')) {
@@ -123,12 +153,12 @@ fn token_at(text: &str, before: char) -> (usize, Token<'_>) {
 }
 
 fn is_special(character: char) -> bool {
-    matches!(character, '*' | '<' | '{' | '\\' | '%' | '\n' | '\r' | '\u{2028}')
+    matches!(character, '*' | '<' | '{' | '\\' | '%' | '\n' | '\r' | '\u{2028}') || formatted::is_mark(character)
 }
 
 /// Pairs the last token, if it is a tag.
 fn pair_tag(openers: &mut Openers, tokens: &mut [Token]) {
-    let Some(&Token::Tag { emphasis, opens, .. }) = tokens.last() else { return };
+    let Some(&Token::Tag { tag: Tag { emphasis, opens, .. }, .. }) = tokens.last() else { return };
     let (waiting, last) = (&mut openers.tags[emphasis as usize], tokens.len() - 1);
     if opens {
         waiting.push(last);
@@ -178,30 +208,32 @@ fn pair_stars<'a>(
 
 fn style(tokens: &[Token]) -> Vec<Inline> {
     let mut inlines = Vec::new();
-    let mut depth = [0_usize; 2];
+    let (mut open, mut font) = (Open::default(), Look::default());
+    let star = |emphasis: &Emphasis, opens| Tag { emphasis: *emphasis, opens, color: None };
     for token in tokens {
         match token {
-            Token::Text(text) | Token::Tag { typed: text, is_paired: false, .. } => write(&mut inlines, text, depth),
-            Token::Icon(name) => inlines.push(Inline::Icon((*name).to_owned())),
+            Token::Text(text) | Token::Tag { typed: text, is_paired: false, .. } => {
+                write(&mut inlines, text, open.look().and(font));
+            }
+            Token::Icon(name) => inlines.push(Inline::Icon((*name).to_owned(), open.look())),
             Token::Break => inlines.push(Inline::Break),
-            Token::Tag { emphasis, opens: true, .. } => depth[*emphasis as usize] += 1,
-            Token::Tag { emphasis, .. } => depth[*emphasis as usize] -= 1,
+            Token::Font(look) => font = *look,
+            Token::Tag { tag, .. } => open.apply(*tag),
             Token::Stars { left, closed, opened } => {
-                closed.iter().for_each(|emphasis| depth[*emphasis as usize] -= 1);
-                write(&mut inlines, &"*".repeat(*left), depth);
-                opened.iter().for_each(|emphasis| depth[*emphasis as usize] += 1);
+                closed.iter().for_each(|emphasis| open.apply(star(emphasis, false)));
+                write(&mut inlines, &"*".repeat(*left), open.look().and(font));
+                opened.iter().for_each(|emphasis| open.apply(star(emphasis, true)));
             }
         }
     }
     inlines
 }
 
-fn write(inlines: &mut Vec<Inline>, more: &str, depth: [usize; 2]) {
-    let style = depth.map(|depth| depth > 0);
+fn write(inlines: &mut Vec<Inline>, more: &str, look: Look) {
     match inlines.last_mut() {
         _ if more.is_empty() => {}
-        Some(Inline::Text { text, bold, italic }) if [*bold, *italic] == style => text.push_str(more),
-        _ => inlines.push(Inline::Text { text: more.to_owned(), bold: style[0], italic: style[1] }),
+        Some(Inline::Text { text, look: last }) if *last == look => text.push_str(more),
+        _ => inlines.push(Inline::Text { text: more.to_owned(), look }),
     }
 }
 
@@ -216,11 +248,11 @@ mod tests {
             whole_word: None,
         });
         let show = |inline| match inline {
-            Inline::Text { text, bold: false, italic: false } => text,
-            Inline::Text { text, bold, italic } => {
+            Inline::Text { text, look: Look { bold: false, italic: false, .. } } => text,
+            Inline::Text { text, look: Look { bold, italic, .. } } => {
                 format!("[{}{}:{text}]", if bold { "B" } else { "" }, if italic { "I" } else { "" })
             }
-            Inline::Icon(name) => format!("[icon {name}]"),
+            Inline::Icon(name, _) => format!("[icon {name}]"),
             Inline::Break => "¶".to_owned(),
         };
         parse(pieces, &replace).into_iter().map(show).collect()

@@ -64,7 +64,7 @@ fn find<'a>(text: &str, replace: &'a [Shorthand]) -> Vec<(Range<usize>, &'a Shor
 }
 
 /// Whether byte `at` lies between two letters or two digits. `2ATK` is a number and a word.
-fn is_in_word(text: &str, at: usize) -> bool {
+pub(super) fn is_in_word(text: &str, at: usize) -> bool {
     let (before, after) = text.split_at(at);
     let (Some(last), Some(next)) = (before.chars().next_back(), after.chars().next()) else { return false };
     let follows_a_line_break = before.ends_with("\\n") || before.ends_with("%n");

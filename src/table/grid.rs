@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::{Fallible, Numbers};
 use crate::diagnostic::Diagnostic;
 use crate::files::MB;
+use crate::markup::formatted::{self, Formatted};
 
 pub const LARGEST_TABLE: u64 = 100 * MB;
 pub const MOST_CARDS: usize = 100_000;
@@ -49,15 +50,17 @@ pub enum Kind {
 /// A workbook's cell.
 #[derive(Default)]
 pub struct Cell<'a> {
-    /// As the sheet shows it.
+    /// As the sheet shows it, with a [mark](formatted::mark) where its font changes.
     pub text: Cow<'a, str>,
     /// The number that it stores, if the text is not simply that number.
     pub number: Option<f64>,
+    /// The mark of its own font, if it has one.
+    pub font: Option<char>,
 }
 
 impl<'a, T: Into<Cow<'a, str>>> From<T> for Cell<'a> {
     fn from(text: T) -> Self {
-        Self { text: text.into(), number: None }
+        Self { text: text.into(), number: None, font: None }
     }
 }
 
@@ -67,11 +70,12 @@ pub struct RawRow {
     /// Trimmed.
     pub cells: Vec<String>,
     pub numbers: Numbers,
+    pub formatted: Formatted,
 }
 
 impl RawRow {
     pub fn new(number: usize, cells: Vec<String>) -> Self {
-        Self { number, cells, numbers: Numbers::new() }
+        Self { number, cells, ..Self::default() }
     }
 
     pub fn put(&mut self, column: usize, cell: &Cell, budget: &mut Budget) -> Fallible<()> {
@@ -79,7 +83,14 @@ impl RawRow {
             budget.spend(usize::from(trim(&cell.text).is_empty()), 0)?;
             self.numbers.insert(column, number);
         }
-        budget.place(&mut self.cells, column, &cell.text)
+        let plain = formatted::mark(false, false);
+        let font = cell.font.unwrap_or(plain);
+        if font == plain && (cell.text.is_ascii() || !cell.text.contains(formatted::is_mark)) {
+            return budget.place(&mut self.cells, column, &cell.text);
+        }
+        budget.place(&mut self.cells, column, &cell.text.replace(formatted::is_mark, ""))?;
+        let Some(marked) = formatted::tidied(&cell.text, font, self.cell(column)) else { return Ok(()) };
+        budget.spend(0, marked.len()).map(|()| _ = self.formatted.insert(column, marked))
     }
 
     pub fn cell(&self, column: usize) -> &str {

@@ -35,10 +35,12 @@ pub fn fill_down(rows: &mut [Row], merges: &[Merge], columns: &[usize], keys: &K
         let top = rows.binary_search_by_key(&merge.first_row, |row| row.number).ok();
         let Some((column, top)) = column.zip(top) else { continue };
         let (source, number) = (rows[top].cells.clone(), rows[top].numbers.get(&column).copied());
+        let formatted = rows[top].formatted.get(&column).cloned();
         for row in rows[top + 1..].iter_mut().take_while(|row| row.number <= merge.last_row) {
             budget.spend(1, source[column].len())?;
             if keys.is_named(row) || keys.copies != Some(column) {
                 Arc::make_mut(&mut row.cells)[column].clone_from(&source[column]);
+                row.formatted.extend(formatted.clone().map(|marked| (column, marked)));
                 row.numbers.remove(&column);
                 row.numbers.extend(number.map(|number| (column, number)));
             }

@@ -27,6 +27,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
 use crate::files::Location;
+use crate::markup::formatted::Formatted;
 use grid::{Budget, Worksheet};
 
 pub use grid::{LARGEST_TABLE, MOST_CARDS};
@@ -62,6 +63,7 @@ pub struct Row {
     /// One for each heading, without the spaces round it.
     pub cells: Arc<[String]>,
     pub numbers: Numbers,
+    pub formatted: Formatted,
 }
 
 /// By column, the numbers that a workbook stores and shows otherwise: 3000 as `3,000`, or 0 as nothing.

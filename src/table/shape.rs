@@ -17,7 +17,9 @@ pub fn into_table(mut sheet: Worksheet, mut findings: Findings) -> Result<Table>
     let narrowed = |mut row: RawRow| {
         let cells = columns.iter().map(|&column| row.cells.get_mut(column).map(std::mem::take).unwrap_or_default());
         let numbers = row.numbers.iter().filter_map(|(column, &it)| Some((columns.binary_search(column).ok()?, it)));
-        Row { number: row.number, cells: cells.collect(), numbers: numbers.collect() }
+        let formatted =
+            row.formatted.into_iter().filter_map(|(column, it)| Some((columns.binary_search(&column).ok()?, it)));
+        Row { number: row.number, cells: cells.collect(), numbers: numbers.collect(), formatted: formatted.collect() }
     };
     let mut rows: Vec<Row> = sheet.rows.into_iter().map(narrowed).collect();
     let own = own_columns(&columns, &rows);

@@ -87,7 +87,7 @@ const WORDS: [(Meaning, &str); 15] = [
         Meaning::Private,
         "notes note comment comments designnotes designernotes todo done version # no nr num number nummer numéro \
          index cardnumber card# cardno total sum url link layout template artist illustrator credit credits source \
-         kommentar notizen commentaire uwagi",
+         picturebleed kommentar notizen commentaire uwagi",
     ),
 ];
 

@@ -3,6 +3,7 @@
 use harfrust::Feature;
 
 use super::formula::Written;
+use super::keywords::Keywords;
 use super::paints::Fill;
 use super::property::{FromNode, Property};
 use super::values::{
@@ -12,6 +13,7 @@ use super::values::{
 use crate::diagnostic::Diagnostic;
 use crate::document::Node;
 use crate::expr::{Expression, Interpolation};
+use crate::markup::Look;
 use crate::scene::{BezPath, Color, Shadow};
 use crate::units::Length;
 
@@ -98,6 +100,7 @@ keys! {
     fit "fit": Property<Fit>, IMAGE, "How the picture fills its box";
     focus "focus": Property<[Length; 2]>, IMAGE, "The point to keep in view";
     tint "tint": Property<Color>, IMAGE, "A colour that replaces the picture's own";
+    smooth "smooth": Property<bool>, IMAGE | WORDS, "false keeps the pixels of pixel art square";
     src_bleed "src-bleed": Property<Extent>, IMAGE, "How much bleed the file has on each side";
 
     text "text": Interpolation, WORDS, "The words, with markup";
@@ -118,6 +121,17 @@ keys! {
     outline_width "outline-width": Property<Extent>, WORDS, "How far the outline stands out";
     paragraph_spacing "paragraph-spacing": Property<Points>, WORDS, "Room after each line break and paragraph";
     icon_size "icon-size": Property<Number<0, 10>>, WORDS, "Height of inline icons as a multiple of the size";
+    fine_type "fine-type": Property<bool>, WORDS, "Switches on tags, lists, smart-quotes, hyphenate, cell-format and keywords";
+    tags "tags": Property<bool>, WORDS, "Reads <u>, <s>, <sc>, <sub>, <sup> and <color=…> in the text";
+    lists "lists": Property<bool>, WORDS, "Lines that begin with a bullet or a number get a hanging indent";
+    smart_quotes "smart-quotes": Property<bool>, WORDS, "Curly quotes and true dashes, as the language has them";
+    hyphenate "hyphenate": Property<bool>, WORDS, "Divides long words at the end of a line";
+    cell_format "cell-format": Property<bool>, WORDS, "Keeps the bold and italic of a workbook's cell";
+    keywords "keywords": Property<Keywords>, WORDS, "true or false for the game's keywords; or more, as a list or with their looks";
+    keyword_style "keyword-style": Property<Look>, WORDS, "The look of every keyword; \"bold\" by default";
+    flow_around "flow-around": Property<Vec<String>>, TEXT, "The ids of the layers that the text keeps clear of";
+    flow_inside "flow-inside": Property<Vec<String>>, TEXT, "The id of a layer whose shape the text stays inside";
+    flow_gap "flow-gap": Property<Extent>, TEXT, "Room between the text and those layers; 1mm by default";
     space_before "space-before": Property<Points>, PARAGRAPH, "Room above the paragraph, unless it is the first";
     padding "padding": Property<Four>, TEXT | GROUP, "One, two or four lengths, clockwise from the top";
 

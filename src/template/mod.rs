@@ -4,6 +4,7 @@ mod extend;
 mod find;
 mod formula;
 mod keys;
+mod keywords;
 mod layer;
 mod named;
 mod names;
@@ -21,6 +22,7 @@ pub use find::SearchPath;
 #[allow(dead_code, unused_imports, reason = "the editor is on its way")]
 pub use formula::{Formula, Plain, Written};
 pub use keys::{Keys, Slot};
+pub use keywords::Keywords;
 pub use layer::Layer;
 pub use named::NamedValue;
 #[allow(dead_code, unused_imports, reason = "the editor is on its way")]

@@ -1,28 +1,40 @@
 //! The BBCode of names and tooltips.
 
 use crate::expr::Piece;
-use crate::markup::{self, Inline};
+use crate::markup::{self, Height, Inline, Look};
 
 /// BBCode has no escape, but any character after the `[` keeps a tag from being read.
 const DEFUSER: char = '\u{200b}';
 
-/// A tooltip: bold and italic become tags, and whatever only looks like a tag stays text.
+/// A tooltip: looks become tags, and whatever only looks like a tag stays text.
 pub fn styled(inlines: &[Inline]) -> String {
     let mut written = String::new();
-    let style = |inline: &Inline| match inline {
-        Inline::Text { bold, italic, .. } => (*bold, *italic),
-        _ => (false, false),
+    let look = |inline: &Inline| match inline {
+        Inline::Text { look, .. } => Look { is_keyword: false, ..*look },
+        _ => Look::default(),
     };
-    for run in inlines.chunk_by(|a, b| style(a) == style(b)) {
-        let (open, close) = match style(&run[0]) {
-            (true, true) => ("[b][i]", "[/i][/b]"),
-            (true, false) => ("[b]", "[/b]"),
-            (false, true) => ("[i]", "[/i]"),
-            (false, false) => ("", ""),
+    for run in inlines.chunk_by(|a, b| look(a) == look(b)) {
+        let Look { bold, italic, underline, strike, small_caps, height, color, .. } = look(&run[0]);
+        let (low, high) = (height == Height::Subscript, height == Height::Superscript);
+        let tags = [(bold, "b"), (italic, "i"), (underline, "u"), (strike, "s"), (low, "sub"), (high, "sup")];
+        let mut text = defused(&if small_caps { plain(run).to_uppercase() } else { plain(run) });
+        for (_, tag) in tags.iter().rev().filter(|(is_on, _)| *is_on) {
+            text = format!("[{tag}]{text}[/{tag}]");
+        }
+        written += &match color.map(lightened) {
+            Some([red, green, blue]) => format!("[{red:02X}{green:02X}{blue:02X}]{text}[-]"),
+            None => text,
         };
-        written.extend([open, &defused(&plain(run)), close]);
     }
     written.trim().to_owned()
+}
+
+/// Tooltips are dark, and cards' colours are chosen for pale paper.
+fn lightened([red, green, blue, _]: [u8; 4]) -> [u8; 3] {
+    const LEAST: f32 = 160.0;
+    let brightness = 0.3 * f32::from(red) + 0.59 * f32::from(green) + 0.11 * f32::from(blue);
+    let white = if brightness < LEAST { (LEAST - brightness) / (255.0 - brightness) } else { 0.0 };
+    [red, green, blue].map(|channel| channel + (f32::from(255 - channel) * white) as u8)
 }
 
 /// The words alone, with an icon as its name in brackets.
@@ -31,7 +43,7 @@ pub fn plain(inlines: &[Inline]) -> String {
     for inline in inlines {
         match inline {
             Inline::Text { text, .. } => written.push_str(text),
-            Inline::Icon(name) => written.extend(["(", name, ")"]),
+            Inline::Icon(name, _) => written.extend(["(", name, ")"]),
             Inline::Break => written.push('\n'),
         }
     }
@@ -74,8 +86,9 @@ pub fn as_markup(bbcode: &str) -> String {
 
 /// `text` as a cell in which stars and braces are not markup.
 pub fn escaped(text: &str) -> String {
-    let is_markup =
-        |inline: &Inline| !matches!(inline, Inline::Break | Inline::Text { bold: false, italic: false, .. });
+    let is_markup = |inline: &Inline| {
+        !matches!(inline, Inline::Break | Inline::Text { look: Look { bold: false, italic: false, .. }, .. })
+    };
     let has_markup = markup::parse(&[Piece::Value(text.to_owned())], &[]).iter().any(is_markup);
     if has_markup { text.replace('*', "\\*").replace('{', "\\{") } else { text.to_owned() }
 }
@@ -118,8 +131,9 @@ mod tests {
 
     #[test]
     fn a_tag_split_between_values_is_defused_too() {
-        let text = |text: &str, bold| Inline::Text { text: text.into(), bold, italic: false };
-        let inlines = [text("Pay", true), text(" [", false), text("10]", false), Inline::Icon("coin".into())];
+        let text = |text: &str, bold| Inline::Text { text: text.into(), look: Look { bold, ..Look::default() } };
+        let inlines =
+            [text("Pay", true), text(" [", false), text("10]", false), Inline::Icon("coin".into(), Look::default())];
         assert_eq!(styled(&inlines), "[b]Pay[/b] [\u{200b}10](coin)");
     }
 }

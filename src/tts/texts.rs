@@ -5,9 +5,9 @@ use rayon::prelude::*;
 use super::bbcode;
 use super::tabletop::Plan;
 use crate::diagnostic::{Diagnostics, Result};
-use crate::expr::Piece;
+use crate::expr::{Piece, Traced};
 use crate::game::{Game, Setting};
-use crate::markup::{self, Inline};
+use crate::markup::{self, Inline, Look};
 
 /// A cell under one of these headings goes to the game as typed, BBCode and all, in place of what `[tts]` gives.
 pub const VERBATIM_COLUMNS: [&str; 3] = ["verbatim name", "verbatim tooltip", "verbatim tags"];
@@ -57,9 +57,21 @@ impl CardText {
                 .text
                 .pieces(shown.as_ref().unwrap_or(&scope))
                 .map_err(|fault| game.explain(card, fault, setting.span.as_ref()));
-            faults.keep(pieces).map(|traced| traced.value).unwrap_or_default()
+            let Some(Traced { mut value, columns }) = faults.keep(pieces) else { return Vec::new() };
+            if let Some(formatted) =
+                game.formatted(card).filter(|_| is_shown && game.switched_on.cell_format.get().is_some())
+            {
+                markup::formatted::restore(&mut value, &columns, formatted, false);
+            }
+            value
         };
-        let marked_up = |pieces: Vec<Piece>| markup::parse(&pieces, &game.replace);
+        let marked_up = |pieces: Vec<Piece>| match game.switched_on.tags.get() {
+            Some(()) => markup::parse_with_tags(pieces, &game.replace),
+            None => markup::parse(&pieces, &game.replace),
+        };
+        let keywords: Vec<_> =
+            game.keywords.iter().map(|(word, look)| (word.clone(), Look { bold: true, ..*look })).collect();
+        let tooltip = |pieces| bbcode::styled(&markup::style_keywords(marked_up(pieces), &keywords));
         let name = game
             .tts
             .name
@@ -67,7 +79,7 @@ impl CardText {
             .map_or_else(|| vec![Piece::Value(game.shown_name(card).into())], |name| pieces(name, true));
         let mut text = Self {
             name: one_line(&marked_up(name)),
-            description: game.tts.description.as_ref().map(|setting| bbcode::styled(&marked_up(pieces(setting, true)))),
+            description: game.tts.description.as_ref().map(|setting| tooltip(pieces(setting, true))),
             // Scripts read these two, often as JSON, so they have no markup and are not translated.
             gm_notes: game.tts.gm_notes.as_ref().map(|setting| as_typed(&pieces(setting, false))),
             tags: tags(game.tts.tags.iter().map(|setting| as_typed(&pieces(setting, false)))),

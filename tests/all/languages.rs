@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::poppler::Pdf;
-use crate::support::Sandbox;
+use crate::support::{Sandbox, project};
 use crate::tts::objects;
 
 const CARDS: &str = "Name (de),Name,Type,Text,text_de\n\
@@ -154,4 +154,20 @@ fn an_unknown_language_is_refused_with_its_place_and_its_mend() {
     sandbox.run("list game/cards.csv --language de").exits(2).says(&["languages = [\"en\", \"de\"]"]);
     sandbox.edit("game/game.toml", "'de']", "'Deutsch']");
     sandbox.run("build game").exits(2).says(&["game.toml:5", "not the code of a language", "write \"de\""]);
+}
+
+#[test]
+fn turkish_capitals_keep_their_dots() {
+    let sandbox = game("Name,Name TR\nFox,Tilki ılık\n", "{{ name }}\"\ncase = \"upper", "");
+    assert_eq!(printed(sandbox.edit("game/game.toml", "'de'", "'tr'"), "--language tr"), "TİLKİ ILIK");
+}
+
+#[test]
+fn a_mark_and_a_save_in_two_languages_of_the_first_format_are_read() {
+    let sandbox = Sandbox::new();
+    sandbox.copy(&project("tests/data/format-1/languages"), "game");
+    assert_eq!(sandbox.run("diff game --since v1 --language all --json").ok().stdout, "");
+    sandbox.edit("game/cards.csv", "Draw", "Take").run(BUILD).ok().says(&["translation is stale"]);
+    sandbox.edit("game/cards.csv", "Ziehe", "Nimm").run("tts update game/save.json game").ok();
+    assert!(sandbox.read("game/save.json").contains("Nimm"));
 }

@@ -3,6 +3,7 @@
 mod architecture;
 mod color_profiles;
 mod diff;
+mod fine_type;
 mod first_deck;
 mod games;
 mod help;

@@ -11,23 +11,23 @@ const BUILD: &str = "build game --only cards";
 const LATO: &str = "/usr/share/fonts/truetype/lato";
 
 /// A game whose cards show their `text` cell in one layer, which has these keys too.
-fn text_game(table: &str, keys: &str) -> Sandbox {
+pub fn text_game(table: &str, keys: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     let layer = format!("[[layer]]\ntype = 'text'\ntext = '{{{{ text }}}}'\npadding = '4mm'\n{keys}\n");
     sandbox.small_game(table, &layer).edit("game/game.toml", "12mm x 16mm", "50mm x 30mm");
     sandbox
 }
 
-fn card(sandbox: &Sandbox, id: &str) -> RgbImage {
+pub fn card(sandbox: &Sandbox, id: &str) -> RgbImage {
     sandbox.picture(&format!("output/small/cards/{id}.png"))
 }
 
-fn printed(sandbox: &Sandbox, flags: &str) -> Pdf {
+pub fn printed(sandbox: &Sandbox, flags: &str) -> Pdf {
     let run = sandbox.run(&format!("print game --layout fronts --no-footer --marks none --json {flags}")).ok();
     Pdf::open(sandbox.path(run.json_lines()[0]["path"].as_str().unwrap()))
 }
 
-fn words(pdf: &Pdf) -> Vec<String> {
+pub fn words(pdf: &Pdf) -> Vec<String> {
     pdf.says("pdftotext", "-raw", "-").split_whitespace().map(str::to_owned).collect()
 }
 

@@ -70,7 +70,7 @@ impl Svg {
         let Parsed { content: tree, hash, bytes, warnings } = self.parse(location, text)?;
         let (width, height) = (tree.size().width().into(), tree.size().height().into());
         self.kept = (bytes <= largest_kept).then(|| Arc::new(tree));
-        Ok(Picture { location: location.clone(), hash, width, height, warnings, svg: Some(self) })
+        Ok(Picture { location: location.clone(), hash, width, height, warnings, svg: Some(self), smooth: None })
     }
 
     pub fn tree(&self, picture: &Picture) -> Result<Arc<Tree>, Diagnostic> {

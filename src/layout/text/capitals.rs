@@ -1,5 +1,6 @@
-//! Capital letters as each script writes them. Unicode's own mapping is right for all but Greek.
+//! Capital letters as each script writes them. Unicode's own mapping is right for all but Greek and Turkish.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
@@ -7,11 +8,23 @@ use unicode_normalization::char::is_combining_mark;
 use unicode_script::{Script, UnicodeScript};
 use unicode_segmentation::UnicodeSegmentation;
 
+use crate::language::Language;
+use crate::template::Case;
+
 const ACUTE: char = '\u{301}';
 const DIAERESIS: char = '\u{308}';
 /// Acute, grave and circumflex.
 const ACCENTS: [char; 3] = [ACUTE, '\u{300}', '\u{342}'];
 const BREATHINGS: [char; 2] = ['\u{313}', '\u{314}'];
+
+/// Changes the case of i alone, for the languages in which its dot tells two letters apart.
+pub fn with_local_i<'a>(text: &'a str, case: Case, language: Option<&Language>) -> Cow<'a, str> {
+    match (case, language.map(Language::base)) {
+        (Case::Upper, Some("tr" | "az")) => text.replace('i', "İ").into(),
+        (Case::Lower, Some("tr" | "az")) => text.replace('I', "ı").replace('İ', "i").into(),
+        _ => text.into(),
+    }
+}
 
 pub fn upper(text: &str) -> String {
     let mut capitals = String::with_capacity(text.len());

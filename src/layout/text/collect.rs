@@ -10,7 +10,8 @@ use super::style::Style;
 use crate::assets::{FontStyle, Picture};
 use crate::layout::image::load_icon;
 use crate::layout::job::{Job, Origin};
-use crate::markup::Inline;
+use crate::markup::{Inline, Look};
+use crate::scene::Color;
 use crate::template::Case;
 
 /// Stands for an icon. It has no direction of its own, so it goes with the words round it.
@@ -28,7 +29,8 @@ pub struct HardLine {
 
 #[derive(Clone)]
 pub enum Span {
-    Words(FontStyle),
+    /// The look is all but bold and italic.
+    Words(FontStyle, Look),
     Icon(Arc<Picture>),
 }
 
@@ -39,21 +41,21 @@ pub fn collect(job: &Job, inlines: &[Inline], style: &Style, origin: Origin) -> 
     for inline in inlines {
         match inline {
             Inline::Break => lines.push(std::mem::take(&mut line)),
-            Inline::Text { text, bold, italic } => {
+            Inline::Text { text, look } => {
                 // Emphasis inside italics is set upright, as in books.
                 let base = style.font_style;
-                line.push_words(
-                    text,
-                    FontStyle { bold: base.bold || *bold, italic: base.italic != *italic },
-                    style.case,
-                );
+                let font_style = FontStyle { bold: base.bold || look.bold, italic: base.italic != look.italic };
+                let text = capitals::with_local_i(text, style.case, job.game.languages.current());
+                line.push_words(&text, (font_style, Look { bold: false, italic: false, ..*look }), style.case);
             }
-            Inline::Icon(name) => match load_icon(job, name, Some(style.ink()), origin) {
+            Inline::Icon(name, look) => match load_icon(job, name, Some(look.color.map_or(style.ink(), Color)), origin)
+            {
                 Some(icon) => {
+                    let icon = if style.is_smooth { icon } else { icon.as_pixel_art() };
                     line.spans.push((line.text.len()..line.text.len() + ICON.len_utf8(), Span::Icon(icon)));
                     line.text.push(ICON);
                 }
-                None => line.push_words(&format!("{{{name}}}"), style.font_style, Case::AsTyped),
+                None => line.push_words(&format!("{{{name}}}"), (style.font_style, Look::default()), Case::AsTyped),
             },
         }
     }
@@ -64,7 +66,7 @@ pub fn collect(job: &Job, inlines: &[Inline], style: &Style, origin: Origin) -> 
 }
 
 impl HardLine {
-    fn push_words(&mut self, text: &str, style: FontStyle, case: Case) {
+    fn push_words(&mut self, text: &str, (style, look): (FontStyle, Look), case: Case) {
         let start = self.text.len();
         let text = match case {
             Case::Upper => &capitals::upper(text),
@@ -77,8 +79,8 @@ impl HardLine {
             text.nfc().for_each(|c| self.push_character(c));
         }
         match self.spans.last_mut() {
-            Some((range, Span::Words(last))) if *last == style => range.end = self.text.len(),
-            _ if self.text.len() > start => self.spans.push((start..self.text.len(), Span::Words(style))),
+            Some((range, Span::Words(font, last))) if (*font, *last) == (style, look) => range.end = self.text.len(),
+            _ if self.text.len() > start => self.spans.push((start..self.text.len(), Span::Words(style, look))),
             _ => {}
         }
     }

@@ -3,23 +3,27 @@
 mod breaks;
 mod capitals;
 mod collect;
+mod hyphens;
 mod lines;
+mod lists;
 mod place;
+mod room;
 mod runs;
 mod shape;
 mod style;
+mod words;
 
 use super::job::{Job, Origin};
 use super::lookup::{Lookup, for_each_instance};
 use super::page::Page;
 use crate::diagnostic::Diagnostic;
-use crate::expr::{Interpolation, Piece};
-use crate::game::quoted;
-use crate::markup::{self, CutWord, Inline};
+use crate::markup::{Inline, Look};
 use crate::scene::{Color, Item, Rect};
-use crate::template::{Align, Layer, VerticalAlign, Written};
+use crate::template::{Align, Layer, VerticalAlign};
 use crate::units::{MM, SAFE_MARGIN};
-use lines::{LongWords, Setting};
+use lines::{Measure, Setting};
+use room::Flowing;
+pub use room::Outlines;
 use runs::Splitter;
 use shape::Shaped;
 use style::{DEFAULT_SIZE, Style};
@@ -33,6 +37,7 @@ pub struct TextBlock<'a> {
     valign: VerticalAlign,
     /// The layer's size, and the least that it may shrink to.
     sizes: [f64; 2],
+    flowing: Option<Flowing>,
 }
 
 struct Paragraph<'a> {
@@ -47,20 +52,12 @@ struct Paragraph<'a> {
 impl<'a> Paragraph<'a> {
     /// `None` if it is empty.
     fn from_keys(keys: &Lookup<'a>, usual_align: Option<Align>) -> Option<Self> {
-        let (job, text) = (keys.job, keys.written(|k| &k.text)?);
-        let shown = keys.scope.shown();
-        let pieces = job.keep(text.value.pieces(shown.as_ref().unwrap_or(&keys.scope)), Some(&text.span))?;
-        if shown.is_some() {
-            report_untranslated(keys, text);
+        let (mut inlines, origin) = words::words(keys)?;
+        let style = Style::new(keys, usual_align);
+        if style.has_lists {
+            lists::set_bullets(&mut inlines);
         }
-        let origin = job.origin(Some(&text.span), &pieces.columns);
-        for Piece::Literal(text) | Piece::Value(text) in &pieces.value {
-            if let Some(cut) = markup::cut_word(text, &job.game.replace) {
-                job.report(cut_word_warning(&cut), origin);
-            }
-        }
-        let inlines = markup::parse(&pieces.value, &job.game.replace);
-        Self::new(job, &inlines, Style::new(keys, usual_align), origin)
+        Self::new(keys.job, &inlines, style, origin)
     }
 
     fn new(job: &Job, inlines: &[Inline], style: Style, origin: Origin<'a>) -> Option<Self> {
@@ -74,33 +71,12 @@ impl<'a> Paragraph<'a> {
         for line in collected {
             hard_lines.push(shape::shape(line, &splitter, hard_lines.last().is_some_and(|last| last.right_to_left)));
         }
+        if style.has_lists {
+            lists::hang(&mut hard_lines, &style);
+        }
         let baseline = style.size * (style.line_height + font.ascent - font.descent) / 2.0;
         Some(Self { cap_height: font.cap_height * style.size, baseline, style, origin, hard_lines })
     }
-}
-
-/// Tells of the template's own words that `[words]` lacks. A text that asks for the language sees to them itself.
-fn report_untranslated(keys: &Lookup, text: &Written<Interpolation>) {
-    let languages = &keys.job.game.languages;
-    let Some(language) = languages.translation().filter(|_| !text.span.text().contains("cw.language")) else { return };
-    let pieces = text.value.pieces(&keys.scope).map(|pieces| pieces.value).unwrap_or_default();
-    let literals = pieces.iter().filter_map(|piece| if let Piece::Literal(text) = piece { Some(text) } else { None });
-    let unknown: Vec<&str> = literals.flat_map(|text| languages.words.unknown(text)).collect();
-    if !unknown.is_empty() {
-        let words = quoted(&unknown.join(" "));
-        let message = format!("the template's own words {words} have no {} translation", language.name());
-        let fault = if languages.has_own_words { Diagnostic::warning(message) } else { Diagnostic::note(message) };
-        let hint = format!("in game.toml, under [words.{language}], add a line such as {words} = \"…\"");
-        keys.job.report(fault.hint(hint), Origin::written(&text.span));
-    }
-}
-
-fn cut_word_warning(CutWord { word, by }: &CutWord) -> Diagnostic {
-    let [typed, meant] = [&by.typed, &by.meant].map(|text| serde_json::Value::from(text.as_str()));
-    Diagnostic::warning(format!("[replace] changes {typed} inside the word \"{word}\"")).hint(format!(
-        "for whole words only, write {typed} = {{ with = {meant}, whole-word = true }} in game.toml; \
-         false in place of true keeps this result"
-    ))
 }
 
 impl<'a> TextBlock<'a> {
@@ -119,7 +95,12 @@ impl<'a> TextBlock<'a> {
         let size = keys.get(|k| &k.size).map_or(first_size, |size| size.0.max(0.01));
         let least = keys.get(|k| &k.min_size).map_or(size * LEAST_SHARE, |least| least.0.clamp(0.01, size));
         let valign = keys.get(|k| &k.valign).or(valign).unwrap_or(VerticalAlign::Top);
-        Self { paragraphs, valign, sizes: [size, least] }
+        Self { paragraphs, valign, sizes: [size, least], flowing: Flowing::new(keys) }
+    }
+
+    /// Whether it needs the outlines of other layers.
+    pub fn flows(&self) -> bool {
+        self.flowing.is_some()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -128,13 +109,14 @@ impl<'a> TextBlock<'a> {
 
     /// At full size, wrapped to `room`.
     pub fn natural_size(&self, room: f64) -> [f64; 2] {
-        let setting = Setting::new(&self.paragraphs, room, 1.0, LongWords::Overflow);
+        let setting = Setting::natural(&self.paragraphs, room);
         [setting.width, setting.height]
     }
 
-    pub fn draw(&self, job: &Job, page: &Page, frame: Rect, items: &mut Vec<Item>) {
-        let (setting, fits) = self.fitted(frame);
-        let inked = place::place(&setting, frame, self.valign, items);
+    pub fn draw(&self, job: &Job, page: &Page, frame: Rect, outlines: &Outlines, items: &mut Vec<Item>) {
+        let room = self.flowing.as_ref().and_then(|flowing| flowing.room(outlines, page.to_card(), frame));
+        let (setting, fits) = self.fitted(frame, room.as_ref());
+        let inked = place::place(&setting, frame, if room.is_some() { VerticalAlign::Top } else { self.valign }, items);
         let longest_cell = |paragraph: &&Paragraph| paragraph.origin.column.map(|column| job.cell(column).len());
         if let (false, Some(longest)) = (fits, self.paragraphs.iter().max_by_key(longest_cell)) {
             let least = (self.sizes[1] * page.scale * 10.0).round() / 10.0;
@@ -150,21 +132,25 @@ impl<'a> TextBlock<'a> {
         }
     }
 
-    fn fitted(&self, frame: Rect) -> (Setting<'_>, bool) {
-        let is_centred = self.valign == VerticalAlign::Middle;
-        Setting::fitted(&self.paragraphs, [frame.width(), frame.height()], self.sizes, is_centred)
+    fn fitted(&self, frame: Rect, room: Option<&room::Room>) -> (Setting<'_>, bool) {
+        let measure = Measure { size: [frame.width(), frame.height()], valign: self.valign, room };
+        Setting::fitted(&self.paragraphs, measure, self.sizes)
     }
 }
 
 /// The program's own words, centred in `frame` and shrunk as far as it takes.
 pub fn label(job: &Job, text: &str, frame: Rect, items: &mut Vec<Item>) {
     const INK: Color = Color([74, 66, 58, 255]);
-    let line = |text: &str| {
-        [Inline::Text { text: text.chars().take(200).collect(), bold: false, italic: false }, Inline::Break]
-    };
+    let line =
+        |text: &str| [Inline::Text { text: text.chars().take(200).collect(), look: Look::default() }, Inline::Break];
     let inlines: Vec<Inline> = text.lines().take(3).flat_map(line).collect();
     let style = Style::plain(DEFAULT_SIZE, INK, Align::Center);
     let paragraphs = Paragraph::new(job, &inlines, style, Origin { span: None, column: None }).into_iter().collect();
-    let block = TextBlock { paragraphs, valign: VerticalAlign::Middle, sizes: [DEFAULT_SIZE, DEFAULT_SIZE / 3.0] };
-    place::place(&block.fitted(frame).0, frame, block.valign, items);
+    let block = TextBlock {
+        paragraphs,
+        valign: VerticalAlign::Middle,
+        sizes: [DEFAULT_SIZE, DEFAULT_SIZE / 3.0],
+        flowing: None,
+    };
+    place::place(&block.fitted(frame, None).0, frame, block.valign, items);
 }

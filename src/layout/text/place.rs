@@ -3,16 +3,24 @@
 use unicode_bidi::{BidiInfo, Level};
 
 use super::lines::{Line, Setting};
-use super::runs::Drawn;
+use super::runs::{Drawn, Run};
 use super::shape::{Cluster, ICON_MARGIN, Role};
 use crate::assets::FontChoice;
-use crate::scene::{Affine, Color, Glyph, GlyphRun, Group, Image, Item, Paint, Point, Rect};
+use crate::markup::Height;
+use crate::scene::kurbo::Shape as _;
+use crate::scene::{Affine, Color, Glyph, GlyphRun, Group, Image, Item, Paint, Point, Rect, Shape};
 use crate::template::{Align, VerticalAlign};
 
 /// For a font with no italic: the tangent of 12°.
 const SLANT: f64 = 0.2126;
 /// For a font with no bold: the stroke that thickens it, in ems.
 const THICKENING: f64 = 0.035;
+/// In ems: how far scripts lie below the baseline, and the middles of an underline and of a strike.
+const SUBSCRIPT: f64 = 0.14;
+const SUPERSCRIPT: f64 = -0.34;
+const UNDERLINE: f64 = 0.13;
+const STRIKE: f64 = -0.26;
+const RULE_THICKNESS: f64 = 0.055;
 
 /// Gives each line's ink, roughly.
 pub fn place(setting: &Setting, frame: Rect, valign: VerticalAlign, items: &mut Vec<Item>) -> Vec<Rect> {
@@ -23,7 +31,12 @@ pub fn place(setting: &Setting, frame: Rect, valign: VerticalAlign, items: &mut 
         VerticalAlign::Bottom => frame.y1 - setting.height * scale,
     };
     let mut pen = Pen { scale, frame, outlines: Vec::new(), clear_letters: Vec::new(), letters: Vec::new() };
-    let inked = setting.lines.iter().map(|line| pen.write(line, top + line.baseline * scale)).collect();
+    let mut inked = Vec::with_capacity(setting.lines.len());
+    // A list is aligned as one block, so that its markers stay in line.
+    for block in setting.lines.chunk_by(|a, b| a.shaped.indent > 0.0 && b.shaped.indent > 0.0) {
+        let reach = block.iter().map(Line::reach).fold(f64::MIN, f64::max);
+        inked.extend(block.iter().map(|line| pen.write(line, top + line.baseline * scale, reach)));
+    }
     if !pen.clear_letters.is_empty() {
         pen.outlines = vec![Item::from(Group { cut_out: pen.clear_letters, ..Group::of(pen.outlines) })];
     }
@@ -42,21 +55,27 @@ struct Pen {
 }
 
 impl Pen {
-    fn write(&mut self, line: &Line, baseline: f64) -> Rect {
+    /// `block` is the reach of the longest line that it is aligned with.
+    fn write(&mut self, line: &Line, baseline: f64, block: f64) -> Rect {
         let style = &line.paragraph.style;
         let clusters = left_to_right(line);
-        let spare = self.frame.width() - line.width * self.scale;
+        let spare = self.frame.width() - line.reach() * self.scale;
         let spaces = clusters.iter().filter(|cluster| cluster.role == Role::Space).count();
         let is_justified = style.align == Align::Justify && !line.ends_hard_line && spare > 0.0 && spaces > 0;
         let (lead, stretch) = match is_justified {
             true => (0.0, spare / spaces as f64),
-            false => (spare * style.align.lead(line.shaped.right_to_left), 0.0),
+            false => {
+                let short = (block - line.reach()) * self.scale;
+                let within_block = if line.shaped.right_to_left { short } else { 0.0 };
+                ((spare - short) * style.align.lead(line.shaped.right_to_left) + within_block, 0.0)
+            }
         };
-        let left = self.frame.x0 + lead;
+        let left = self.frame.x0 + lead + line.margins[0] * self.scale;
         let mut x = left;
         for run in clusters.chunk_by(|a, b| a.run == b.run) {
             x += self.write_run(line, run, Point::new(x, baseline), stretch);
         }
+        line.hyphen.inspect(|hyphen| _ = self.write_run(line, &[hyphen], Point::new(x, baseline), 0.0));
         let right = left + line.width * self.scale + stretch * spaces as f64;
         Rect::new(left, baseline - line.paragraph.cap_height * self.scale, right, baseline)
     }
@@ -88,6 +107,16 @@ impl Pen {
             }));
             width += cluster.advance * self.scale + if cluster.role == Role::Space { stretch } else { 0.0 };
         }
+        let paint = match run.look.color {
+            Some(color) => Paint::Solid(Color(color)),
+            None => style.color.over(self.frame).unwrap_or(Paint::Solid(style.ink())),
+        };
+        self.rule(run, line, Rect::from_origin_size(origin, (width, 0.0)), &paint);
+        let origin = match run.look.height {
+            Height::Baseline => origin,
+            Height::Subscript => origin + (0.0, SUBSCRIPT * style.size * self.scale),
+            Height::Superscript => origin + (0.0, SUPERSCRIPT * style.size * self.scale),
+        };
         let run = GlyphRun {
             font: choice.font.clone(),
             size,
@@ -95,11 +124,25 @@ impl Pen {
             width: width as f32,
             glyphs: glyphs.into(),
             text: line.shaped.text[first..last].into(),
-            paint: style.color.over(self.frame).unwrap_or(Paint::Solid(style.ink())),
+            paint,
             outline: None,
         };
         self.push(run, choice, line);
         width
+    }
+
+    /// Underlines or strikes the run that stands on `baseline`, if it is to be.
+    fn rule(&mut self, run: &Run, line: &Line, baseline: Rect, paint: &Paint) {
+        let style = &line.paragraph.style;
+        let em = style.size * self.scale;
+        for (_, depth) in [(run.look.underline, UNDERLINE), (run.look.strike, STRIKE)].iter().filter(|rule| rule.0) {
+            let rule = (baseline + Point::new(0.0, depth * em).to_vec2()).inflate(0.0, RULE_THICKNESS * em / 2.0);
+            let filled = |rect: Rect, paint: Paint| Item::Shape(Shape::filled(rect.to_path(0.0), paint));
+            self.outlines.extend(style.outline.map(|(color, reach)| {
+                filled(rule.inflate(reach * self.scale, reach * self.scale), Paint::Solid(color))
+            }));
+            self.letters.push(filled(rule, paint.clone()));
+        }
     }
 
     fn push(&mut self, run: GlyphRun, choice: &FontChoice, line: &Line) {

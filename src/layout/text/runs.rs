@@ -1,5 +1,6 @@
 //! Splits a line into runs that have one font, script and direction, finding a font for every character.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use super::style::Style;
 use crate::assets::{Font, FontChoice, FontStyle, Picture};
 use crate::diagnostic::Diagnostic;
 use crate::layout::job::{Job, Origin};
+use crate::markup::Look;
 use crate::template::Case;
 
 pub struct Run {
@@ -20,6 +22,7 @@ pub struct Run {
     pub level: Level,
     pub script: Script,
     pub drawn: Drawn,
+    pub look: Look,
 }
 
 #[derive(Clone)]
@@ -44,12 +47,15 @@ impl Splitter<'_> {
     pub fn split(&self, line: &HardLine, levels: &[Level]) -> Vec<Run> {
         let level = |byte: usize| levels.get(byte).copied().unwrap_or(Level::ltr());
         let mut runs: Vec<Run> = Vec::new();
-        let small = (self.style.case == Case::SmallCaps).then(|| SmallLetters::of(&line.text));
-        let stands_in = |choice: &FontChoice| small.as_ref().is_some_and(|small| !small.are_all_in(&choice.font));
+        let small = LazyCell::new(|| SmallLetters::of(&line.text));
         for (range, span) in &line.spans {
-            let whole = |drawn| Run { text: range.clone(), level: level(range.start), script: Script::Latin, drawn };
+            let mut look = if let Span::Words(_, look) = span { *look } else { Look::default() };
+            look.small_caps |= self.style.case == Case::SmallCaps;
+            let stands_in = |choice: &FontChoice| look.small_caps && !small.are_all_in(&choice.font);
+            let whole =
+                |drawn| Run { text: range.clone(), level: level(range.start), script: Script::Latin, drawn, look };
             let font_style = match span {
-                Span::Words(font_style) => *font_style,
+                Span::Words(font_style, _) => *font_style,
                 Span::Icon(icon) => {
                     runs.push(whole(Drawn::Icon(icon.clone())));
                     continue;
@@ -71,7 +77,7 @@ impl Splitter<'_> {
                 if let Drawn::Glyphs { choice, as_capitals } = &mut drawn {
                     *as_capitals = grapheme.starts_with(char::is_lowercase) && stands_in(choice);
                 }
-                let run = Run { text: start..start + grapheme.len(), level: level(start), script, drawn };
+                let run = Run { text: start..start + grapheme.len(), level: level(start), script, drawn, look };
                 match runs.last_mut().filter(|last| offset > 0 && last.goes_on_as(&run)) {
                     Some(last) => last.text.end = run.text.end,
                     None => runs.push(run),

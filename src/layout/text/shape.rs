@@ -12,10 +12,12 @@ use super::runs::{Drawn, Run, Splitter};
 use super::style::Style;
 use super::{breaks, capitals};
 use crate::assets::{Font, Picture, Shaping, shaper_script};
-use crate::template::Case;
+use crate::markup::Height;
 
 /// The size of capitals that stand in for small ones.
 const SMALL_CAPITALS: f64 = 0.76;
+/// The size of subscripts and superscripts.
+const SCRIPTS: f64 = 0.65;
 /// Room on each side of an icon, in ems.
 pub const ICON_MARGIN: f64 = 0.04;
 
@@ -30,6 +32,10 @@ pub struct Shaped {
     /// In reading order.
     pub clusters: Vec<Cluster>,
     pub glyphs: Vec<ShapedGlyph>,
+    /// One for each run in which a word may be divided. Their text is a `-` added to the line's.
+    hyphens: Vec<Cluster>,
+    /// Of all its lines but the first, if it is an item of a list.
+    pub indent: f64,
 }
 
 /// The least that a line can be broken into: an icon, or the glyphs of a character or a ligature.
@@ -41,6 +47,7 @@ pub struct Cluster {
     pub advance: f64,
     pub role: Role,
     pub may_break_before: bool,
+    pub may_hyphenate_before: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,9 +67,10 @@ pub struct ShapedGlyph {
 impl Run {
     /// The font's size, or the picture's height.
     pub fn size(&self, style: &Style) -> f64 {
+        let size = if self.look.height == Height::Baseline { style.size } else { style.size * SCRIPTS };
         match self.drawn {
-            Drawn::Glyphs { as_capitals: true, .. } => style.size * SMALL_CAPITALS,
-            Drawn::Glyphs { .. } | Drawn::Emoji(_) => style.size,
+            Drawn::Glyphs { as_capitals: true, .. } => size * SMALL_CAPITALS,
+            Drawn::Glyphs { .. } | Drawn::Emoji(_) => size,
             Drawn::Icon(_) => style.size * style.icon_size,
         }
     }
@@ -73,7 +81,8 @@ pub fn shape(line: HardLine, splitter: &Splitter, was_right_to_left: bool) -> Sh
     let (right_to_left, levels) = directions(&line.text, was_right_to_left);
     let runs = splitter.split(&line, &levels);
     let (clusters, glyphs) = (Vec::with_capacity(line.text.len()), Vec::with_capacity(line.text.len()));
-    let mut shaped = Shaped { text: line.text, right_to_left, runs: Vec::new(), clusters, glyphs };
+    let mut shaped =
+        Shaped { text: line.text, right_to_left, runs: Vec::new(), clusters, glyphs, hyphens: Vec::new(), indent: 0.0 };
     let mut buffer = SPARE_BUFFER.take().unwrap_or_default();
     for (index, run) in runs.iter().enumerate() {
         match &run.drawn {
@@ -85,9 +94,12 @@ pub fn shape(line: HardLine, splitter: &Splitter, was_right_to_left: bool) -> Sh
             }
         }
     }
+    shaped.mark_breaks(&line.soft_hyphens);
+    if let Some(hyphenation) = splitter.style.hyphenation.filter(|_| levels.is_empty()) {
+        shaped.allow_hyphens(&hyphenation.points(&shaped.text), &runs, splitter, &mut buffer);
+    }
     SPARE_BUFFER.set(Some(buffer));
     shaped.runs = runs;
-    shaped.mark_breaks(&line.soft_hyphens);
     shaped
 }
 
@@ -121,7 +133,7 @@ fn fill(buffer: &mut Buffer, text: &str, range: Range<usize>, as_capitals: bool)
 
 fn shaping(run: &Run, Splitter { job, style, .. }: &Splitter) -> Shaping {
     let language = job.game.languages.current().and_then(|language| Language::new(language.code()));
-    let small_caps = (style.case == Case::SmallCaps).then(|| Feature::new(Tag::new(b"smcp"), 1, ..));
+    let small_caps = run.look.small_caps.then(|| Feature::new(Tag::new(b"smcp"), 1, ..));
     let features = small_caps.into_iter().chain(style.features.iter().copied()).collect();
     Shaping { right_to_left: run.level.is_rtl(), script: shaper_script(run.script), language, features }
 }
@@ -138,6 +150,7 @@ impl Shaped {
             advance,
             role: Role::Ink,
             may_break_before: false,
+            may_hyphenate_before: false,
         });
     }
 
@@ -162,6 +175,7 @@ impl Shaped {
                 advance: pen + spacing,
                 role: if is_space { Role::Space } else { Role::Ink },
                 may_break_before: false,
+                may_hyphenate_before: false,
             });
         }
         let added = &mut self.clusters[first..];
@@ -170,6 +184,30 @@ impl Shaped {
         }
         for next in 1..added.len() {
             added[next - 1].text.end = added[next].text.start.max(added[next - 1].text.start);
+        }
+    }
+
+    pub fn hyphen_in(&self, run: usize) -> Option<&Cluster> {
+        self.hyphens.binary_search_by_key(&run, |hyphen| hyphen.run).ok().map(|index| &self.hyphens[index])
+    }
+
+    /// A point inside a ligature is passed over.
+    fn allow_hyphens(&mut self, points: &[usize], runs: &[Run], splitter: &Splitter, buffer: &mut Buffer) {
+        let (text, count) = (self.text.len()..self.text.len() + 1, self.clusters.len());
+        self.text.push('-');
+        for point in points {
+            let found = self.clusters.binary_search_by_key(point, |cluster| cluster.text.start);
+            let Ok(after @ 1..) = found else { continue };
+            let index = self.clusters[after - 1].run;
+            let run @ Run { drawn: Drawn::Glyphs { choice, .. }, .. } = &runs[index] else { continue };
+            self.clusters[after].may_hyphenate_before = !run.look.is_keyword;
+            if self.hyphen_in(index).is_none() && choice.font.lacking("-").next().is_none() {
+                fill(buffer, &self.text, text.clone(), false);
+                choice.font.shape(buffer, &shaping(run, splitter));
+                self.push_glyphs(index, run, &choice.font, buffer, splitter.style);
+                let hyphen = self.clusters.drain(count..).next();
+                self.hyphens.extend(hyphen.map(|hyphen| Cluster { text: text.clone(), ..hyphen }));
+            }
         }
     }
 

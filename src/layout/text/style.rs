@@ -2,6 +2,7 @@
 
 use harfrust::{Feature, Tag};
 
+use super::hyphens::Hyphenation;
 use crate::assets::{DEFAULT_FAMILY, FontChoice, FontStyle, is_font_name};
 use crate::diagnostic::Diagnostic;
 use crate::files::Location;
@@ -35,6 +36,10 @@ pub struct Style {
     pub paragraph_spacing: f64,
     pub space_before: f64,
     pub icon_size: f64,
+    /// False for icons that are pixel art.
+    pub is_smooth: bool,
+    pub has_lists: bool,
+    pub hyphenation: Option<Hyphenation>,
 }
 
 impl Style {
@@ -54,6 +59,9 @@ impl Style {
             paragraph_spacing: 0.0,
             space_before: 0.0,
             icon_size: 1.0,
+            is_smooth: true,
+            has_lists: false,
+            hyphenation: None,
         }
     }
 
@@ -64,7 +72,15 @@ impl Style {
         // A ligature would stand closer than the letters round it.
         let spaced_out = (letter_spacing > 0.0).then(|| Feature::new(Tag::new(b"liga"), 0, ..));
         let outline_width = || keys.get(|k| &k.outline_width).map_or((size / 16.0).min(MM), |width| width.0);
+        let (align, hyphenate) = (keys.get(|k| &k.align).unwrap_or(plain.align), keys.get(|k| &k.hyphenate));
+        let is_fine = keys.get(|k| &k.fine_type).unwrap_or(false);
+        let is_hyphenated = hyphenate.unwrap_or(is_fine && !matches!(align, Align::Center | Align::Right));
         Self {
+            is_smooth: keys.get(|k| &k.smooth).unwrap_or(true),
+            has_lists: keys.get(|k| &k.lists).unwrap_or(is_fine),
+            hyphenation: is_hyphenated
+                .then(|| Hyphenation::new(keys.job.game.languages.current(), hyphenate.is_none()))
+                .flatten(),
             families: families(keys),
             color: keys.get(|k| &k.color).unwrap_or(plain.color),
             font_style: FontStyle {
@@ -75,7 +91,7 @@ impl Style {
             features: spaced_out.into_iter().chain(keys.get(|k| &k.features).unwrap_or_default()).collect(),
             letter_spacing,
             line_height: keys.get(|k| &k.line_height).map_or(plain.line_height, |height| height.0),
-            align: keys.get(|k| &k.align).unwrap_or(plain.align),
+            align,
             wrap: keys.get(|k| &k.wrap).unwrap_or(true),
             outline: keys.get(|k| &k.outline).filter(|color| color.is_visible()).map(|color| (color, outline_width())),
             paragraph_spacing: keys.get(|k| &k.paragraph_spacing).map_or(0.0, |spacing| spacing.0),

@@ -90,6 +90,10 @@ impl Use {
         const SLACK: f64 = 1.02;
         let side = |inches: f64, own: f64| match inches * dpi {
             wanted if self.picture.is_vector() => wanted.clamp(1.0, MOST_VECTOR_PIXELS).round() as u32,
+            // Viewers and printers blend the pixels of a small picture, whatever the file asks.
+            wanted if self.picture.is_pixel_art() && own < wanted => {
+                (own * (wanted.min(MOST_VECTOR_PIXELS) / own).floor().max(1.0)) as u32
+            }
             wanted if own <= wanted * SLACK => own as u32,
             wanted => wanted.max(1.0).round() as u32,
         };
@@ -167,7 +171,7 @@ fn whole(used: &Use) -> Result<(Content, Option<Bitmap>), Diagnostic> {
                 show(vec![image], turn_upright(&raster), &mut content);
                 std::mem::take(&mut content)
             };
-            (image.map(showing), raster.format == ImageFormat::Jpeg)
+            (image.map(showing), raster.format == ImageFormat::Jpeg && !used.picture.is_pixel_art())
         }
     };
     match as_it_is {

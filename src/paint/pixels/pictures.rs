@@ -124,7 +124,9 @@ impl<'a> Cut<'a> {
         let (top, down) = span(self.whole.y0, self.whole.height(), height, source.height);
         // Hamming's filter reduces as sharply as a cubic one in half the time, but enlarges poorly.
         let filter = if across > 1.25 * f64::from(width) { FilterType::Hamming } else { FilterType::CatmullRom };
-        let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(filter)).use_alpha(false);
+        let is_crisp = self.picture.is_pixel_art() && across < f64::from(width);
+        let method = if is_crisp { ResizeAlg::Nearest } else { ResizeAlg::Convolution(filter) };
+        let options = ResizeOptions::new().resize_alg(method).use_alpha(false);
         let from = ImageRef::new(source.width, source.height, &source.bytes, PixelType::U8x4)
             .map_err(|error| failed(&error))?;
         let mut to = Resized::new(width, height, PixelType::U8x4);

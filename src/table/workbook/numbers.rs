@@ -17,7 +17,11 @@ pub fn general(number: f64) -> String {
 /// The cell that shows `number` as `shown`.
 pub fn cell(shown: String, number: f64) -> Cell<'static> {
     let plain = general(number);
-    Cell { number: plain.parse().ok().filter(|_| shown.trim() != plain && number.is_finite()), text: shown.into() }
+    Cell {
+        font: None,
+        number: plain.parse().ok().filter(|_| shown.trim() != plain && number.is_finite()),
+        text: shown.into(),
+    }
 }
 
 /// `size` is not negative. `None` if it has too many digits.

@@ -8,6 +8,7 @@ use super::formats::Formats;
 use super::xls_records::Record;
 use super::{Cells, broken, protected};
 use crate::diagnostic::Diagnostic;
+use crate::markup::formatted;
 use crate::table::Fallible;
 use crate::table::grid::{Budget, Cell, Merge, Worksheet};
 
@@ -16,6 +17,7 @@ const END: u16 = 0x000a;
 const PASSWORD: u16 = 0x002f;
 const DATE_MODE: u16 = 0x0022;
 const FORMAT: u16 = 0x041e;
+const FONT: u16 = 0x0031;
 const STYLE: u16 = 0x00e0;
 const SHEET: u16 = 0x0085;
 const SHARED_STRINGS: u16 = 0x00fc;
@@ -89,7 +91,17 @@ impl Book {
             PASSWORD => return Err(protected()),
             DATE_MODE => self.formats.is_1904 = record.u16()? == 1,
             FORMAT => drop(self.formats.codes.insert(record.u16()? as u32, FormatCode::parse(&record.string()?))),
-            STYLE => self.formats.styles.push((record.u32()? >> 16) as u32),
+            FONT => {
+                const BOLD: usize = 600;
+                let (_height, flags, _color, weight) = (record.u16()?, record.u16()?, record.u16()?, record.u16()?);
+                // No font has the index 4.
+                let places = if self.formats.fonts.len() == 4 { 2 } else { 1 };
+                self.formats.fonts.extend(std::iter::repeat_n(formatted::mark(weight >= BOLD, flags & 2 != 0), places));
+            }
+            STYLE => {
+                self.formats.style_fonts.push(record.u16()?);
+                self.formats.styles.push(record.u16()? as u32);
+            }
             SHEET => {
                 self.sheet_at.insert(record.u32()?, self.sheets.len());
                 let [visibility, _, length] = record.bytes()?;
@@ -100,7 +112,8 @@ impl Book {
                 let (_uses, count) = (record.u32()?, record.u32()?);
                 self.overhead.spend(count, 0)?;
                 for _ in 0..count {
-                    self.strings.push(record.string()?);
+                    let length = record.u16()?;
+                    self.strings.push(record.rich_string_of(length, &self.formats.fonts)?);
                 }
             }
             _ => {}
@@ -113,7 +126,7 @@ impl Book {
         match record.kind {
             FORMULA_TEXT => {
                 let (row, column, style) = self.last;
-                cells.put(row, column, &self.formats.text(record.string()?, style), budget)
+                cells.put(row, column, &self.formats.in_font(self.formats.text(record.string()?, style), style), budget)
             }
             MERGES => (0..record.u16()?).try_for_each(|_| {
                 let (first_row, last_row, column, _) =
@@ -124,13 +137,23 @@ impl Book {
                 let (row, first) = (record.u16()? + 1, record.u16()?);
                 (first..first + record.left() / 6).try_for_each(|column| {
                     let style = record.u16()?;
-                    cells.put(row, column, &self.formats.number(record.packed_number()?, style), budget)
+                    cells.put(
+                        row,
+                        column,
+                        &self.formats.in_font(self.formats.number(record.packed_number()?, style), style),
+                        budget,
+                    )
                 })
             }
             SHARED_LABEL | LABEL | RICH_LABEL | NUMBER | PACKED_NUMBER | TRUTH_OR_ERROR | FORMULA => {
                 self.last = (record.u16()? + 1, record.u16()?, record.u16()?);
                 let (row, column, style) = self.last;
-                cells.put(row, column, &cell(record, style, &self.strings, &self.formats)?, budget)
+                cells.put(
+                    row,
+                    column,
+                    &self.formats.in_font(cell(record, style, &self.strings, &self.formats)?, style),
+                    budget,
+                )
             }
             _ => Ok(()),
         }

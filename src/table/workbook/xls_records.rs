@@ -67,6 +67,11 @@ impl<'a> Record<'a> {
     }
 
     pub fn string_of(&mut self, length: usize) -> Fallible<String> {
+        self.rich_string_of(length, &[])
+    }
+
+    /// With a mark from `fonts` wherever its font changes.
+    pub fn rich_string_of(&mut self, length: usize, fonts: &[char]) -> Fallible<String> {
         let [mut flags] = self.bytes()?;
         let runs = if flags & 8 == 0 { 0 } else { self.u16()? };
         let phonetics = if flags & 4 == 0 { 0 } else { self.u32()? };
@@ -82,8 +87,17 @@ impl<'a> Record<'a> {
                 u16::from_le_bytes(self.bytes()?)
             });
         }
-        self.skip(phonetics.saturating_add(4 * runs))?;
-        Ok(String::from_utf16_lossy(&units))
+        let (mut text, mut done) = (String::new(), 0);
+        for _ in 0..runs {
+            let (start, font) = (self.u16()?, self.u16()?);
+            if let Some((before, mark)) = units.get(done..start).zip(fonts.get(font)) {
+                text += &String::from_utf16_lossy(before);
+                text.push(*mark);
+                done = start;
+            }
+        }
+        self.skip(phonetics)?;
+        Ok(text + &String::from_utf16_lossy(&units[done..]))
     }
 
     fn skip(&mut self, mut count: usize) -> Fallible<()> {

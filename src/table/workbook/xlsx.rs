@@ -7,6 +7,7 @@ use super::formats::Formats;
 use super::package::Package;
 use super::xml::{self, Element, Step};
 use super::{Cells, broken};
+use crate::markup::formatted;
 use crate::table::grid::{Budget, Merge, SHEET_COST, Worksheet};
 use crate::table::{Fallible, options};
 
@@ -85,7 +86,7 @@ fn note_link(step: Step, folder: &str, targets: &mut HashMap<String, String>) {
 fn cost(step: &Step) -> usize {
     match step {
         Step::Open("sheet" | "Relationship" | "numFmt", _) => SHEET_COST,
-        Step::Open("si" | "xf", _) => 1,
+        Step::Open("si" | "xf" | "font", _) => 1,
         _ => 0,
     }
 }
@@ -94,21 +95,46 @@ fn cost(step: &Step) -> usize {
 struct Book {
     strings: Vec<String>,
     formats: Formats,
+    font: Font,
+}
+
+/// A font, while it is being read.
+#[derive(Default)]
+struct Font {
+    bold: bool,
+    italic: bool,
+}
+
+impl Font {
+    fn read(&mut self, step: &Step) {
+        if let Step::Open(name @ ("b" | "i"), element) = step {
+            let is_on = !matches!(&*element.text("val"), "0" | "false");
+            *(if *name == "b" { &mut self.bold } else { &mut self.italic }) = is_on;
+        }
+    }
+
+    fn take_mark(&mut self) -> char {
+        let Self { bold, italic } = std::mem::take(self);
+        formatted::mark(bold, italic)
+    }
 }
 
 impl Book {
     /// `list` is the list of the style sheet that the walk is in.
     fn read_style(&mut self, step: Step, list: &mut String) {
         match step {
-            Step::Open(name @ ("numFmts" | "cellXfs"), _) => name.clone_into(list),
-            Step::Close("numFmts" | "cellXfs") => list.clear(),
+            Step::Open(name @ ("numFmts" | "fonts" | "cellXfs"), _) => name.clone_into(list),
+            Step::Close("numFmts" | "fonts" | "cellXfs") => list.clear(),
             Step::Open("numFmt", format) if list == "numFmts" => {
                 let code = FormatCode::parse(&format.text("formatCode"));
                 self.formats.codes.insert(format.parse("numFmtId").unwrap_or(u32::MAX), code);
             }
             Step::Open("xf", style) if list == "cellXfs" => {
-                self.formats.styles.push(style.parse("numFmtId").unwrap_or(0))
+                self.formats.styles.push(style.parse("numFmtId").unwrap_or(0));
+                self.formats.style_fonts.push(style.parse("fontId").unwrap_or(0));
             }
+            Step::Close("font") if list == "fonts" => self.formats.fonts.push(self.font.take_mark()),
+            step if list == "fonts" => self.font.read(&step),
             _ => {}
         }
     }
@@ -120,6 +146,7 @@ struct RichText {
     text: String,
     is_in_text: bool,
     is_in_reading: bool,
+    font: Font,
 }
 
 impl RichText {
@@ -128,7 +155,9 @@ impl RichText {
             Step::Open("t" | "v", _) | Step::Close("t" | "v") => self.is_in_text = matches!(step, Step::Open(..)),
             Step::Open("rPh", _) | Step::Close("rPh") => self.is_in_reading = matches!(step, Step::Open(..)),
             Step::Text(text) if self.is_in_text && !self.is_in_reading => self.text += text,
-            _ => {}
+            Step::Close("rPr") => self.text.push(self.font.take_mark()),
+            Step::Close("r") => self.text.push(formatted::AS_THE_CELL),
+            step => self.font.read(step),
         }
     }
 
@@ -203,7 +232,7 @@ impl SheetReader<'_> {
     fn close_cell(&mut self) -> Fallible<()> {
         let Cell { row, column, style, has_formula, .. } = self.cell;
         let value = self.cell.value.take();
-        let Book { strings, formats } = self.book;
+        let Book { strings, formats, .. } = self.book;
         let cell = match (self.cell.kind.as_str(), value.trim()) {
             ("" | "n", "") if has_formula => return self.sheet.note_formula_without_value(row, self.budget),
             (_, "") => return Ok(()),
@@ -217,7 +246,7 @@ impl SheetReader<'_> {
             ("" | "n", number) => number.parse().map_or(number.into(), |number| formats.number(number, style)),
             (_, text) => formats.text(text, style),
         };
-        self.cells.put(row, column.saturating_sub(1), &cell, self.budget)
+        self.cells.put(row, column.saturating_sub(1), &formats.in_font(cell, style), self.budget)
     }
 }
 
