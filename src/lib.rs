@@ -23,6 +23,7 @@ mod layout;
 mod ledger;
 mod markup;
 mod matches;
+mod odds;
 mod paint;
 mod print;
 mod progress;

@@ -6,6 +6,7 @@ mod check;
 mod console;
 mod desktop;
 mod language;
+mod odds;
 mod open;
 mod print;
 mod prompt;
@@ -81,6 +82,8 @@ enum Command {
     Diff(balance::DiffArgs),
     /// Play many games between bots, and measure the balance
     Simulate(simulate::SimulateArgs),
+    /// Work out the chance of a draw, or the spread of a column
+    Odds(odds::OddsArgs),
     /// Check records of played games against the rules
     Check(check::CheckArgs),
     /// Check deck lists, or the decks of a Tabletop Simulator object, against the rules
@@ -146,6 +149,7 @@ fn dispatch(command: Command, out: Option<&Path>, console: &Console) -> Result<S
         Command::Mark(args) => balance::mark(&args, console),
         Command::Diff(args) => balance::diff(&args, console),
         Command::Simulate(args) => simulate::simulate(args, console),
+        Command::Odds(args) => odds::odds(args, console),
         Command::Check(args) => check::check(&args, console),
         Command::CheckDeck(args) => check::check_deck(&args, console),
         Command::Referee(args) => referee::referee(args, console),

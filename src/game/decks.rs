@@ -13,6 +13,22 @@ use crate::files::safe_name;
 
 type Cards = Vec<(usize, u32)>;
 
+impl Game {
+    /// The deck of this name or id, and every part that `split-by` made of it.
+    pub fn decks_named(&self, name: &str) -> std::result::Result<Vec<&Deck>, Diagnostic> {
+        let is_name = |other: &str| other.trim().to_lowercase() == name.trim().to_lowercase();
+        let is_part = |deck: &Deck| deck.name.match_indices(": ").any(|(end, _)| is_name(&deck.name[..end]));
+        let found: Vec<&Deck> =
+            self.decks.iter().filter(|deck| is_name(&deck.name) || is_name(&deck.id) || is_part(deck)).collect();
+        if found.is_empty() {
+            let names: Vec<&str> = self.decks.iter().take(40).map(|deck| deck.name.as_str()).collect();
+            let unknown = Diagnostic::error(format!("{} has no deck \"{name}\"", self.name));
+            return Err(unknown.hint(format!("its decks are: {}", names.join(", "))));
+        }
+        Ok(found)
+    }
+}
+
 pub fn deal(game: &Game, settings: &[Written<DeckSettings>], faults: &mut Diagnostics) -> Vec<Deck> {
     let mut decks = Vec::new();
     if settings.is_empty() {

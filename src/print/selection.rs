@@ -19,7 +19,7 @@ pub struct Selection {
 impl Selection {
     fn find<'a>(&self, game: &'a Game) -> Result<(Vec<&'a Deck>, Vec<usize>)> {
         let mut faults = Diagnostics::default();
-        let decks = self.decks.iter().filter_map(|name| faults.keep(find_decks(game, name))).flatten().collect();
+        let decks = self.decks.iter().filter_map(|name| faults.keep(game.decks_named(name))).flatten().collect();
         let cards = self.cards.iter().filter_map(|name| faults.keep(find_cards(game, name))).flatten().collect();
         faults.check().map(|_| (decks, cards))
     }
@@ -68,19 +68,6 @@ pub fn keep_faults_of(copies: &[usize], game: &Game, faults: &mut Diagnostics) {
 
 fn same(a: &str, b: &str) -> bool {
     a.trim().to_lowercase() == b.trim().to_lowercase()
-}
-
-/// The deck of this name, and every part that `split-by` made of it.
-fn find_decks<'a>(game: &'a Game, name: &str) -> std::result::Result<Vec<&'a Deck>, Diagnostic> {
-    let is_it = |deck: &&Deck| same(&deck.name, name) || same(&deck.id, name);
-    let is_part = |deck: &&Deck| deck.name.match_indices(": ").any(|(end, _)| same(&deck.name[..end], name));
-    let found: Vec<&Deck> = game.decks.iter().filter(|deck| is_it(deck) || is_part(deck)).collect();
-    if found.is_empty() {
-        let names: Vec<&str> = game.decks.iter().take(40).map(|deck| deck.name.as_str()).collect();
-        let unknown = Diagnostic::error(format!("{} has no deck \"{name}\"", game.name));
-        return Err(unknown.hint(format!("its decks are: {}", names.join(", "))));
-    }
-    Ok(found)
 }
 
 /// The card with this id, or else all with this name, or else each of a list that has commas between.
