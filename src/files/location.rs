@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::{fmt, fs, io};
 
 use super::git::Revision;
+use super::write::{is_held, with_retries};
 use super::{MB, ReadLog, decode_text, embedded};
 use crate::diagnostic::{Diagnostic, Diagnostics, Kind, Place};
 
@@ -182,7 +183,7 @@ impl Location {
         let bytes = match &self.origin {
             Origin::Disk => {
                 self.log.read(&self.path);
-                fs::read(&self.path).map(Cow::Owned)
+                with_retries(|| fs::read(&self.path)).map(Cow::Owned)
             }
             Origin::Embedded => embedded::read(&self.key()).map(Cow::Borrowed).ok_or(io::ErrorKind::NotFound.into()),
             Origin::Git(revision) => revision.read(&self.path).map(Cow::Owned),
@@ -222,7 +223,8 @@ impl Location {
     fn read_error(&self, error: &io::Error) -> Diagnostic {
         let fault = |message: String| Diagnostic::error(message).of_kind(Kind::CannotRead).at(Place::file(self));
         if error.kind() != io::ErrorKind::NotFound {
-            return fault(format!("cannot read {self}: {error}"));
+            let hint = is_held(error).then(|| "close the program that has it open, such as Excel".to_owned());
+            return Diagnostic { hint, ..fault(format!("cannot read {self}: {error}")) };
         }
         let near = crate::diagnostic::closest(&self.name(), self.parent().list().iter().map(Self::name));
         let hint = near.map_or("check the path".to_owned(), |name| format!("did you mean \"{name}\"?"));

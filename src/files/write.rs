@@ -107,17 +107,18 @@ fn back_up(path: &Path) -> Result<PathBuf, Diagnostic> {
 
 /// On Windows a virus scanner, the indexer or a sync client often holds a file for a moment.
 pub fn with_retries<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
-    /// Access denied, a sharing violation, a lock violation.
-    const HELD: [i32; 3] = [5, 32, 33];
     for pause in [10, 30, 100, 300] {
         match attempt() {
-            Err(error) if cfg!(windows) && error.raw_os_error().is_some_and(|code| HELD.contains(&code)) => {
-                std::thread::sleep(Duration::from_millis(pause));
-            }
+            Err(error) if is_held(&error) => std::thread::sleep(Duration::from_millis(pause)),
             outcome => return outcome,
         }
     }
     attempt()
+}
+
+pub(super) fn is_held(error: &io::Error) -> bool {
+    // Access denied, a sharing violation, a lock violation.
+    cfg!(windows) && matches!(error.raw_os_error(), Some(5 | 32 | 33))
 }
 
 /// Removes the unfinished files that killed runs left in a folder. A live run holds a lock on its own.
