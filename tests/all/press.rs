@@ -12,15 +12,16 @@ fn game(more: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     let text = |y: u32, more: &str| {
         format!(
-            "[[layer]]\ntype = 'text'\ntext = '{{{{ name }}}}'\nx = '5mm'\ny = '{y}mm'\nheight = '8mm'\nsize = '14pt'\n{more}\n"
+            "[[layer]]\ntype = 'text'\ntext = '{{{{ name }}}}'\nbox = ['5mm', '{y}mm', '50mm', '8mm']\nsize = '14pt'\n{more}\n"
         )
     };
     let layers = [
-        "[[layer]]\ntype = 'rect'\nheight = '20mm'\nfill = 'black'\n[[layer]]\ntype = 'rect'\ny = '20mm'\nheight = '8mm'\nfill = '#00ff00'\n",
+        "[[layer]]\ntype = 'rect'\nbox = ['0mm', '0mm', '100%', '20mm']\nfill = 'black'\n",
+        "[[layer]]\ntype = 'rect'\nbox = ['0mm', '20mm', '100%', '8mm']\nfill = '#00ff00'\n",
         &text(40, "color = '#1a1a1a'"),
         &text(50, "color = 'black'\nshadow = { color = '#fff1' }"),
         &text(60, "color = 'black'"),
-        "[[layer]]\ntype = 'rect'\ny = '60mm'\nheight = '8mm'\nfill = '#ffffff40'\n",
+        "[[layer]]\ntype = 'rect'\nbox = ['0mm', '60mm', '100%', '8mm']\nfill = '#ffffff40'\n",
     ];
     sandbox.write(
         "g/game.toml",
