@@ -1,5 +1,7 @@
 //! Lengths and card sizes. Inside the program every length is in points.
 
+use vello_cpu::kurbo::Rect;
+
 use crate::diagnostic::{Diagnostic, did_you_mean};
 
 pub const INCH: f64 = 72.0;
@@ -14,6 +16,11 @@ pub const SAFE_MARGIN: f64 = 3.0 * MM;
 
 const UNITS: [(&str, f64); 6] = [("mm", MM), ("cm", 10.0 * MM), ("in", INCH), ("\"", INCH), ("pt", 1.0), ("px", PX)];
 const LONGEST: f64 = 5000.0 * MM;
+/// The limits of a side.
+pub const LONGEST_CARD: f64 = 500.0 * MM;
+pub const LONGEST_BOARD: f64 = 1200.0 * MM;
+/// A little more than the largest card has. A larger board's pictures get fewer dots to the inch.
+const MOST_PIXELS: f64 = 35e6;
 
 /// A length that may be partly a share of something else, as in `100% - 8mm`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -75,6 +82,12 @@ pub fn parse_points(text: &str) -> Result<f64, Diagnostic> {
     }
 }
 
+/// Only a size may be in metres: anywhere else `4m` is a slip for `4mm`.
+fn parse_side(text: &str) -> Result<f64, Diagnostic> {
+    let metres = text.trim().strip_suffix('m').and_then(|number| number.trim().replace(',', ".").parse::<f64>().ok());
+    metres.filter(|metres| metres.abs() <= 5.0).map_or_else(|| parse_points(text), |metres| Ok(metres * 1000.0 * MM))
+}
+
 /// A width and a height in points.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Size {
@@ -116,11 +129,33 @@ impl Size {
 
     /// Parses a card's size, which has limits that keep its pictures within memory.
     pub fn parse_card(text: &str) -> Result<Self, Diagnostic> {
-        let size = Self::parse(text, &CARD_SIZES)?;
-        if [size.width, size.height].iter().all(|side| (4.99 * MM..=500.01 * MM).contains(side)) {
+        Self::parse_within(text, "card", LONGEST_CARD)
+    }
+
+    /// The same for any `kind` of piece. One length alone is both sides.
+    pub fn parse_within(text: &str, kind: &str, longest: f64) -> Result<Self, Diagnostic> {
+        let size = parse_side(text).map(Self::square).or_else(|_| Self::parse(text, &CARD_SIZES))?;
+        if [size.width, size.height].iter().all(|side| (4.99 * MM..=longest + 0.01 * MM).contains(side)) {
             return Ok(size);
         }
-        Err(Diagnostic::error(format!("a card cannot be {size}")).hint("the limits of each side are 5mm and 500mm"))
+        let is_too_long = size.width.max(size.height) > longest && longest < LONGEST_BOARD;
+        let larger = if is_too_long { "; kind = \"board\" may be larger" } else { "" };
+        Err(Diagnostic::error(format!("a {kind} cannot be {size}"))
+            .hint(format!("the limits of each side are 5mm and {:.0}mm{larger}", longest / MM)))
+    }
+
+    pub const fn square(side: f64) -> Self {
+        Self::new(side, side)
+    }
+
+    /// With its corner at zero.
+    pub fn rect(self) -> Rect {
+        Rect::new(0.0, 0.0, self.width, self.height)
+    }
+
+    /// The resolution of its own picture.
+    pub fn dpi(self) -> f64 {
+        (DPI * (MOST_PIXELS * PX * PX / (self.width * self.height)).sqrt()).floor().min(DPI)
     }
 
     fn measured(text: &str) -> Option<Self> {
@@ -128,8 +163,8 @@ impl Size {
         let (width, height) = text.split_once('x')?;
         let (width, height) = (width.trim().replace('\0', "px"), height.trim().replace('\0', "px"));
         let unit = height.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.' || c == ',');
-        let width = parse_points(&width).or_else(|_| parse_points(&format!("{width}{unit}"))).ok()?;
-        Some(Self::new(width, parse_points(&height).ok()?)).filter(|size| size.width > 0.0 && size.height > 0.0)
+        let width = parse_side(&width).or_else(|_| parse_side(&format!("{width}{unit}"))).ok()?;
+        Some(Self::new(width, parse_side(&height).ok()?)).filter(|size| size.width > 0.0 && size.height > 0.0)
     }
 
     pub fn is_landscape(self) -> bool {
@@ -145,9 +180,9 @@ impl Size {
         if self.is_landscape() { self.turned() } else { self }
     }
 
-    /// Whole pixels at 300 dpi.
+    /// Whole pixels at its [`dpi`](Self::dpi).
     pub fn pixels(self) -> (u32, u32) {
-        let whole = |points: f64| (points / PX).round().max(1.0) as u32;
+        let whole = |points: f64| (points / (INCH / self.dpi())).round().max(1.0) as u32;
         (whole(self.width), whole(self.height))
     }
 }

@@ -2,10 +2,12 @@
 
 mod cards;
 pub mod pdf;
+mod pieces;
 pub mod press;
 mod sheets;
 pub mod shop;
 mod thumbnail;
+pub mod tuck_box;
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -19,7 +21,8 @@ use crate::ledger::{CardRecord, Grid, Output, Part, SheetKind, SlotRequest, Slot
 use crate::paint::Painter;
 use crate::paint::png::Effort;
 use crate::progress::Progress;
-use crate::tts::{Catalog, SheetHome, Texts};
+use crate::tts::{Catalog, Form, SheetHome, Texts};
+pub use pieces::follows_sheet_format;
 pub use sheets::SheetFormat;
 
 #[derive(Clone, Debug)]
@@ -110,17 +113,27 @@ impl<'a> Build<'a> {
 
     pub fn slots(&self) -> Result<Slots> {
         let (game, options) = (self.game, self.options);
-        let cards = game.cards.iter().zip(self.sides).zip(&self.double_faced);
-        let requests = cards.map(|((card, sides), &double_faced)| SlotRequest {
-            id: &card.id,
-            kind: SheetKind { pixels: sides.face.size.portrait().pixels(), double_faced },
+        let requests = (0..game.cards.len()).filter(|card| !self.is_piece(*card)).map(|card| SlotRequest {
+            id: &game.cards[card].id,
+            kind: SheetKind {
+                pixels: Form::of(game, card).picture_size().pixels(),
+                double_faced: self.double_faced[card],
+            },
         });
         Ok(Slots::assign(game, self.output, &requests.collect::<Vec<_>>(), options.grid, options.repack)?)
     }
 
+    /// Makes all of `tts/sheets/`.
+    pub fn catalog(&self, texts: Texts, slots: &Slots) -> Result<Catalog> {
+        let mut placements = self.sheets(slots.sheets())?;
+        self.pieces(&mut placements)?;
+        let rulebook = texts.rulebook().map(|file| self.rulebook(file)).transpose()?;
+        Ok(Catalog::new(self.game, texts, placements, rulebook))
+    }
+
     pub fn tts(&self, texts: Texts) -> Result<(Catalog, Slots)> {
         let (game, slots) = (self.game, self.slots()?);
-        let catalog = Catalog::new(game, texts, self.sheets(slots.sheets())?);
+        let catalog = self.catalog(texts, &slots)?;
         let home = self.options.hosted.clone().map_or_else(|| self.sheets_folder().map(SheetHome::Folder), Ok)?;
         let names = [format!("tts/{}", game.id), format!("tts/{}-table", game.id)];
         let put = |name: &str, bytes: Vec<u8>| self.output.put(&format!("{name}.json"), &bytes);

@@ -21,7 +21,7 @@ impl Build<'_> {
         let game = self.game;
         let (sides, copies) = (inked(game, self.sides, settings, self.progress)?, Selection::default().of(game)?);
         let document = match document(game, &sides, &copies, settings) {
-            // A game of boards and mats for the screen need not fit paper that nobody asked for.
+            // Large cards for the screen need not fit paper that nobody asked for.
             Err(faults) if game.print.paper.is_none() && self.options.parts != [Part::Print] => {
                 let note = |fault: Diagnostic| Diagnostic {
                     severity: Severity::Note,
@@ -32,7 +32,8 @@ impl Build<'_> {
             }
             document => document?,
         };
-        let looks: Vec<_> = copies.iter().map(|&card| (sides[card].face.hash, sides[card].back.hash)).collect();
+        let looks: Vec<_> =
+            copies.iter().map(|&card| (sides[card].face.hash, sides[card].back.hash, game.kind(card) as u8)).collect();
         let source = source((game.title().as_str(), format!("{settings:?}").as_str(), &looks[..], EDITION));
         if !copies.is_empty() {
             stage_pdf(self.output, &format!("print/{}.pdf", game.id), source, &document, self.progress)?;
@@ -56,7 +57,7 @@ pub fn inked<'a>(
 }
 
 pub fn document<'a>(game: &Game, sides: &'a [Sides], copies: &[usize], settings: &Settings) -> Result<Document<'a>> {
-    pages(&game.title(), &copies.iter().map(|&card| &sides[card]).collect::<Vec<_>>(), settings)
+    pages(&game.title(), &copies.iter().map(|&card| (game.kind(card), &sides[card])).collect::<Vec<_>>(), settings)
 }
 
 pub fn stage_pdf(

@@ -7,12 +7,12 @@ use rayon::prelude::*;
 
 use super::{Build, gathered, source};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::digest::Digest;
+use crate::digest::{Digest, Feed};
 use crate::layout::Sides;
 use crate::ledger::{Grid, SheetPlan};
-use crate::paint::{Bitmap, View, jpeg, png};
+use crate::paint::{Bitmap, jpeg, png};
 use crate::scene::Scene;
-use crate::tts::Placement;
+use crate::tts::{Form, Placement};
 
 type Made<T> = std::result::Result<T, Diagnostic>;
 
@@ -30,8 +30,13 @@ struct Sheet<'a> {
     scenes: Vec<Option<&'a Scene>>,
 }
 
+/// A short hash of what a card or a piece shows.
+pub fn look(hashes: impl Feed) -> String {
+    Digest::of(&hashes).to_string()[..8].to_owned()
+}
+
 impl Build<'_> {
-    /// Gives where each of the game's cards is.
+    /// Gives where each of the game's cards is. A piece is nowhere yet.
     pub fn sheets(&self, plans: &[SheetPlan]) -> Result<Vec<Placement>> {
         let (game, sides) = (self.game, self.sides);
         let indices: HashMap<&str, usize> =
@@ -39,7 +44,7 @@ impl Build<'_> {
         let mut sheets = Vec::new();
         let mut lone_backs = BTreeMap::new();
         // For each card: its plan, its slot, and the indices of its two sheets.
-        let mut seats = vec![(0, 0, 0, 0); sides.len()];
+        let mut seats = vec![None; sides.len()];
         for (plan_index, plan) in plans.iter().enumerate() {
             let cards: Vec<Option<usize>> = plan.slots.iter().map(|id| indices.get(id.as_deref()?).copied()).collect();
             let mut add = |sheet| {
@@ -52,23 +57,24 @@ impl Build<'_> {
                 let back = &sides[card].back;
                 let backs =
                     backs.unwrap_or_else(|| *lone_backs.entry(back.hash).or_insert_with(|| add(self.lone(back))));
-                seats[card] = (plan_index, slot, faces, backs);
+                seats[card] = Some((plan_index, slot, faces, backs));
             }
         }
         self.progress.add_total(sheets.iter().map(|sheet| sheet.scenes.len()).sum());
         let names = gathered(sheets.par_iter().with_max_len(1).map(|sheet| self.ensure_sheet(sheet)).collect())?;
-        let placements = seats.into_iter().zip(sides).map(|((plan, slot, faces, backs), sides)| Placement {
+        let placement = |(plan, slot, faces, backs): (usize, u32, usize, usize), sides: &Sides| Placement {
             face: names[faces].clone(),
             back: names[backs].clone(),
             columns: plans[plan].grid.columns,
             rows: plans[plan].grid.rows,
             slot,
             unique_back: plans[plan].kind.double_faced,
-            sideways: sides.face.size.is_landscape(),
-            look: Digest::of(&(sides.face.hash_without_stamps, sides.back.hash_without_stamps)).to_string()[..8]
-                .to_owned(),
-        });
-        Ok(placements.collect())
+            sideways: Form::of_side(&sides.face).is_turned(),
+            shape: Form::of_side(&sides.face).card_type(),
+            look: look((sides.face.hash_without_stamps, sides.back.hash_without_stamps)),
+        };
+        let placements = seats.into_iter().zip(sides).map(|(seat, sides)| seat.map(|seat| placement(seat, sides)));
+        Ok(placements.map(Option::unwrap_or_default).collect())
     }
 
     fn grid_of(&self, plan: &SheetPlan, cards: &[Option<usize>], side: fn(&Sides) -> &Arc<Scene>) -> Sheet<'_> {
@@ -83,16 +89,22 @@ impl Build<'_> {
     /// What opponents see of a double-faced card in a hand: the back that most cards of its size have.
     fn usual_back(&self, pixels: (u32, u32)) -> Option<&Scene> {
         let mut users: BTreeMap<Digest, (usize, &Scene)> = BTreeMap::new();
-        for (sides, _) in self.sides.iter().zip(&self.double_faced).filter(|(_, is_own)| !**is_own) {
+        for (_, sides) in
+            self.sides.iter().enumerate().filter(|(card, _)| !self.double_faced[*card] && !self.is_piece(*card))
+        {
             users.entry(sides.back.hash).or_insert((0, &sides.back)).0 += 1;
         }
-        let fitting = users.into_values().filter(|(_, back)| back.size.portrait().pixels() == pixels);
+        let fitting = users.into_values().filter(|(_, back)| Form::of_side(back).picture_size().pixels() == pixels);
         fitting.max_by_key(|(count, _)| *count).map(|(_, back)| back)
     }
 
     fn lone<'a>(&self, back: &'a Scene) -> Sheet<'a> {
         let grid = Grid { columns: 1, rows: 1 };
-        Sheet { grid, cell: grid.cell(back.size.portrait().pixels(), self.grain()), scenes: vec![Some(back)] }
+        Sheet {
+            grid,
+            cell: grid.cell(Form::of_side(back).picture_size().pixels(), self.grain()),
+            scenes: vec![Some(back)],
+        }
     }
 
     fn grain(&self) -> u32 {
@@ -150,16 +162,12 @@ impl Build<'_> {
         })
     }
 
-    /// A landscape card lies turned in its upright cell.
     fn paint_cell(&self, sheet: &Sheet, slot: usize) -> Made<Bitmap> {
         const DARK: [u8; 4] = [32, 36, 44, 255];
         self.progress.check_stopped()?;
         let (width, height) = sheet.cell;
         match sheet.scenes[slot] {
-            Some(scene) if scene.size.is_landscape() => {
-                Ok(self.painter.paint(scene, View::trim(scene.size, (height, width)))?.turned_clockwise())
-            }
-            Some(scene) => self.painter.paint(scene, View::trim(scene.size, (width, height))),
+            Some(scene) => self.paint_as(Form::of_side(scene), scene, sheet.cell),
             None => Ok(Bitmap::filled(width, height, DARK)),
         }
     }

@@ -18,7 +18,10 @@ impl Build<'_> {
     pub(super) fn thumbnails(&self, names: &[String], sheets: &[SheetPlan]) -> Result<()> {
         let ids = sheets.iter().flat_map(|sheet| sheet.slots.iter().flatten()).take(2);
         let index_of = |id: &String| self.game.cards.iter().position(|card| card.id == *id);
-        let shown: Vec<_> = ids.filter_map(index_of).map(|index| &self.sides[index]).collect();
+        let mut shown: Vec<_> = ids.filter_map(index_of).map(|index| &self.sides[index]).collect();
+        if shown.is_empty() {
+            shown.extend(self.sides.iter().take(2));
+        }
         let faces = shown.iter().rev().map(|sides| &*sides.face);
         let scene = fan(&shown.first().map(|sides| &*sides.back).into_iter().chain(faces).collect::<Vec<_>>());
         let made = OnceCell::new();
@@ -46,7 +49,10 @@ fn fan(cards: &[&Scene]) -> Scene {
         let paper = Item::Shape(Shape::filled(trim.to_path(0.0), Paint::Solid(Color::WHITE)));
         items.push(Item::from(Group {
             transform,
-            clip: Some(trim.to_rounded_rect(trim.size().min_side() / 20.0).to_path(0.1)),
+            clip: Some(match card.outline.is_rectangle() {
+                true => trim.to_rounded_rect(trim.size().min_side() / 20.0).to_path(0.1),
+                false => card.outline.path(card.size),
+            }),
             shadow: Some(Shadow {
                 color: Color([0, 0, 0, 140]),
                 offset: Vec2::new(0.0, 2.0 / scale),

@@ -21,6 +21,8 @@ Examples:
   cardwright print blade
   cardwright print mygame --paper letter --layout fronts --low-ink
   cardwright print mygame --deck North --bleed 2mm --offset-x -0.5mm
+  cardwright print mygame --layout fronts-then-backs
+  cardwright print mygame --deck North --box
   cardwright print mygame --since v1
   cardwright print mygame --shop gamecrafter")]
 pub struct PrintArgs {
@@ -58,6 +60,12 @@ pub struct PrintArgs {
     /// Use the full design, whatever game.toml says
     #[arg(long)]
     no_low_ink: bool,
+    /// Write a tuck box that fits the cards, in place of the cards
+    #[arg(long = "box", conflicts_with_all = ["since", "shop", "proof", "calibration", "layout"])]
+    tuck_box: bool,
+    /// Of one card, for the depth of the box [default: 0.32mm]
+    #[arg(long, value_name = "LENGTH", requires = "tuck_box")]
+    card_thickness: Option<String>,
     /// Write a test sheet that shows how far your printer shifts the backs
     #[arg(long, conflicts_with_all = ["deck", "card", "copies", "since", "shop", "proof"])]
     calibration: bool,
@@ -71,7 +79,7 @@ struct PageArgs {
     /// a4, letter, a3, a5, legal, tabloid, sra3, or a size such as "200mm x 300mm" [default: a4]
     #[arg(long)]
     paper: Option<String>,
-    /// duplex: backs on the other side; fronts: no backs; fold: backs across a fold [default: duplex]
+    /// duplex: backs on the other side; fronts; backs; fronts-then-backs: for a printer without duplex; fold: backs across a fold [default: duplex]
     #[arg(long)]
     layout: Option<String>,
     /// The edge that the printer turns the sheet on: long or short [default: long]
@@ -108,24 +116,39 @@ pub fn print(args: PrintArgs, console: &Console) -> Result<Status> {
     let PageArgs { paper, layout, flip, offset_x, offset_y, marks, bleed, gap, margin, no_footer, footer } = args.page;
     let (footer, low_ink, proof) = (switch(footer, no_footer), switch(args.low_ink, args.no_low_ink), args.proof);
     let request = Request {
-        flags: Flags { paper, layout, flip, offset_x, offset_y, marks, bleed, gap, margin, footer, low_ink, proof },
+        flags: Flags {
+            paper,
+            layout,
+            flip,
+            offset_x,
+            offset_y,
+            marks,
+            bleed,
+            gap,
+            margin,
+            card_thickness: args.card_thickness,
+            footer,
+            low_ink,
+            proof,
+        },
         selection: Selection { decks: args.deck, cards: args.card, copies: args.copies },
         shop: args.shop.as_deref().map(Shop::named).transpose()?,
         press: PressFlags { profile: args.profile, ink_limit: args.ink_limit },
         since: args.since,
+        tuck_box: args.tuck_box,
     };
     let location = Game::find(&args.game)?;
     if args.calibration {
-        return Ok(finish(&print::calibrate(&location, &request.flags, &console.out)?, false, console));
+        return Ok(finish(&print::calibrate(&location, &request.flags, &console.out)?, &request, console));
     }
     Ok(args.language.for_each(&location, console, |language| {
         let game = Game::open_in(&location, language)?;
         let report = print::run(game, &request, &console.out, &console.progress_bar("printing"))?;
-        Ok(finish(&report, request.shop.is_some(), console))
+        Ok(finish(&report, &request, console))
     }))
 }
 
-fn finish(report: &Report, is_for_a_shop: bool, console: &Console) -> Status {
+fn finish(report: &Report, request: &Request, console: &Console) -> Status {
     console.report(&report.faults);
     if report.faults.has_errors() {
         return Status::Unusable;
@@ -133,7 +156,7 @@ fn finish(report: &Report, is_for_a_shop: bool, console: &Console) -> Status {
     if console.json {
         console.json_line(&with_language(as_json(report), report.language.as_deref()));
     } else {
-        tell(report, is_for_a_shop, console);
+        tell(report, request, console);
     }
     Status::Fine
 }
@@ -152,15 +175,27 @@ fn as_json(report: &Report) -> serde_json::Value {
     })
 }
 
-fn tell(report: &Report, is_for_shop: bool, console: &Console) {
-    let (cards, pages) = (counted(report.copies, "card"), counted(report.pages, "page"));
+fn tell(report: &Report, request: &Request, console: &Console) {
+    let counts =
+        [(report.copies - report.pieces, "card"), (report.pieces, "piece")].into_iter().filter(|(count, _)| *count > 0);
+    let cards = counts.map(|(count, noun)| counted(count, noun)).collect::<Vec<_>>().join(" and ");
+    let pages = counted(report.pages, "page");
     console.summary(match &report.path {
         None => "There is nothing to print.".to_owned(),
         Some(path) if report.pages == 0 => format!("{cards} to upload: {}", path.display()),
-        Some(path) if is_for_shop => format!("{cards}, in a PDF of {pages}: {}", path.display()),
+        Some(path) if request.tuck_box => {
+            format!("A box for {cards}, on {pages}, to print at 100%: {}", path.display())
+        }
+        Some(path) if request.shop.is_some() => format!("{cards}, in a PDF of {pages}: {}", path.display()),
         Some(path) if report.copies == 0 => format!("Print both sides at 100%: {}", path.display()),
         Some(path) => format!("{cards} on {pages}, to print at 100%: {}", path.display()),
     });
+    if let Some(first) = report.first_back {
+        console.summary(format!(
+            "Print up to page {}, put those sheets back in turned over, and print from page {first}.",
+            first - 1
+        ));
+    }
     if !report.remove.is_empty() {
         console.summary("Take out of the box:");
         report.remove.iter().for_each(|removal| console.line(format!("  {removal}")));

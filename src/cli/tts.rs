@@ -13,15 +13,15 @@ use crate::commands::tts::{self, UpdateOptions, Updated};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, counted};
 use crate::files::Location;
 use crate::game::Game;
-use crate::tts::{Save, SavedCard};
+use crate::tts::{Memo, Save, SavedCard, SavedPiece};
 
 #[derive(clap::Subcommand)]
 pub enum TtsCommand {
     /// Put a game's saved object, table and pictures where Tabletop Simulator looks
     Install(InstallArgs),
-    /// Bring the cards in a save or a mod up to date, and keep all else in it
+    /// Bring the cards and pieces in a save or a mod up to date, and keep all else in it
     Update(UpdateArgs),
-    /// Show the decks and cards of any save, and what would go wrong for other players
+    /// Show the decks, cards and pieces of any save, and what would go wrong for other players
     Inspect(InspectArgs),
     /// Turn the decks of any save into a game folder
     Import(ImportArgs),
@@ -74,6 +74,9 @@ pub struct UpdateArgs {
 pub struct InspectArgs {
     /// A save, a mod or a saved object
     save: PathBuf,
+    /// With --json, also list the tokens, tiles, boards and dice that Cardwright did not make
+    #[arg(long)]
+    pieces: bool,
 }
 
 #[derive(clap::Args)]
@@ -150,7 +153,7 @@ fn tell_update(updated: &Updated, save: &Path, options: &UpdateOptions, console:
 
 fn inspect(args: &InspectArgs, console: &Console) -> Result<()> {
     let save = Save::open(&Location::disk(&args.save))?;
-    let cards = save.cards();
+    let (cards, pieces) = (save.cards(), save.pieces());
     if console.json {
         for card in &cards {
             console.json_line(&json!({
@@ -162,14 +165,27 @@ fn inspect(args: &InspectArgs, console: &Console) -> Result<()> {
                 "slot": card.slot(),
             }));
         }
+        // Programs read the cards of others' saves line by line, so other pieces are listed only when asked for.
+        for piece in pieces.iter().filter(|piece| args.pieces || Memo::parse(&piece.memo).is_some()) {
+            let line = json!({
+                "deck": save.bag_of(piece.item).map(|(bag, _)| save.deck_label(bag)),
+                "name": piece.label(),
+                "face_url": piece.face_url(),
+                "columns": 1,
+                "rows": 1,
+                "slot": 0,
+                "kind": piece.kind,
+            });
+            (0..piece.copies).for_each(|_| console.json_line(&line));
+        }
     } else {
-        show_decks(&save, &cards, console);
+        show_decks(&save, &cards, &pieces, console);
     }
     console.report(&save.problems(&cards));
     Ok(())
 }
 
-fn show_decks(save: &Save, cards: &[SavedCard], console: &Console) {
+fn show_decks(save: &Save, cards: &[SavedCard], pieces: &[SavedPiece], console: &Console) {
     let mut piles: BTreeMap<(bool, Option<usize>), Vec<&SavedCard>> = BTreeMap::new();
     cards.iter().for_each(|card| piles.entry((card.deck.is_none(), card.deck)).or_default().push(card));
     for ((_, deck), cards) in &piles {
@@ -184,7 +200,20 @@ fn show_decks(save: &Save, cards: &[SavedCard], console: &Console) {
     let decks = piles.keys().filter(|(_, deck)| deck.is_some()).count();
     let sheets: BTreeSet<&str> = cards.iter().filter_map(SavedCard::face_url).collect();
     let (cards, decks, sheets) = (counted(cards.len(), "card"), counted(decks, "deck"), counted(sheets.len(), "sheet"));
-    console.summary(format!("{cards}, {decks}, {sheets}"));
+    let pieces = show_pieces(pieces, console).map(|pieces| format!(", {pieces}")).unwrap_or_default();
+    console.summary(format!("{cards}, {decks}, {sheets}{pieces}"));
+}
+
+/// Gives their number, in words, if there are any.
+fn show_pieces(pieces: &[SavedPiece], console: &Console) -> Option<String> {
+    let mut copies: BTreeMap<(&str, String), usize> = BTreeMap::new();
+    pieces.iter().for_each(|piece| *copies.entry((piece.kind, piece.name())).or_default() += piece.copies);
+    let total = (!pieces.is_empty()).then(|| counted(copies.values().sum(), "piece"))?;
+    console.line(format!("Pieces: {total}"));
+    for ((kind, name), copies) in &copies {
+        console.line(format!("{copies:>6}  {} ({kind})", one_line(shown_name(name), 100)));
+    }
+    Some(total)
 }
 
 fn shown_name(name: &str) -> &str {

@@ -83,7 +83,7 @@ impl StagedSheets {
             .made_from(&project.game.folder);
         let build = Build::new(&project.game, &project.cards, options, &output, progress);
         let slots = build.slots()?;
-        let catalog = Catalog::new(&project.game, texts, build.sheets(slots.sheets())?);
+        let catalog = build.catalog(texts, &slots)?;
         let folder = build.sheets_folder()?;
         Ok(Self { catalog, folder, output, slots })
     }

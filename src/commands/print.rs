@@ -8,15 +8,16 @@ use super::project::{Project, Version};
 use crate::build::pdf::{document, inked, stage_pdf};
 use crate::build::press::press_files;
 use crate::build::shop::upload_folder;
+use crate::build::tuck_box::stage_box;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::digest::Digest;
 use crate::files::Location;
-use crate::game::{Game, id_from};
+use crate::game::{Game, Kind, id_from};
 use crate::ledger::{Output, Part};
 use crate::paint::pdf::Document;
 use crate::print::press::PressFlags;
 use crate::print::reprint::{self, Removal};
-use crate::print::selection::{Selection, keep_faults_of};
+use crate::print::selection::{Selection, keep_cards_for_shop, keep_faults_of};
 use crate::print::shop::Shop;
 use crate::print::{Flags, Layout, Settings, calibration_sheet};
 use crate::progress::Progress;
@@ -29,6 +30,8 @@ pub struct Request {
     pub press: PressFlags,
     /// A mark, a git revision or a folder.
     pub since: Option<String>,
+    /// A box for the cards, and not the cards.
+    pub tuck_box: bool,
 }
 
 #[derive(Default)]
@@ -38,7 +41,11 @@ pub struct Report {
     pub language: Option<String>,
     pub cards: usize,
     pub copies: usize,
+    /// Of `copies`, those that are no cards. Each face of a die is one.
+    pub pieces: usize,
     pub pages: usize,
+    /// The page, from 1, on which the backs begin if they follow all of the fronts.
+    pub first_back: Option<usize>,
     /// The PDF, or the shop's folder. `None` if there was nothing to print.
     pub path: Option<PathBuf>,
     pub written: Vec<PathBuf>,
@@ -77,6 +84,11 @@ pub fn run(game: Game, request: &Request, out: &Path, progress: &dyn Progress) -
     if request.since.is_some() || !request.selection.decks.is_empty() || !request.selection.cards.is_empty() {
         keep_faults_of(&copies, game, &mut report.faults);
     }
+    copies.retain(|card| if request.tuck_box { game.kind(*card) == Kind::Card } else { game.kind(*card) != Kind::Box });
+    if request.shop.is_some() {
+        report.faults.0.extend(keep_cards_for_shop(&mut copies, game));
+    }
+    report.pieces = copies.iter().filter(|card| game.kind(**card).is_piece()).count();
     (report.cards, report.copies) = (copies.iter().collect::<HashSet<_>>().len(), copies.len());
     let sides = inked(game, &project.cards, &settings, progress)?;
     let name = request.name(game, &settings);
@@ -89,8 +101,20 @@ pub fn run(game: Game, request: &Request, out: &Path, progress: &dyn Progress) -
         let folder = format!("print/{name}");
         upload_folder(shop, (game, &sides, &copies), &settings, (&output, &folder), progress)?;
         report.path = Some(output.folder().join(folder));
+    } else if request.tuck_box {
+        let path = format!("print/{name}.pdf");
+        let (pages, notes) =
+            stage_box((game, &copies, &request.selection.decks), &settings, (&output, &path), progress)?;
+        (report.pages, report.path) = (pages, Some(output.folder().join(path)));
+        report.faults.extend(notes);
     } else if !copies.is_empty() {
-        report.stage(&document(game, &sides, &copies, &settings)?, &name, &output, progress)?;
+        let document = document(game, &sides, &copies, &settings)?;
+        report.stage(&document, &name, &output, progress)?;
+        if settings.layout == Layout::FrontsThenBacks {
+            let fronts =
+                self::document(game, &sides, &copies, &Settings { layout: Layout::Fronts, ..settings })?.pages.len();
+            report.first_back = (fronts < report.pages).then_some(fronts + 1);
+        }
     }
     report.path.take_if(|_| copies.is_empty());
     if !report.remove.is_empty() {
@@ -125,6 +149,7 @@ impl Request {
             (!self.selection.cards.is_empty() || self.selection.copies.is_some()).then(|| "chosen".to_owned()),
             self.since.is_some().then(|| "reprint".to_owned()),
             settings.proof.then(|| "proof".to_owned()),
+            self.tuck_box.then(|| "box".to_owned()),
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join("-")
     }

@@ -45,7 +45,11 @@ pub fn stage_pictures(
 fn before_and_after(painter: &Painter, before: &Scene, after: &Scene) -> Result<Bitmap, Diagnostic> {
     let scale = LONG_SIDE / after.size.width.max(after.size.height);
     let [width, height] = [after.size.width, after.size.height].map(|side| (side * scale).round() as u32);
-    let paint = |scene: &Scene| painter.paint(scene, View::trim(scene.size, (width, height)));
+    let paint = |scene: &Scene| {
+        let cut = (!scene.outline.is_rectangle())
+            .then(|| Scene::new(scene.size, vec![scene.clipped(scene.items.clone(), 0.0)], Vec::new()));
+        painter.paint(cut.as_ref().unwrap_or(scene), View::trim(scene.size, (width, height)))
+    };
     let (before, after) = (paint(before)?, paint(after)?);
     let marked = marked(&before, &after);
     let mut picture = Bitmap::white(3 * width + 4 * GAP, height + 2 * GAP);

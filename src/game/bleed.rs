@@ -1,7 +1,7 @@
 //! How much bleed each card's finished pictures have of their own.
 
+use super::format::parse_bleed;
 use super::open::setting;
-use super::tables::parse_bleed;
 use super::written::{Scalar, Written};
 use super::{Card, CardTable, Game};
 use crate::diagnostic::Diagnostics;

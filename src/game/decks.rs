@@ -1,12 +1,12 @@
 //! Deals a game's cards into its decks.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::ids::UniqueNames;
 use super::open::find_file;
 use super::settings::DeckSettings;
 use super::written::Written;
-use super::{Deck, Game, MOST_COPIES, deck_list, too_many_copies};
+use super::{CardTable, Container, Deck, Game, Kind, MOST_COPIES, Word, deck_list, too_many_copies};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
 use crate::expr::Expression;
 use crate::files::safe_name;
@@ -32,14 +32,14 @@ impl Game {
 pub fn deal(game: &Game, settings: &[Written<DeckSettings>], faults: &mut Diagnostics) -> Vec<Deck> {
     let mut decks = Vec::new();
     if settings.is_empty() {
-        decks.extend(faults.keep(decks_of(game, &DeckSettings::default())).into_iter().flatten());
+        decks.extend(whole_deck(game, &game.name, |card| game.kind(card) == Kind::Card));
     }
     let mut copies = 0u64;
     for written in settings {
         let Some(dealt) = faults.keep(decks_of(game, written)) else { continue };
         if dealt.is_empty() && written.count.as_deref() != Some(&0) {
             let warning = Diagnostic::warning("this deck has no cards, so it is left out").at(written.span.place());
-            faults.push(warning.hint("check its where or list, and that its cards have copies"));
+            faults.push(warning.hint("check its from, where or list, and that its cards have copies"));
         }
         let sizes =
             dealt.iter().flat_map(|deck| deck.cards.iter().map(|card| u64::from(card.1) * u64::from(deck.count)));
@@ -50,6 +50,15 @@ pub fn deal(game: &Game, settings: &[Written<DeckSettings>], faults: &mut Diagno
             break;
         }
         decks.extend(dealt);
+    }
+    // A board needs no [[deck]] to be on the table.
+    let mut taken: HashSet<usize> =
+        decks.iter().flat_map(|deck| &deck.cards).map(|(card, _)| game.cards[*card].table).collect();
+    taken.extend(settings.iter().filter_map(|deck| tables_of(game, deck).ok()?).flatten());
+    for (index, table) in
+        game.tables.iter().enumerate().filter(|(index, table)| table.kind.is_piece() && !taken.contains(index))
+    {
+        decks.extend(whole_deck(game, &table.name(), |card| game.cards[card].table == index));
     }
     if settings.is_empty() && decks.is_empty() {
         let place = Place::file(game.file.as_ref().unwrap_or(&game.tables[0].file));
@@ -62,28 +71,71 @@ pub fn deal(game: &Game, settings: &[Written<DeckSettings>], faults: &mut Diagno
     decks
 }
 
+fn plain_deck(name: String, cards: Cards) -> Deck {
+    let id = Some(safe_name(&name)).filter(|id| !id.is_empty()).unwrap_or("deck".to_owned());
+    Deck { id, name, cards, count: 1, container: None, list: None }
+}
+
+fn all_copies(game: &Game) -> Cards {
+    game.cards.iter().map(|card| card.copies).enumerate().filter(|(_, copies)| *copies > 0).collect()
+}
+
+fn whole_deck(game: &Game, name: &str, takes: impl Fn(usize) -> bool) -> Option<Deck> {
+    let cards: Cards = all_copies(game).into_iter().filter(|(card, _)| takes(*card)).collect();
+    (!cards.is_empty()).then(|| plain_deck(name.to_owned(), cards))
+}
+
+/// The tables that `from` names, if it is there.
+fn tables_of(game: &Game, settings: &DeckSettings) -> Result<Option<Vec<usize>>> {
+    let Some(from) = &settings.from else { return Ok(None) };
+    let (mut tables, mut faults) = (Vec::new(), Diagnostics::default());
+    for name in &from.0 {
+        let typed = name.trim().rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase();
+        let is_named = |table: &CardTable| {
+            table.name().trim().to_lowercase() == name.trim().to_lowercase()
+                || table.file.name().to_lowercase() == typed
+        };
+        let known = tables.len();
+        tables.extend((0..game.tables.len()).filter(|table| is_named(&game.tables[*table])));
+        if tables.len() == known {
+            let fault = name.span.error(format!("no [[cards]] has the sheet or file \"{}\"", name.value));
+            faults.push(fault.suggest(name, game.tables.iter().map(CardTable::name)));
+        }
+    }
+    faults.check().map(|_| Some(tables))
+}
+
 fn decks_of(game: &Game, settings: &DeckSettings) -> Result<Vec<Deck>> {
+    let mut faults = Diagnostics::default();
+    let container = Container::read(settings.container.as_ref(), &mut faults);
+    let tables = faults.keep(tables_of(game, settings)).flatten();
+    faults.check()?;
     let list = settings.list.as_ref().map(|path| find_file(&game.folder, path)).transpose()?;
     let mut cards = match &list {
         Some(file) => deck_list::read(file, &game.cards)?,
-        None => game.cards.iter().map(|card| card.copies).enumerate().filter(|(_, copies)| *copies > 0).collect(),
+        None => all_copies(game),
     };
+    cards.retain(|&(card, _)| {
+        game.kind(card) != Kind::Box && tables.as_ref().is_none_or(|tables| tables.contains(&game.cards[card].table))
+    });
     if let Some(condition) = &settings.condition {
         cards = matching(game, cards, condition)?;
     }
+    cards = game.with_whole_dice(cards);
     let parts = match &settings.split_by {
         Some(heading) => split(game, cards, heading)?,
         None => vec![("", cards)],
     };
     let count = settings.count.as_deref().copied().unwrap_or(1);
+    let usual_name =
+        tables.as_ref().and_then(|tables| Some(game.tables[*tables.first()?].name())).unwrap_or(game.name.clone());
     let deck = |(value, cards): (&str, Cards)| {
         let name = match (settings.name.as_deref(), value) {
-            (name, "") => name.unwrap_or(&game.name).clone(),
+            (name, "") => name.unwrap_or(&usual_name).clone(),
             (Some(name), _) => format!("{name}: {value}"),
             (None, _) => value.to_owned(),
         };
-        let id = Some(safe_name(&name)).filter(|id| !id.is_empty()).unwrap_or("deck".to_owned());
-        Deck { id, name, cards, count, list: list.clone() }
+        Deck { count, container, list: list.clone(), ..plain_deck(name, cards) }
     };
     Ok(parts.into_iter().filter(|(_, cards)| !cards.is_empty() && count > 0).map(deck).collect())
 }
@@ -110,7 +162,7 @@ fn split<'a>(game: &'a Game, cards: Cards, heading: &Written<String>) -> Result<
     let mut parts: Vec<(&str, Cards)> = Vec::new();
     let mut part_of = HashMap::new();
     for (index, copies) in cards {
-        let card = &game.cards[index];
+        let card = &game.cards[if game.kind(index) == Kind::Die { game.faces(index).start } else { index }];
         let value = columns[card.table].map_or("", |column| &card.cells[column]);
         let part = *part_of.entry(value.to_lowercase()).or_insert_with(|| {
             parts.push((value, Vec::new()));

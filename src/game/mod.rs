@@ -4,9 +4,12 @@ mod bleed;
 pub mod card_names;
 pub mod deck_list;
 mod decks;
+mod dice;
 mod find;
+mod format;
 mod glossary;
 mod ids;
+mod kinds;
 mod languages;
 mod links;
 pub mod notation;
@@ -37,11 +40,12 @@ use crate::units::Size;
 
 pub use find::{GAME_FILE, LOCK_FILE};
 pub use ids::UniqueNames;
+pub use kinds::{Container, Kind, Shape, Word};
 pub use languages::asked_languages;
 pub use links::{Link, links};
 pub use open::{OpenOptions, id_from};
 pub use print_settings::PrintSettings;
-pub use scope::cell_expression;
+pub use scope::{cell_expression, size_values};
 pub use script::{ScriptText, USUAL_SCRIPT};
 pub use settings::schema;
 pub use translated::{Subject, Translated, quoted};
@@ -98,12 +102,17 @@ pub struct SwitchedOn {
 pub struct CardTable {
     pub file: Location,
     pub headings: Vec<String>,
+    pub kind: Kind,
+    pub shape: Shape,
     /// Turned already, if the orientation is landscape.
     pub size: Size,
     /// A template's name, or a picture (a finished face). `None`: the generic template.
     pub template: Option<Setting>,
     /// A template's name, or a picture. `None`: the generic back.
     pub back: Option<Setting>,
+    /// A box's other panels.
+    pub side: Option<Setting>,
+    pub top: Option<Setting>,
     /// How much bleed finished pictures have of their own, in points (`picture-bleed`).
     pub picture_bleed: f64,
     pub roles: Roles,
@@ -169,11 +178,24 @@ pub struct Deck {
     pub cards: Vec<(usize, u32)>,
     /// How many of this deck the game has.
     pub count: u32,
+    pub container: Option<Container>,
     /// The deck list that it came from.
     pub list: Option<Location>,
 }
 
+impl Deck {
+    /// Of a card that it has so many `copies` of, how many a new table has. An infinite bag holds one.
+    pub fn laid_copies(&self, copies: u32) -> u32 {
+        if self.container == Some(Container::InfiniteBag) { copies.min(1) } else { copies }
+    }
+}
+
 impl CardTable {
+    /// That of its sheet, or else of its file.
+    pub fn name(&self) -> String {
+        self.chosen.sheet.clone().unwrap_or_else(|| self.file.stem())
+    }
+
     /// The column with this heading, whatever its case and spacing.
     pub fn column(&self, heading: &str) -> Option<usize> {
         self.headings.iter().position(|own| own == heading).or_else(|| {
@@ -184,6 +206,15 @@ impl CardTable {
 }
 
 impl Game {
+    pub fn kind(&self, card: usize) -> Kind {
+        self.tables[self.cards[card].table].kind
+    }
+
+    /// The card's cell under this heading, if its table has one.
+    pub fn cell<'a>(&self, card: &'a Card, heading: &str) -> Option<&'a str> {
+        Some(&card.cells[self.column(card, heading)?])
+    }
+
     /// The column of the card's table with this heading, whatever its case and spacing.
     pub fn column(&self, card: &Card, heading: &str) -> Option<usize> {
         self.tables[card.table].column(heading)

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::format::Format;
 use super::languages::{Languages, with_translations};
 use super::settings::{GameSettings, TableSettings, TtsSettings, each};
-use super::tables::Format;
 use super::written::{FromNode, Pairs, Written};
 use super::{GAME_FILE, Game, Setting, TtsText, decks, ids};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};

@@ -10,7 +10,7 @@ toml_table! {
     PrintSettings "[print]" {
         /// "a4", "letter", "a3", "a5", "legal", "tabloid", "sra3", or a size such as "200mm x 300mm". Default: "a4".
         paper "paper": Scalar,
-        /// "duplex", "fronts" or "fold". Default: "duplex".
+        /// "duplex", "fronts", "backs", "fronts-then-backs" or "fold". Default: "duplex".
         layout "layout": Scalar,
         /// The edge that the printer turns the sheet on: "long" or "short". Default: "long".
         flip "flip": Scalar,
@@ -26,6 +26,8 @@ toml_table! {
         gap "gap": Scalar,
         /// The least room between the cards and the paper's edge. Default: "5mm".
         margin "margin": Scalar,
+        /// Of one card, for the depth of a tuck box. Default: "0.32mm".
+        card_thickness "card-thickness": Scalar,
         /// Whether to print a ruler and the sheet's number. Default: true.
         footer "footer": bool,
         /// Sets cw.low_ink, for templates that have a lighter design. Default: false.

@@ -1,7 +1,7 @@
 //! Puts a game together again from what a mark remembers: enough for its rules, and not for drawing it.
 
+use super::format::Format;
 use super::settings::{GameSettings, TableSettings};
-use super::tables::Format;
 use super::{Card, Deck, Game};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::files::Location;
@@ -39,6 +39,7 @@ impl Game {
                 name: id.to_owned(),
                 cards: vec![listed],
                 count: 1,
+                container: None,
                 list: None,
             }),
         }

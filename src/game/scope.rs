@@ -1,10 +1,10 @@
 //! What expressions see of a card and its game.
 
-use super::Game;
 use super::glossary::Term;
+use super::{Game, Kind, Word};
 use crate::expr::{Scope, Value};
 use crate::table::Roles;
-use crate::units::MM;
+use crate::units::{MM, Size};
 
 /// The values that are made once for all cards.
 #[derive(Debug, Default)]
@@ -17,12 +17,12 @@ pub struct Shared {
 
 impl Game {
     /// What expressions see for `cards[index]`: its cells, `glossary`, and `cw` with `index` (from 1), `total`, `id`,
-    /// `name`, `copies`, `game` (its name), `language`, `roles`, `width`, `height` and `low_ink`.
+    /// `name`, `copies`, `game` (its name), `language`, `roles`, `kind`, `shape`, `width`, `height` and `low_ink`.
     pub fn scope(&self, index: usize, low_ink: bool) -> Scope {
         let card = &self.cards[index];
         let table = &self.tables[card.table];
         let (number, total) = self.shared.numbers[index];
-        let millimetres = |points: f64| Value::from((points / MM * 100.0).round() / 100.0);
+
         let of_card = vec![
             ("index", Value::from(number)),
             ("total", Value::from(total)),
@@ -30,14 +30,26 @@ impl Game {
             ("name", Value::from(card.name.as_str())),
             ("copies", Value::from(card.copies)),
         ];
-        let of_table = vec![
+        let mut of_table = vec![
             ("game", self.shared.name.clone()),
             ("language", Value::from(self.languages.code().unwrap_or(""))),
             ("roles", table.role_headings.clone()),
-            ("width", millimetres(table.size.width)),
-            ("height", millimetres(table.size.height)),
+            ("kind", Value::from(table.kind.word())),
+            ("shape", Value::from(table.shape.word())),
             ("low_ink", Value::from(low_ink)),
         ];
+        of_table.extend(size_values(table.size));
+        if table.kind == Kind::Box {
+            let held = self
+                .decks
+                .iter()
+                .flat_map(|deck| deck.cards.iter().map(|&(card, copies)| (card, copies.saturating_mul(deck.count))));
+            let cards = held
+                .filter(|(card, _)| self.kind(*card) == Kind::Card)
+                .map(|(_, copies)| copies as usize)
+                .sum::<usize>();
+            of_table.extend([("deck", Value::from(&*self.translated(&self.name))), ("cards", Value::from(cards))]);
+        }
         let (translation, (glossary, shown)) = (self.languages.tables.get(card.table), self.shared.glossary.clone());
         let scope =
             Scope::new(table.scope_headings.clone(), card.cells.clone(), card.numbers.clone(), translation.cloned());
@@ -83,6 +95,12 @@ impl Game {
             }
         }
     }
+}
+
+/// `cw.width` and `cw.height`, in millimetres.
+pub fn size_values(size: Size) -> [(&'static str, Value); 2] {
+    [("width", size.width), ("height", size.height)]
+        .map(|(name, points)| (name, Value::from((points / MM * 100.0).round() / 100.0)))
 }
 
 /// `cw.roles`: for each role a heading, which may be empty, or a list of headings; and the `colors` of cells.

@@ -3,7 +3,7 @@
 use super::PrintSettings;
 use super::glossary::{ByLanguage, KeywordSettings};
 use super::replace::Replacements;
-use super::tts_table::TtsTable;
+use super::tts_table::{OneOrMore, TtsTable};
 use super::written::{FromNode, Pairs, Scalar, Written, toml_table};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::document::Node;
@@ -64,7 +64,15 @@ toml_table! {
         template "template": String,
         /// A picture, or a template that sees the card's row. It may hold expressions. Default: the generic back.
         back "back": String,
-        /// The size of this table's cards. Default: the game's.
+        /// For a box: the template of its two narrow sides. Its front and back are template and back.
+        side "side": String,
+        /// For a box: the template of its lid and its bottom. Default: that of its sides.
+        top "top": String,
+        /// "card", "token", "tile", "board", "die" (six rows to a die) or "box". Default: "card".
+        kind "kind": String,
+        /// "rectangle", "round", "hex" or, for a token, the "outline" of its picture. Default: "rectangle".
+        shape "shape": String,
+        /// The size of this table's cards or pieces. One length is both sides. Default: the game's, or its kind's.
         size "size": String,
         /// "portrait" or "landscape". Default: the game's.
         orientation "orientation": String,
@@ -94,6 +102,10 @@ toml_table! {
     DeckSettings "[[deck]]" {
         /// Default: the game's name.
         name "name": String,
+        /// Takes only the rows of this sheet or file, or of these.
+        from "from": OneOrMore,
+        /// "bag" or "infinite-bag": what Tabletop Simulator keeps it in.
+        container "container": String,
         /// Takes only the cards for which this expression is true.
         condition "where": String,
         /// A deck list, which gives the cards and their copies.

@@ -2,73 +2,15 @@
 
 use std::sync::Arc;
 
+use super::format::Format;
 use super::open::{chosen_setting, setting};
 use super::scope::{cell_expression, role_headings};
-use super::settings::{GameSettings, TableSettings};
-use super::written::{Scalar, Written};
-use super::{Card, CardTable, Game, MOST_COPIES, too_many_copies};
+use super::settings::TableSettings;
+use super::{Card, CardTable, Game, Kind, MOST_COPIES, too_many_copies};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place};
-use crate::expr::{Headings, Interpolation};
+use crate::expr::Headings;
 use crate::files::Location;
 use crate::table::{MOST_CARDS, Roles, Row, Table, heading_key, parse_copies};
-use crate::units::{INCH, POKER, Size, parse_points};
-
-/// The shape of cards, which a table takes from its game unless it has its own.
-#[derive(Clone, Copy)]
-pub struct Format {
-    size: Size,
-    is_landscape: Option<bool>,
-    picture_bleed: f64,
-}
-
-impl Format {
-    pub fn of_game(game: &GameSettings, faults: &mut Diagnostics) -> Self {
-        let usual = Self { size: POKER, is_landscape: None, picture_bleed: 0.0 };
-        usual.with(&game.size, &game.orientation, &game.picture_bleed, faults)
-    }
-
-    pub fn of_table(self, table: &TableSettings, faults: &mut Diagnostics) -> Self {
-        self.with(&table.size, &table.orientation, &table.picture_bleed, faults)
-    }
-
-    fn with(
-        self,
-        size: &Option<Written<String>>,
-        orientation: &Option<Written<String>>,
-        bleed: &Option<Written<Scalar>>,
-        faults: &mut Diagnostics,
-    ) -> Self {
-        let size = size.as_ref().and_then(|size| faults.keep(size.parse_with(|text| Size::parse_card(text))));
-        let is_landscape =
-            orientation.as_ref().and_then(|word| faults.keep(word.parse_with(|word| is_landscape(word))));
-        let bleed = bleed.as_ref().filter(|bleed| !Interpolation::is_needed(&bleed.0));
-        let bleed = bleed.and_then(|bleed| faults.keep(bleed.parse_with(|text| parse_bleed(&text.0))));
-        Self {
-            size: size.unwrap_or(self.size),
-            is_landscape: is_landscape.or(self.is_landscape),
-            picture_bleed: bleed.unwrap_or(self.picture_bleed),
-        }
-    }
-
-    fn turned_size(self) -> Size {
-        if self.is_landscape == Some(!self.size.is_landscape()) { self.size.turned() } else { self.size }
-    }
-}
-
-fn is_landscape(word: &str) -> Result<bool, Diagnostic> {
-    match word.trim().to_lowercase().as_str() {
-        "landscape" => Ok(true),
-        "portrait" => Ok(false),
-        _ => {
-            Err(Diagnostic::error(format!("\"{word}\" is not an orientation")).suggest(word, ["portrait", "landscape"]))
-        }
-    }
-}
-
-pub(super) fn parse_bleed(text: &str) -> Result<f64, Diagnostic> {
-    let fault = || Diagnostic::error(format!("a picture cannot have {text} of bleed")).hint("the limits are 0 and 1in");
-    Some(parse_points(text)?).filter(|bleed| (0.0..=INCH).contains(bleed)).ok_or_else(fault)
-}
 
 /// `Text EN` beside `Text DE` is also `text`.
 fn scope_headings(headings: &[String], roles: &Roles) -> Arc<Headings> {
@@ -93,9 +35,13 @@ impl Game {
         self.tables.push(CardTable {
             label: chosen.label(&file),
             file,
-            size: format.turned_size(),
+            kind: format.kind,
+            shape: format.shape,
+            size: format.size,
             template: setting(settings.template.as_ref(), faults).or_else(|| picture_in(roles.face)),
             back: setting(settings.back.as_ref(), faults).or_else(|| picture_in(roles.back)),
+            side: setting(settings.side.as_ref(), faults),
+            top: setting(settings.top.as_ref(), faults),
             picture_bleed: format.picture_bleed,
             formatted: formatted.map(|row| (row.number, std::mem::take(&mut row.formatted))).collect(),
             bleed_of_card: None,
@@ -107,6 +53,9 @@ impl Game {
             chosen,
         });
         self.add_cards(rows, faults);
+        if format.kind == Kind::Die {
+            self.make_dice(faults);
+        }
     }
 
     /// Adds an empty column to a table, for the program to fill in, and gives its index.

@@ -16,6 +16,8 @@ toml_table! {
         seats "seats": OneOrMore,
         /// Text files, each a page of the notebook. Default: rules.txt or rules.md, if there is one.
         notebook "notebook": OneOrMore,
+        /// A PDF to lay on the table: a file, or a web address.
+        rulebook "rulebook": String,
         /// Where decks lie. Default: one to a seat if they are as many, or else in the middle.
         decks "deck": Vec<Written<DeckSpot>>,
         /// Snap points. Default: a row of five for each seat.

@@ -36,7 +36,8 @@ impl Materials {
         let card = &game.cards[index];
         let mut job = Job::new(game, card, design, &self.pictures);
         job.placed = Some(Default::default());
-        let scene = templated(&job, game.scope(index, false), game.tables[card.table].size);
+        let (size, outline) = (game.tables[card.table].size, game.tables[card.table].shape.outline());
+        let scene = templated(&job, game.scope(index, false), size, &outline).cut_to(outline);
         Draft { scene, placed: job.placed.take().unwrap_or_default().into_inner(), faults: job.finish() }
     }
 

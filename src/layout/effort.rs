@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::scene::{Affine, Group, Item, RUN_ON, Rect};
-use crate::units::{MM, PX, Size};
+use crate::units::{INCH, MM, PX, Size};
 
 const MOST_MEGAPIXELS_PAINTED: f64 = 2000.0;
 const MOST_MEGAPIXELS_HELD: f64 = 200.0;
@@ -32,8 +32,9 @@ struct Ground {
 impl Effort {
     /// `scale` takes the template's lengths to the card's.
     pub fn new(size: Size, scale: f64) -> Self {
-        let window = Rect::new(0.0, 0.0, size.width, size.height).inflate(RUN_ON, RUN_ON).scale_from_origin(1.0 / PX);
-        Self { window, to_pixels: Affine::scale(scale / PX), painted: 0.0 }
+        let pixel = INCH / size.dpi();
+        let window = size.rect().inflate(RUN_ON, RUN_ON).scale_from_origin(1.0 / pixel);
+        Self { window, to_pixels: Affine::scale(scale / pixel), painted: 0.0 }
     }
 
     pub fn add(&mut self, items: &[Item]) -> Result<(), Diagnostic> {

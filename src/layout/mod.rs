@@ -12,6 +12,8 @@ mod job;
 mod lookup;
 mod outline;
 mod page;
+mod panels;
+mod pieces;
 #[allow(dead_code, unused_imports, reason = "the editor is on its way")]
 mod placed;
 mod placeholder;
@@ -32,6 +34,7 @@ use crate::scene::Scene;
 pub use design::Design;
 #[allow(dead_code, unused_imports, reason = "the editor is on its way")]
 pub use draft::{Draft, Materials};
+pub use panels::{Packing, Panels, lay_out_panels};
 #[allow(dead_code, unused_imports, reason = "the editor is on its way")]
 pub use placed::{Art, Placed};
 use side::LayoutContext;
@@ -57,10 +60,10 @@ pub fn lay_out(game: &Game, low_ink: bool, progress: &dyn Progress) -> Layout {
     progress.add_total(game.cards.len());
     let lay_out_card = |index| {
         let mut faults = Diagnostics::default();
-        let [face, back] = [Side::Face, Side::Back].map(|side| context.scene(index, side, &mut faults));
+        let sides = context.sides(index, &mut faults);
         is_past_a_limit.fetch_or(faults.0.iter().any(Diagnostic::is_past_a_limit), Ordering::Relaxed);
         progress.step();
-        (index, (Sides { face, back }, faults))
+        (index, (sides, faults))
     };
     let wanted = (0..game.cards.len()).take_while(|_| !is_past_a_limit.load(Ordering::Relaxed));
     // In table order: threads that each took a stretch of a table whose art repeats would wait for the same pictures in step.

@@ -1,13 +1,13 @@
 //! The card as a template sees it: its edges, its bleed and its safe zone.
 
-use crate::scene::{Affine, RUN_ON, Rect};
+use crate::scene::{Affine, Outline, Point, RUN_ON, Rect};
 use crate::template::{Four, LayerBox};
 use crate::units::{BLEED, MM, SAFE_MARGIN, Size};
 
 /// A layer this near to the trim was meant to reach it.
 const NEAR: f64 = 0.1 * MM;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Page {
     /// In the template's own lengths.
     pub trim: Rect,
@@ -15,16 +15,27 @@ pub struct Page {
     pub scale: f64,
     /// Of the rotated groups that are being laid out.
     turn: Affine,
+    /// In the card's lengths.
+    outline: Outline,
 }
 
 impl Page {
     pub fn new(size: Size, drawn_for: Option<Size>) -> Self {
         let scale = drawn_for.map_or(1.0, |drawn| (size.width / drawn.width).min(size.height / drawn.height));
-        Self { trim: Rect::new(0.0, 0.0, size.width / scale, size.height / scale), scale, turn: Affine::IDENTITY }
+        Self {
+            trim: Rect::new(0.0, 0.0, size.width / scale, size.height / scale),
+            scale,
+            turn: Affine::IDENTITY,
+            outline: Outline::Rectangle,
+        }
     }
 
-    pub fn turned(self, turn: Affine) -> Self {
-        Self { turn: self.turn * turn, ..self }
+    pub fn cut_to(self, outline: Outline) -> Self {
+        Self { outline, ..self }
+    }
+
+    pub fn turned(&self, turn: Affine) -> Self {
+        Self { turn: self.turn * turn, ..self.clone() }
     }
 
     /// Where a box lies, measured from what encloses it.
@@ -56,14 +67,23 @@ impl Page {
         self.to_card().transform_rect_bbox(rect)
     }
 
-    pub fn to_card(self) -> Affine {
+    pub fn to_card(&self) -> Affine {
         self.turn.then_scale(self.scale)
     }
 
     /// How near `rect` comes to the trim, if it leaves the safe zone.
     pub fn unsafe_margin(&self, rect: Rect) -> Option<f64> {
-        let (rect, trim) = (self.on_card(rect), self.trim.scale_from_origin(self.scale));
-        let margin = rect.x0.min(rect.y0).min(trim.x1 - rect.x1).min(trim.y1 - rect.y1);
+        let trim = self.trim.scale_from_origin(self.scale);
+        let margin = if self.outline.is_rectangle() {
+            let rect = self.on_card(rect);
+            rect.x0.min(rect.y0).min(trim.x1 - rect.x1).min(trim.y1 - rect.y1)
+        } else {
+            // A traced outline may cut in between the corners.
+            let along = (0..=8).map(|step| rect.x0 + rect.width() * f64::from(step) / 8.0);
+            let points =
+                along.flat_map(|x| [rect.y0, rect.y1].map(|y| self.turn.then_scale(self.scale) * Point::new(x, y)));
+            self.outline.least_depth(Size::new(trim.x1, trim.y1), points)
+        };
         (margin < SAFE_MARGIN - NEAR).then_some(margin)
     }
 }

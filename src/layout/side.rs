@@ -14,8 +14,8 @@ use crate::assets::{Pictures, is_picture_name};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::digest::Digest;
 use crate::expr::{Fault, Scope};
-use crate::game::{CardTable, Game, Setting};
-use crate::scene::{Affine, Group, Item, Scene};
+use crate::game::{CardTable, Game, Kind, Setting, Shape};
+use crate::scene::{Affine, Group, Item, Outline, Scene};
 use crate::template::NamedValue;
 use crate::units::Size;
 
@@ -29,17 +29,20 @@ pub enum Side {
 impl Side {
     /// What names its template or picture, and the template for when that names none.
     pub fn setting(self, table: &CardTable) -> (&Option<Setting>, &'static str) {
-        match self {
-            Self::Face => (&table.template, "generic"),
-            Self::Back => (&table.back, "generic/back"),
+        match (self, table.kind, table.shape) {
+            (Self::Face, Kind::Card, Shape::Rectangle) => (&table.template, "generic"),
+            (Self::Face, Kind::Box, _) => (&table.template, "generic/box"),
+            (Self::Face, ..) => (&table.template, "generic/piece"),
+            (Self::Back, Kind::Box, _) => (&table.back, "generic/box-back"),
+            (Self::Back, ..) => (&table.back, "generic/back"),
         }
     }
 }
 
 /// What all the cards of a game are laid out with.
 pub struct LayoutContext<'a> {
-    game: &'a Game,
-    low_ink: bool,
+    pub game: &'a Game,
+    pub low_ink: bool,
     pub designs: Designs<'a>,
     pub pictures: Pictures,
     /// By their hashes, so that sides that look the same are one Scene.
@@ -73,7 +76,8 @@ impl<'a> LayoutContext<'a> {
             return scene.clone();
         }
         let (scope, known_faults) = (self.game.scope(index, self.low_ink), faults.0.len());
-        let mut scene = self.lay_out(index, side, scope.clone(), faults);
+        let table = &self.game.tables[self.game.cards[index].table];
+        let mut scene = self.lay_out(index, side, (table.size, &table.shape.outline()), scope.clone(), faults);
         if let Some(first) = first.get() {
             scene.share_paths_with(&first.scene);
         }
@@ -84,13 +88,31 @@ impl<'a> LayoutContext<'a> {
         scene.clone()
     }
 
-    /// A side with errors may be blank.
-    fn lay_out(&self, index: usize, side: Side, scope: Scope, faults: &mut Diagnostics) -> Scene {
+    pub fn lay_out(
+        &self,
+        index: usize,
+        side: Side,
+        cut: (Size, &Outline),
+        scope: Scope,
+        faults: &mut Diagnostics,
+    ) -> Scene {
+        let table = &self.game.tables[self.game.cards[index].table];
+        self.lay_out_from(index, side.setting(table), cut, scope, faults).cut_to(cut.1.clone())
+    }
+
+    /// From what `setting` names, or else from the template `generic`. With errors it may be blank.
+    pub fn lay_out_from(
+        &self,
+        index: usize,
+        (setting, generic): (&Option<Setting>, &str),
+        (size, outline): (Size, &Outline),
+        scope: Scope,
+        faults: &mut Diagnostics,
+    ) -> Scene {
         let card = &self.game.cards[index];
         let table = &self.game.tables[card.table];
-        let (setting, generic) = side.setting(table);
         let span = setting.as_ref().and_then(|setting| setting.span.as_ref());
-        let blank = || Scene::new(table.size, Vec::new(), Vec::new());
+        let blank = || Scene::new(size, Vec::new(), Vec::new());
         let mut explain = |fault: Fault| faults.push(self.game.explain(card, fault, span));
         let Ok(named) = setting.as_ref().map(|setting| setting.text.text(&scope)).transpose().map_err(&mut explain)
         else {
@@ -109,32 +131,24 @@ impl<'a> LayoutContext<'a> {
         let Ok(Some(design)) = design.map_err(placed) else { return blank() };
         let job = Job::new(self.game, card, &design, &self.pictures);
         let scene = if is_picture {
-            let picture = ImageContent::finished(
-                &job,
-                name,
-                origin,
-                job.keep(
-                    self.game.picture_bleed(card, &scope, side == Side::Back && origin.column.is_none()),
-                    table.bleed_span(),
-                )
-                .unwrap_or(0.0),
-            );
-            picture
-                .map_or_else(blank, |picture| Scene::new(table.size, picture.fill_card(&job, table.size), Vec::new()))
+            let is_back = std::ptr::eq(setting, &table.back) && origin.column.is_none();
+            let bleed = job.keep(self.game.picture_bleed(card, &scope, is_back), table.bleed_span());
+            let picture = ImageContent::finished(&job, name, origin, bleed.unwrap_or(0.0));
+            picture.map_or_else(blank, |picture| Scene::new(size, picture.fill_card(&job, size), Vec::new()))
         } else {
-            templated(&job, scope, table.size)
+            templated(&job, scope, size, outline)
         };
         faults.extend(job.finish());
         scene
     }
 }
 
-pub(super) fn templated<'a>(job: &'a Job<'a>, scope: Scope, size: Size) -> Scene {
+pub(super) fn templated<'a>(job: &'a Job<'a>, scope: Scope, size: Size, outline: &Outline) -> Scene {
     let template = &job.design.template;
     let scope = with_named_values(job, scope);
     let drawn_for =
         template.drawn_for.as_ref().and_then(|size| job.keep(size.value.evaluate(&scope), Some(&size.span)));
-    let page = Page::new(size, drawn_for.map(|size| *size.value));
+    let page = Page::new(size, drawn_for.map(|size| *size.value)).cut_to(outline.clone());
     let elements = elements(job, &template.layers, &scope, None);
     let (mut drawing, mut items) = (Drawing::new(job, &elements, &page), Vec::new());
     let mut effort = Effort::new(size, page.scale);

@@ -2,7 +2,6 @@
 
 use super::grid::Grid;
 use super::label::{Lettering, hairlines, segments, stroked};
-use super::pages::rect_of;
 use super::settings::{Layout, Settings};
 use crate::diagnostic::Result;
 use crate::paint::pdf::{Document, Drawing, Page};
@@ -15,7 +14,7 @@ const REACH: i32 = 8;
 /// The page is turned as it would be for cards of this size, since a printer's shift turns with it.
 pub fn calibration_sheet(card: Size, settings: &Settings) -> Result<Document<'static>> {
     let page = Grid::new(card, &Settings { layout: Layout::Duplex, ..*settings })?.page;
-    let (lettering, middle) = (Lettering::new(), rect_of(page).center());
+    let (lettering, middle) = (Lettering::new(), page.rect().center());
     let paragraph = |lines: &[&str]| -> Vec<Item> {
         let line = |(index, line): (usize, &&str)| {
             lettering.write(line, 9.0, Point::new(0.0, 40.0 * MM + 14.0 * index as f64), 0.5)
@@ -35,7 +34,7 @@ pub fn calibration_sheet(card: Size, settings: &Settings) -> Result<Document<'st
         "in [print] of game.toml or as --offset-x and --offset-y.",
     ]);
     back.extend(scales(&lettering));
-    let window = rect_of(page) - middle.to_vec2();
+    let window = page.rect() - middle.to_vec2();
     let side =
         |drawing, shift| Page { size: page, placed: vec![(drawing, Affine::translate(middle.to_vec2() + shift))] };
     Ok(Document {

@@ -3,11 +3,11 @@
 use super::settings::{Layout, Settings};
 use crate::diagnostic::Diagnostic;
 use crate::paint::pdf::Flip;
-use crate::scene::{Affine, Rect};
+use crate::scene::{Affine, Rect, mirror_across};
 use crate::units::{MM, Size};
 
 /// Between a fold and the cards on each side of it.
-const GUTTER: f64 = 3.0 * MM;
+pub const GUTTER: f64 = 3.0 * MM;
 
 #[derive(Clone, Debug)]
 pub struct Grid {
@@ -31,9 +31,10 @@ pub enum Mirror {
 }
 
 impl Mirror {
-    fn of(self, size: Size) -> Affine {
+    /// The way from a place among the fronts to the place behind it.
+    pub fn of(self, size: Size) -> Affine {
         match self {
-            Self::LeftToRight => Affine::new([-1.0, 0.0, 0.0, 1.0, size.width, 0.0]),
+            Self::LeftToRight => mirror_across(size),
             Self::TopToBottom => Affine::new([1.0, 0.0, 0.0, -1.0, 0.0, size.height]),
         }
     }
@@ -121,17 +122,6 @@ impl Grid {
     /// The way from a card's face to the page.
     pub fn front(&self, slot: usize) -> Affine {
         Affine::translate(self.trim(slot).origin().to_vec2())
-    }
-
-    /// The way from a card's back to the page. A card is turned over as a book's page is, so its back is its front
-    /// mirrored twice: once by that turn, and once by the sheet's.
-    pub fn back(&self, slot: usize) -> Affine {
-        self.behind() * self.front(slot) * Mirror::LeftToRight.of(self.card)
-    }
-
-    /// The way from a place among the fronts to the place behind it.
-    pub fn behind(&self) -> Affine {
-        self.mirror.of(self.page)
     }
 
     /// The x of every cut down the page, and the y of every cut across it.

@@ -1,19 +1,19 @@
 //! What is printed besides the cards: marks to cut and fold by, the footer, and the lines of a proof.
 
-use super::grid::{Grid, Mirror};
+use super::grid::Mirror;
 use super::label::{HAIRLINE, Lettering, hairlines, segments, stroked};
 use crate::scene::kurbo::Shape as _;
-use crate::scene::{Affine, Color, Group, Item, Point, Rect};
+use crate::scene::{Affine, BezPath, Color, Group, Item, Point, Rect, Scene};
 use crate::units::{MM, Size};
 
 /// A crop mark runs between these distances from the cards.
-const MARK: [f64; 2] = [0.5 * MM, 4.5 * MM];
+pub const MARK: [f64; 2] = [0.5 * MM, 4.5 * MM];
 /// It shows on light cards and on dark ones.
 const GREY: Color = Color([140, 140, 140, 255]);
 
-/// Marks outside `area`, in line with each cut.
-pub fn crop_marks(grid: &Grid, area: Rect) -> Item {
-    let ([down, across], [near, far]) = (grid.cuts(), MARK);
+/// Marks outside `area`, in line with each cut down the page and each across it.
+pub fn crop_marks([down, across]: [Vec<f64>; 2], area: Rect) -> Item {
+    let [near, far] = MARK;
     let down = down
         .into_iter()
         .flat_map(|x| [[(x, area.y0 - near), (x, area.y0 - far)], [(x, area.y1 + near), (x, area.y1 + far)]]);
@@ -23,28 +23,37 @@ pub fn crop_marks(grid: &Grid, area: Rect) -> Item {
     hairlines(down.chain(across))
 }
 
-pub fn cut_line(trim: Rect) -> Item {
-    stroked(trim.to_path(0.1), GREY, HAIRLINE, &[])
+pub fn cut_line(side: &Scene) -> Item {
+    stroked(side.outline.path(side.size), GREY, HAIRLINE, &[])
 }
 
-pub fn fold_line(grid: &Grid, area: Rect) -> Item {
+pub fn fold_line(mirror: Mirror, area: Rect) -> Item {
     let (middle, area) = (area.center(), area.inflate(MARK[1], MARK[1]));
-    let ends = match grid.mirror {
+    let ends = match mirror {
         Mirror::LeftToRight => [(middle.x, area.y0), (middle.x, area.y1)],
         Mirror::TopToBottom => [(area.x0, middle.y), (area.x1, middle.y)],
     };
     stroked(segments([ends]), Color::BLACK, HAIRLINE, &[4.0, 3.0])
 }
 
-/// The trim in red and the safe zone in dashed blue, each on white so that it shows on any card.
 pub fn proof_lines(trim: Rect, safe: Rect) -> Vec<Item> {
-    let line = |rect: Rect, color, dash: &[f64]| {
-        [stroked(rect.to_path(0.1), Color([255; 4]), 0.9, dash), stroked(rect.to_path(0.1), Color(color), 0.5, dash)]
+    trim_and_safe_zone(trim.to_path(0.1), safe.to_path(0.1))
+}
+
+pub fn proof_lines_of(side: &Scene) -> Vec<Item> {
+    trim_and_safe_zone(side.outline.path(side.size), side.outline.safe_zone(side.size))
+}
+
+/// In red and in dashed blue, each on white so that it shows on any card.
+fn trim_and_safe_zone(trim: BezPath, safe: BezPath) -> Vec<Item> {
+    let line = |path: BezPath, color, dash: &[f64]| {
+        [stroked(path.clone(), Color::WHITE, 0.9, dash), stroked(path, Color(color), 0.5, dash)]
     };
     [line(trim, [230, 0, 0, 255], &[]), line(safe, [0, 110, 255, 255], &[3.0, 2.0])].concat()
 }
 
 /// A line of small print beneath the cards or, where there is more room, beside them.
+#[derive(Clone, Copy)]
 pub struct Footer {
     /// From its baseline to the page.
     transform: Affine,

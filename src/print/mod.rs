@@ -4,13 +4,17 @@ mod calibration;
 mod grid;
 mod guides;
 pub mod label;
+mod pack;
 mod pages;
 pub mod press;
 pub mod reprint;
 pub mod selection;
 mod settings;
 pub mod shop;
+mod split;
+mod tuck_box;
 
 pub use calibration::calibration_sheet;
 pub use pages::pages;
 pub use settings::{Flags, Layout, Settings};
+pub use tuck_box::TuckBox;

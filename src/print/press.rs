@@ -14,7 +14,7 @@ use crate::paint::pdf::Drawing;
 use crate::paint::pdf::press::Job;
 use crate::paint::press::{Plates, Press, Shift, plates, proof_panels, shifts};
 use crate::paint::{Bitmap, Painter, View};
-use crate::scene::{Affine, Color, Point, Rect, Scene};
+use crate::scene::{Affine, Color, Point, Scene};
 use crate::units::{BLEED, PX, Size};
 
 /// In percent. DriveThruCards' figure for its books.
@@ -71,7 +71,7 @@ pub fn orders<'a>(game: &Game, sides: &'a [Sides], copies: &[usize]) -> Vec<Orde
         });
         let order = &mut orders[index];
         for (scene, is_back) in [(&*sides[card].back, true), (&*sides[card].face, false)] {
-            let window = trim_of(scene).inflate(BLEED, BLEED);
+            let window = scene.size.rect().inflate(BLEED, BLEED);
             let side = *known.entry(scene.hash).or_insert_with(|| {
                 let name = &game.cards[card].id;
                 order.sides.push((scene, if is_back { format!("The back of {name}") } else { name.clone() }));
@@ -91,10 +91,6 @@ pub fn orders<'a>(game: &Game, sides: &'a [Sides], copies: &[usize]) -> Vec<Orde
         }
     }
     orders
-}
-
-fn trim_of(scene: &Scene) -> Rect {
-    Rect::new(0.0, 0.0, scene.size.width, scene.size.height)
 }
 
 impl Order<'_> {
@@ -119,7 +115,7 @@ impl Order<'_> {
     ) -> Result<Bitmap, Diagnostic> {
         const MARGIN: u32 = 60;
         let ((scene, name), view) = (&self.sides[side], self.view(side));
-        let lined = [scene.items.clone(), proof_lines(trim_of(scene), trim_of(scene).inset(-BLEED))].concat();
+        let lined = [scene.items.clone(), proof_lines(scene.size.rect(), scene.size.rect().inset(-BLEED))].concat();
         let inks = plates(scene, view, press, painter, false)?.picture;
         let [printed, shifted] = proof_panels(&painter.paint(scene, view)?, &inks, press);
         let panels = [painter.paint(&Scene::new(scene.size, lined, Vec::new()), view)?, printed, shifted];

@@ -1,9 +1,9 @@
 //! Which cards to print, and how many of each.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
-use crate::game::{Deck, Game, MOST_COPIES};
+use crate::game::{CardTable, Deck, Game, Kind, MOST_COPIES, Shape};
 use crate::ledger::{CardState, Snapshot};
 
 #[derive(Debug, Default)]
@@ -57,6 +57,17 @@ impl Selection {
         }
         Ok(all.into_iter().flat_map(|card| std::iter::repeat_n(card, copies as usize)).collect())
     }
+}
+
+/// A shop's card sizes are all rectangles. Gives a note if anything else was among `copies`.
+pub fn keep_cards_for_shop(copies: &mut Vec<usize>, game: &Game) -> Option<Diagnostic> {
+    let is_card = |table: &CardTable| table.kind == Kind::Card && table.shape == Shape::Rectangle;
+    let left_out = copies.extract_if(.., |card| !is_card(&game.tables[game.cards[*card].table]));
+    let tables: BTreeSet<usize> = left_out.map(|card| game.cards[card].table).collect();
+    let names: Vec<String> = tables.into_iter().map(|table| game.tables[table].name()).collect();
+    let note =
+        Diagnostic::note(format!("only rectangular cards go to a shop, so these are left out: {}", names.join(", ")));
+    (!names.is_empty()).then(|| note.hint("print them without --shop"))
 }
 
 /// Drops what is said of the cards that are not among `copies`.

@@ -18,7 +18,13 @@ pub const PAPERS: [(&str, Size); 7] = [
     ("tabloid", Size::new(11.0 * INCH, 17.0 * INCH)),
     ("sra3", Size::new(320.0 * MM, 450.0 * MM)),
 ];
-const LAYOUTS: [(&str, Layout); 3] = [("duplex", Layout::Duplex), ("fronts", Layout::Fronts), ("fold", Layout::Fold)];
+const LAYOUTS: [(&str, Layout); 5] = [
+    ("duplex", Layout::Duplex),
+    ("fronts", Layout::Fronts),
+    ("backs", Layout::Backs),
+    ("fronts-then-backs", Layout::FrontsThenBacks),
+    ("fold", Layout::Fold),
+];
 const FLIPS: [(&str, Flip); 4] = [
     ("long", Flip::LongEdge),
     ("short", Flip::ShortEdge),
@@ -31,6 +37,8 @@ const MARKS: [(&str, Marks); 3] = [("crop", Marks::Crop), ("lines", Marks::Lines
 pub enum Layout {
     Duplex,
     Fronts,
+    Backs,
+    FrontsThenBacks,
     Fold,
 }
 
@@ -52,6 +60,7 @@ pub struct Settings {
     pub bleed: f64,
     pub gap: f64,
     pub margin: f64,
+    pub card_thickness: f64,
     pub footer: bool,
     pub low_ink: bool,
     pub proof: bool,
@@ -70,6 +79,7 @@ pub struct Flags {
     pub bleed: Option<String>,
     pub gap: Option<String>,
     pub margin: Option<String>,
+    pub card_thickness: Option<String>,
     pub footer: Option<bool>,
     pub low_ink: Option<bool>,
     pub proof: bool,
@@ -82,6 +92,7 @@ impl Settings {
         let mut reader = Reader(Diagnostics::default());
         let shift = |text: &str| length(text, -20.0 * MM, 20.0 * MM);
         let room = |text: &str| length(text, 0.0, 100.0 * MM);
+        let thickness = |text: &str| length(text, 0.05 * MM, 10.0 * MM);
         let paper = |text: &str| Size::parse(text, &PAPERS);
         let settings = Self {
             paper: reader.read("paper", &flags.paper, &written.paper, paper).unwrap_or(PAPERS[0].1),
@@ -95,6 +106,9 @@ impl Settings {
             bleed: reader.read("bleed", &flags.bleed, &written.bleed, |text| length(text, 0.0, RUN_ON)).unwrap_or(0.0),
             gap: reader.read("gap", &flags.gap, &written.gap, room).unwrap_or(0.0),
             margin: reader.read("margin", &flags.margin, &written.margin, room).unwrap_or(5.0 * MM),
+            card_thickness: reader
+                .read("card-thickness", &flags.card_thickness, &written.card_thickness, thickness)
+                .unwrap_or(0.32 * MM),
             footer: flags.footer.or(written.footer.as_deref().copied()).unwrap_or(true),
             low_ink: flags.low_ink.or(written.low_ink.as_deref().copied()).unwrap_or(false),
             proof: flags.proof,
@@ -146,6 +160,6 @@ fn length(text: &str, least: f64, most: f64) -> Parsed<f64> {
     if (least..=most + 1e-6).contains(&points) {
         return Ok(points);
     }
-    let limits = format!("the limits are {:.0}mm and {:.0}mm", least / MM, most / MM);
+    let limits = format!("the limits are {}mm and {:.0}mm", (least / MM * 100.0).round() / 100.0, most / MM);
     Err(Diagnostic::error(format!("\"{text}\" is out of range")).hint(limits))
 }

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::guides::proof_lines;
-use super::pages::rect_of;
 use super::settings::choice;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::game::Game;
@@ -108,7 +107,7 @@ impl Shop {
     pub fn paint(&self, upload: &Upload, is_proof: bool, painter: &Painter) -> std::result::Result<Bitmap, Diagnostic> {
         let Upload { scene, pixels: (short, long), .. } = *upload;
         let (width, height) = if scene.size.is_landscape() { (long, short) } else { (short, long) };
-        let trim = rect_of(scene.size);
+        let trim = scene.size.rect();
         let area = Rect::from_center_size(trim.center(), (f64::from(width) * PX, f64::from(height) * PX));
         let proof = is_proof.then(|| {
             let items = [scene.items.clone(), proof_lines(trim, area.inset(-self.unsafe_margin * PX))].concat();

@@ -12,6 +12,15 @@ pub fn hashes(size: Size, items: &[Item]) -> (Digest, Digest) {
     (whole, if has_stamps(items) { hash(&without_stamps(items)) } else { whole })
 }
 
+pub fn with_outline(hash: Digest, outline: &super::Outline) -> Digest {
+    match outline {
+        super::Outline::Rectangle => hash,
+        super::Outline::Ellipse => Digest::of(&(hash, b'o')),
+        super::Outline::Hexagon => Digest::of(&(hash, b'h')),
+        super::Outline::Traced(traced) => Digest::of(&(hash, b't', &traced.corners[..])),
+    }
+}
+
 fn has_stamps(items: &[Item]) -> bool {
     items.iter().any(|item| matches!(item, Item::Group(group) if group.stamp || has_stamps(&group.items)))
 }

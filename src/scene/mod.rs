@@ -5,6 +5,7 @@
 
 mod fingerprint;
 mod glyphs;
+mod outline;
 mod paint;
 mod text;
 
@@ -17,6 +18,7 @@ use crate::digest::Digest;
 use crate::units::{MM, Size};
 pub use glyphs::{Glyph, GlyphRun};
 use kurbo::Shape as _;
+pub use outline::{HEX_HEIGHT, Outline, Traced, mirror_across, polygon};
 pub use paint::{Color, Gradient, GradientShape, MITER_LIMIT, Paint, Shadow, Stroke};
 
 /// How far past the trim a layer that reaches the edge runs on: the most bleed that can be printed.
@@ -25,6 +27,8 @@ pub const RUN_ON: f64 = 10.0 * MM;
 #[derive(Debug)]
 pub struct Scene {
     pub size: Size,
+    /// Where it is cut, within its size. The items are not clipped to it.
+    pub outline: Outline,
     pub items: Vec<Item>,
     /// Where the template's layers ended up. They are not drawn, and not hashed.
     pub boxes: Vec<LayerBox>,
@@ -85,7 +89,23 @@ pub struct Group {
 impl Scene {
     pub fn new(size: Size, items: Vec<Item>, boxes: Vec<LayerBox>) -> Self {
         let (hash, hash_without_stamps) = fingerprint::hashes(size, &items);
-        Self { size, items, boxes, hash, hash_without_stamps }
+        Self { size, outline: Outline::Rectangle, items, boxes, hash, hash_without_stamps }
+    }
+
+    /// Gives a rectangle another outline.
+    pub fn cut_to(self, outline: Outline) -> Self {
+        let with_outline = |hash: Digest| fingerprint::with_outline(hash, &outline);
+        Self {
+            hash: with_outline(self.hash),
+            hash_without_stamps: with_outline(self.hash_without_stamps),
+            outline,
+            ..self
+        }
+    }
+
+    /// `items`, which are this Scene's, clipped to its outline and so much bleed.
+    pub fn clipped(&self, items: Vec<Item>, bleed: f64) -> Item {
+        Group { clip: Some(self.outline.grown(self.size, bleed)), ..Group::of(items) }.into()
     }
 
     /// Saves memory: cards of one design have the same frame and panels, and need keep only one copy of their paths.

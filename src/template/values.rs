@@ -133,7 +133,7 @@ impl Kind for Extent {
 
 impl Kind for Size {
     fn parse(plain: &Plain) -> Parsed<Self> {
-        Self::parse_card(plain.text("a card size")?)
+        Self::parse_within(plain.text("a card size")?, "card", crate::units::LONGEST_BOARD)
     }
 }
 

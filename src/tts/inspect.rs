@@ -9,7 +9,8 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Place, counted};
 impl Save {
     /// `cards` are this save's own.
     pub fn problems(&self, cards: &[SavedCard]) -> Diagnostics {
-        let found = [self.local_files(), self.deck_problems(cards), card_problems(cards)].concat();
+        let found =
+            [self.local_files(), self.deck_problems(cards), card_problems(cards), self.piece_problems()].concat();
         Diagnostics(found.into_iter().map(|problem| problem.at(Place::file(&self.file))).collect())
     }
 
@@ -21,6 +22,15 @@ impl Save {
                 .hint("load the save, choose Modding > Cloud Manager > Upload All, and save again")
         };
         local.into_iter().map(problem).collect()
+    }
+
+    fn piece_problems(&self) -> Vec<Diagnostic> {
+        let blank = self.pieces().into_iter().filter(|piece| piece.face_url().is_empty() && piece.kind != "other");
+        let problem = |piece: String| {
+            Diagnostic::warning(format!("{piece} has no address for its picture"))
+                .hint("in the game, right-click it and choose Custom")
+        };
+        blank.map(|piece| called(piece.kind, &piece.name())).collect::<BTreeSet<_>>().into_iter().map(problem).collect()
     }
 
     fn deck_problems(&self, cards: &[SavedCard]) -> Vec<Diagnostic> {

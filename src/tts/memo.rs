@@ -8,9 +8,15 @@
 //!
 //! `look` is a hash of the card's face and back, which tells a card that changed from one whose sheet did. Only a
 //! translated card has a `language`.
+//!
+//! `decks` is a roster of the game's decks, and `sets` is this deck's `count` if that is not 1. They tell a new deck or
+//! set from one that the maker took out. Anything but a rectangular card also has a `form`:
+//! its kind, its shape and its size.
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
+
+use crate::game::Game;
 
 const PREFIX: &str = "cardwright:";
 const LARGEST_MEAN_PART: usize = 16;
@@ -24,6 +30,9 @@ pub struct Memo<'a> {
     pub copies: Option<u32>,
     pub roster: Option<&'a str>,
     pub look: Option<&'a str>,
+    pub decks: Option<&'a str>,
+    pub sets: Option<u32>,
+    pub form: Option<&'a str>,
     pub language: Option<&'a str>,
 }
 
@@ -33,9 +42,15 @@ impl<'a> Memo<'a> {
         let (game, rest) = text.strip_prefix(PREFIX)?.split(char::is_whitespace).next()?.split_once('/')?;
         let (card, fields) = rest.split_once(['?', '&']).unwrap_or((rest, ""));
         let field = |name: &str| fields.split('&').find_map(|field| field.strip_prefix(name)?.strip_prefix('='));
-        let copies = field("copies").and_then(|copies| copies.parse().ok());
+        let [copies, sets] = ["copies", "sets"].map(|name| field(name)?.parse().ok());
+        let [decks, form] = ["decks", "form"].map(field);
         let [deck, roster, look, language] = ["deck", "roster", "look", "language"].map(field);
-        (!card.is_empty()).then_some(Self { game, card, deck, copies, roster, look, language })
+        (!card.is_empty()).then_some(Self { game, card, deck, copies, roster, look, decks, sets, form, language })
+    }
+
+    /// How many of its deck the game had, unless the memo is too old to say.
+    pub fn count(&self) -> Option<usize> {
+        self.decks.map(|_| self.sets.unwrap_or(1) as usize)
     }
 
     /// This memo, followed by whatever `old` holds that is not ours.
@@ -45,7 +60,9 @@ impl<'a> Memo<'a> {
         };
         let (ours, added) = old.split_at(old.find(char::is_whitespace).unwrap_or(old.len()));
         let is_known = |field: &&str| {
-            ["deck=", "copies=", "roster=", "look=", "language="].iter().any(|name| field.starts_with(name))
+            ["deck=", "copies=", "roster=", "decks=", "sets=", "form=", "look=", "language="]
+                .iter()
+                .any(|name| field.starts_with(name))
         };
         let unknown = ours.split(['?', '&']).skip(1).filter(|field| !is_known(field));
         std::iter::once(new).chain(unknown).collect::<Vec<_>>().join("&") + added
@@ -59,9 +76,29 @@ impl fmt::Display for Memo<'_> {
         write!(f, "?deck={deck}")?;
         self.copies.map_or(Ok(()), |copies| write!(f, "&copies={copies}"))?;
         self.roster.map_or(Ok(()), |roster| write!(f, "&roster={roster}"))?;
+        self.decks.map_or(Ok(()), |decks| write!(f, "&decks={decks}"))?;
+        self.sets.map_or(Ok(()), |sets| write!(f, "&sets={sets}"))?;
+        self.form.map_or(Ok(()), |form| write!(f, "&form={form}"))?;
         self.look.map_or(Ok(()), |look| write!(f, "&look={look}"))?;
         self.language.map_or(Ok(()), |code| write!(f, "&language={code}"))
     }
+}
+
+/// Of a bag that Cardwright laid.
+pub fn of_bag(game: &str) -> String {
+    format!("cardwright-bag:{game}")
+}
+
+pub fn of_rulebook(game: &Game) -> String {
+    format!("cardwright-rulebook:{}", game.output_name())
+}
+
+/// What stands for the rulebook in the roster of decks.
+pub const RULEBOOK: &str = "/rulebook";
+
+/// What stands there for a deck's cards, or for its pieces. Each may be new to a save without the other.
+pub fn roster_name(deck: &str, is_pieces: bool) -> String {
+    if is_pieces { format!("{deck}/pieces") } else { deck.to_owned() }
 }
 
 /// The ids of a deck's cards, in the parts that memos carry.
@@ -140,6 +177,9 @@ mod tests {
             copies: Some(3),
             roster: Some("1.abcdef"),
             look: Some("0a"),
+            decks: Some("1.123456"),
+            sets: Some(2),
+            form: Some("die"),
             language: Some("de"),
         };
         assert_eq!(Memo::parse(&format!("{memo}&later=1 mine")), Some(memo));

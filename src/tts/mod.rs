@@ -5,10 +5,13 @@ mod bbcode;
 mod catalog;
 mod cut;
 mod folder;
+mod form;
 mod import;
 mod inspect;
+mod laying;
 mod memo;
 mod objects;
+mod piles;
 mod save;
 mod tabletop;
 mod texts;
@@ -17,14 +20,15 @@ mod update;
 pub use address::SheetHome;
 pub use catalog::Catalog;
 pub use folder::TtsFolder;
+pub use form::{DieCell, Form};
 pub use import::{Cache, Import};
 pub use memo::Memo;
-pub use save::{Save, SavedCard};
+pub use save::{Save, SavedCard, SavedPiece};
 pub use texts::Texts;
 pub use update::{Changes, Copies, Matches, Update};
 
-/// Where a card's pictures are, as the build laid them out.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Where a card's pictures are, as the build laid them out. A piece's are whole pictures, and its back may be empty.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Placement {
     /// File names in `tts/sheets/`.
     pub face: String,
@@ -36,6 +40,8 @@ pub struct Placement {
     pub unique_back: bool,
     /// The card is landscape, and lies turned in an upright cell.
     pub sideways: bool,
+    /// `Type` in a `CustomDeck`.
+    pub shape: u32,
     /// A short hash of what its face and back show.
     pub look: String,
 }

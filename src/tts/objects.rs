@@ -7,12 +7,19 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
 use super::Placement;
-use super::tabletop::Spot;
+use super::form::Form;
+use super::tabletop::{SURFACE, Spot};
 use super::texts::CardText;
+use crate::game::{self, Container};
 
 /// Past this many cards a file is not indented, which halves it.
 const MOST_CARDS_INDENTED: usize = 5_000;
 const CARD_GREY: Colour = Colour { r: 0.713235259, g: 0.713235259, b: 0.713235259, a: None };
+
+/// A tile's colour is that of its edge alone.
+const CARDBOARD: Colour = Colour { r: 0.35, g: 0.3, b: 0.25, a: None };
+const LEATHER: Colour = Colour { r: 0.706, g: 0.367, b: 0.0, a: None };
+const INFINITE_BLUE: Colour = Colour { r: 0.306, g: 0.373, b: 1.0, a: None };
 
 /// An entry of `CustomDeck`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
@@ -46,7 +53,7 @@ impl CustomDeck {
             // A card's own back would tell opponents what it is, so they see the neutral last cell instead.
             back_is_hidden: !placement.unique_back,
             unique_back: placement.unique_back,
-            shape: 0,
+            shape: placement.shape,
             others: Map::new(),
         }
     }
@@ -55,7 +62,9 @@ impl CustomDeck {
         slot < self.columns.saturating_mul(self.rows)
     }
 
+    /// A picture that it lacks stays empty.
     pub fn with_urls(&self, mut url: impl FnMut(&str) -> String) -> Self {
+        let mut url = |name: &str| if name.is_empty() { String::new() } else { url(name) };
         Self { face_url: url(&self.face_url), back_url: url(&self.back_url), others: Map::new(), ..*self }
     }
 }
@@ -86,6 +95,13 @@ impl Transform {
         let upright = Self::at(Spot { turn: spot.turn + 180.0, ..spot }, 1.0);
         Self { rot_z: 180.0, scale_x: rounded(scale), scale_z: rounded(scale), ..upright }
     }
+
+    /// A piece that lies on the table, upright to whoever sits at the spot's turn. A die shows its second face.
+    pub fn face_up(spot: Spot, form: Form) -> Self {
+        let turn = spot.turn + if form.is_turned() { 90.0 } else { 180.0 };
+        let [scale_x, scale_y, scale_z] = form.scales();
+        Self { scale_x, scale_y, scale_z, ..Self::at(Spot { turn, ..spot }, SURFACE + form.origin_height()) }
+    }
 }
 
 fn rounded(number: f64) -> f64 {
@@ -100,6 +116,15 @@ pub struct Colour {
     pub b: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub a: Option<f64>,
+}
+
+impl Colour {
+    pub const WHITE: Self = Self { r: 1.0, g: 1.0, b: 1.0, a: None };
+}
+
+/// The field by which an object is not turned when a player zooms in on it.
+pub fn level_view() -> (&'static str, Value) {
+    ("AltLookAngle", json!({ "x": 0.0, "y": 0.0, "z": 0.0 }))
 }
 
 /// Six hex digits that do not repeat, and are the same on every run.
@@ -152,10 +177,22 @@ pub struct Object<'a> {
 pub enum Kind<'a> {
     Card(CardObject<'a>),
     Deck { name: String, cards: Vec<(Guid, CardObject<'a>)> },
+    Piece(PieceObject<'a>),
+    Bag { container: Container, name: String, memo: String, contents: Vec<Object<'a>> },
     Prop(Prop<'a>),
 }
 
-/// Anything on the table but cards.
+pub struct PieceObject<'a> {
+    pub text: &'a CardText,
+    pub memo: &'a str,
+    pub form: Form,
+    /// `CustomImage`.
+    pub image: Value,
+    /// A die's `RotationValues`.
+    pub faces: Option<Value>,
+}
+
+/// Anything on the table that no row of the game describes.
 pub struct Prop<'a> {
     /// The game's name for its kind.
     pub name: &'a str,
@@ -166,7 +203,7 @@ pub struct Prop<'a> {
     pub fields: Vec<(&'static str, Value)>,
 }
 
-pub fn pile_height(cards: usize) -> f64 {
+fn pile_height(cards: usize) -> f64 {
     const CARD_THICKNESS: f64 = 0.01;
     cards.min(500) as f64 * CARD_THICKNESS
 }
@@ -195,36 +232,52 @@ impl Serialize for Object<'_> {
             let object = |&(guid, card)| Object { guid, transform: self.transform, kind: Kind::Card(card) };
             map.serialize_entry("ContainedObjects", &Sequence(cards.iter().map(object)))?;
         }
+        if let Kind::Bag { contents, .. } = &self.kind {
+            map.serialize_entry("ContainedObjects", contents)?;
+        }
         map.end()
     }
 }
 
 impl Object<'_> {
     fn write_labels<M: SerializeMap>(&self, map: &mut M) -> Result<(), M::Error> {
-        let (name, nickname, colour, card) = match &self.kind {
-            Kind::Card(card) => ("Card", card.text.name.as_str(), CARD_GREY, Some(card)),
-            Kind::Deck { name, .. } => ("DeckCustom", name.as_str(), CARD_GREY, None),
-            Kind::Prop(prop) => (prop.name, prop.nickname, prop.colour, None),
+        let (name, nickname, colour, text, memo) = match &self.kind {
+            Kind::Card(card) => ("Card", card.text.name.as_str(), CARD_GREY, Some(card.text), Some(card.memo)),
+            Kind::Deck { name, .. } => ("DeckCustom", name.as_str(), CARD_GREY, None, None),
+            Kind::Piece(PieceObject { text, memo, form, .. }) => {
+                let colour =
+                    if matches!(form.kind, game::Kind::Tile | game::Kind::Board) { CARDBOARD } else { Colour::WHITE };
+                (form.object_name(), text.name.as_str(), colour, Some(*text), Some(*memo))
+            }
+            Kind::Bag { container: Container::Bag, name, memo, .. } => {
+                ("Bag", name.as_str(), LEATHER, None, Some(memo.as_str()))
+            }
+            Kind::Bag { name, memo, .. } => ("Infinite_Bag", name.as_str(), INFINITE_BLUE, None, Some(memo.as_str())),
+            Kind::Prop(prop) => (prop.name, prop.nickname, prop.colour, None, None),
         };
         map.serialize_entry("GUID", &self.guid)?;
         map.serialize_entry("Name", name)?;
         map.serialize_entry("Transform", &self.transform)?;
         map.serialize_entry("Nickname", nickname)?;
-        map.serialize_entry("Description", card.and_then(|card| card.text.description.as_deref()).unwrap_or(""))?;
-        map.serialize_entry("GMNotes", card.and_then(|card| card.text.gm_notes.as_deref()).unwrap_or(""))?;
-        card.map_or(Ok(()), |card| map.serialize_entry("Memo", card.memo))?;
+        map.serialize_entry("Description", text.and_then(|text| text.description.as_deref()).unwrap_or(""))?;
+        map.serialize_entry("GMNotes", text.and_then(|text| text.gm_notes.as_deref()).unwrap_or(""))?;
+        memo.map_or(Ok(()), |memo| map.serialize_entry("Memo", memo))?;
+        if let Kind::Piece(_) = self.kind {
+            map.serialize_entry(level_view().0, &level_view().1)?;
+        }
         map.serialize_entry("ColorDiffuse", &colour)?;
-        let tags = card.map(|card| &card.text.tags).filter(|tags| !tags.is_empty());
+        let tags = text.map(|text| &text.tags).filter(|tags| !tags.is_empty());
         tags.map_or(Ok(()), |tags| map.serialize_entry("Tags", tags))
     }
 
     fn write_switches<M: SerializeMap>(&self, map: &mut M) -> Result<(), M::Error> {
         map.serialize_entry("LayoutGroupSortIndex", &0)?;
         map.serialize_entry("Value", &0)?;
+        let piece = if let Kind::Piece(piece) = &self.kind { Some(piece.form.kind) } else { None };
         let switches = [
-            ("Locked", matches!(self.kind, Kind::Prop(Prop { locked: true, .. }))),
-            ("Grid", true),
-            ("Snap", true),
+            ("Locked", piece == Some(game::Kind::Board) || matches!(self.kind, Kind::Prop(Prop { locked: true, .. }))),
+            ("Grid", piece != Some(game::Kind::Die)),
+            ("Snap", piece != Some(game::Kind::Die)),
             ("IgnoreFoW", false),
             ("MeasureMovement", false),
             ("DragSelectable", true),
@@ -232,7 +285,7 @@ impl Object<'_> {
             ("Sticky", true),
             ("Tooltip", true),
             ("GridProjection", false),
-            ("HideWhenFaceDown", !matches!(self.kind, Kind::Prop(_))),
+            ("HideWhenFaceDown", matches!(self.kind, Kind::Card(_) | Kind::Deck { .. })),
             ("Hands", matches!(self.kind, Kind::Card(_))),
         ];
         switches.iter().try_for_each(|(name, is_on)| map.serialize_entry(name, is_on))
@@ -241,6 +294,18 @@ impl Object<'_> {
     fn write_own_fields<M: SerializeMap>(&self, map: &mut M) -> Result<(), M::Error> {
         let sheets: BTreeMap<u32, &CustomDeck> = match &self.kind {
             Kind::Prop(prop) => return prop.fields.iter().try_for_each(|(key, value)| map.serialize_entry(key, value)),
+            Kind::Piece(PieceObject { image, faces, .. }) => {
+                map.serialize_entry("CustomImage", image)?;
+                return faces.iter().try_for_each(|faces| map.serialize_entry("RotationValues", faces));
+            }
+            Kind::Bag { container, .. } => {
+                ["MaterialIndex", "MeshIndex"].iter().try_for_each(|key| map.serialize_entry(key, &-1))?;
+                return if *container == Container::Bag {
+                    map.serialize_entry("Bag", &json!({ "Order": 0 }))
+                } else {
+                    Ok(())
+                };
+            }
             Kind::Card(card) => {
                 map.serialize_entry("CardID", &card.id())?;
                 map.serialize_entry("SidewaysCard", &card.sideways)?;
@@ -292,7 +357,13 @@ impl<'a> Envelope<'a> {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let size = |object: &Object| if let Kind::Deck { cards, .. } = &object.kind { cards.len() + 1 } else { 1 };
+        fn size(object: &Object) -> usize {
+            match &object.kind {
+                Kind::Deck { cards, .. } => cards.len() + 1,
+                Kind::Bag { contents, .. } => contents.iter().map(size).sum::<usize>() + 1,
+                _ => 1,
+            }
+        }
         let count: usize = self.objects.iter().map(size).sum();
         let mut bytes = Vec::with_capacity(count * 2048);
         let written = match count {

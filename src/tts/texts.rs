@@ -3,10 +3,11 @@
 use rayon::prelude::*;
 
 use super::bbcode;
-use super::tabletop::Plan;
+use super::tabletop::{Plan, Rulebook};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::expr::{Piece, Traced};
-use crate::game::{Game, Setting};
+use crate::files::Location;
+use crate::game::{Game, Kind, Setting};
 use crate::markup::{self, Inline, Look};
 
 /// A cell under one of these headings goes to the game as typed, BBCode and all, in place of what `[tts]` gives.
@@ -35,6 +36,9 @@ impl Texts {
         let plan = faults.keep(Plan::read(game));
         let cards: Vec<_> = (0..game.cards.len()).into_par_iter().map(|index| CardText::new(game, index)).collect();
         let mut cards: Vec<CardText> = cards.into_iter().filter_map(|card| faults.keep(card)).collect();
+        if !faults.has_errors() {
+            name_dice(game, &mut cards);
+        }
         let is_asked_for = game.tts.description.as_ref().is_some_and(|setting| setting.span.is_some());
         if !is_asked_for && cards.iter().all(|card| card.description.as_deref() == Some("")) {
             cards.iter_mut().for_each(|card| card.description = None);
@@ -43,6 +47,24 @@ impl Texts {
             Some(plan) if !faults.has_errors() => Ok(Self { cards, plan }),
             _ => Err(faults),
         }
+    }
+
+    /// Unless it is on the web.
+    pub fn rulebook(&self) -> Option<&Location> {
+        if let Some(Rulebook::File(file)) = &self.plan.rulebook { Some(file) } else { None }
+    }
+}
+
+/// A die's first face stands for it, so that one gets the die's name, and what all six say.
+fn name_dice(game: &Game, texts: &mut [CardText]) {
+    for die in (0..texts.len()).filter(|card| game.kind(*card) == Kind::Die && game.stands_for_piece(*card)) {
+        let line = |face: &CardText| {
+            Some(format!("{}: {}", face.name, face.description.as_ref().filter(|text| !text.is_empty())?))
+        };
+        let mut lines: Vec<String> = texts[game.faces(die)].iter().filter_map(line).collect();
+        lines.dedup();
+        texts[die].description = texts[die].description.as_ref().map(|_| lines.join("\n"));
+        texts[die].name = bbcode::defused(&game.die_name(die));
     }
 }
 

@@ -19,6 +19,7 @@ mod odds;
 mod overwriting;
 mod pdf;
 mod pictures;
+mod pieces;
 mod poppler;
 mod press;
 mod print;

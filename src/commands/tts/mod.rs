@@ -29,7 +29,10 @@ fn build_options(out: &Path, in_use: Option<String>) -> Options {
 
 /// By the manifest, since the folder may hold anything else too.
 fn last_built_sheet(game: &Game, out: &Path) -> Option<String> {
-    Part::Tts.files_in(&out.join(game.output_name())).into_iter().find(|path| path.starts_with("tts/sheets/"))
+    Part::Tts
+        .files_in(&out.join(game.output_name()))
+        .into_iter()
+        .find(|path| path.strip_prefix("tts/sheets/").is_some_and(crate::build::follows_sheet_format))
 }
 
 fn table_name(game: &str) -> String {

@@ -53,6 +53,8 @@ impl Updated {
             lines.push(("moved", format!("{cards} to a new sheet or address, otherwise unchanged")));
         }
         lines.extend(changes.pages.iter().map(|title| ("notebook", title.clone())));
+        lines.extend(changes.new_decks.iter().map(|name| ("new deck", name.clone())));
+        lines.extend(changes.rulebook.then(|| ("updated", "the rulebook".to_owned())));
         for (label, all) in [("added", &changes.added), ("removed", &changes.removed), ("left out", &changes.left_out)]
         {
             lines.extend(all.iter().map(|some| (label, copies(some))));
@@ -91,7 +93,9 @@ fn languages_in(save: &Save, game: &Location) -> Result<Vec<Option<String>>> {
         return Ok(vec![None]);
     }
     let (id, cards) = (Game::open(game)?.id, save.cards());
-    let memos = cards.iter().filter_map(|card| Memo::parse(&card.memo)).filter(|memo| memo.game == id);
+    let pieces = save.pieces();
+    let memos = cards.iter().map(|card| &card.memo).chain(pieces.iter().map(|piece| &piece.memo));
+    let memos = memos.filter_map(|memo| Memo::parse(memo)).filter(|memo| memo.game == id);
     let languages: BTreeSet<_> = memos.map(|memo| memo.language.map(str::to_owned)).collect();
     Ok(if languages.is_empty() { vec![None] } else { languages.into_iter().collect() })
 }

@@ -6,6 +6,7 @@
 mod cache;
 mod canvas;
 mod glyphs;
+mod outline;
 mod pictures;
 mod shadow;
 mod shapes;

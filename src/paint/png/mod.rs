@@ -35,6 +35,26 @@ pub fn encode(bitmap: &Bitmap, effort: Effort) -> Result<Vec<u8>, Diagnostic> {
     }
 }
 
+/// With its alpha, for pixels that are not premultiplied.
+pub fn encode_clear(bitmap: &Bitmap, effort: Effort) -> Result<Vec<u8>, Diagnostic> {
+    let mut file = Vec::new();
+    let mut encoder = encoder(&mut file, (bitmap.width, bitmap.height));
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_compression(if effort == Effort::Fast { png::Compression::Fast } else { png::Compression::Balanced });
+    let mut writer = encoder.write_header().map_err(failed)?;
+    writer.write_image_data(&bitmap.bytes).and_then(|()| writer.finish()).map_err(failed)?;
+    Ok(file)
+}
+
+/// Changes the resolution that one of our files states.
+pub fn set_dpi(file: &mut [u8], dpi: f64) {
+    let Some(at) = file.windows(4).position(|name| name == b"pHYs") else { return };
+    let dots = ((dpi / 0.0254).round() as u32).to_be_bytes();
+    file[at + 4..at + 12].copy_from_slice([dots; 2].as_flattened());
+    let check = crc32fast::hash(&file[at..at + 13]);
+    file[at + 13..at + 17].copy_from_slice(&check.to_be_bytes());
+}
+
 /// A picture of `bands` rows of bitmaps side by side, which `paint` gives one row at a time, so that it is never
 /// whole in memory.
 pub fn encode_grid(
@@ -71,13 +91,17 @@ fn small(size: (u32, u32), fill: impl FnOnce(&mut dyn Write) -> Result<(), Diagn
     Ok(file)
 }
 
-fn start(file: &mut Vec<u8>, (width, height): (u32, u32)) -> Result<png::Writer<&mut Vec<u8>>, Diagnostic> {
+fn start(file: &mut Vec<u8>, size: (u32, u32)) -> Result<png::Writer<&mut Vec<u8>>, Diagnostic> {
+    encoder(file, size).write_header().map_err(failed)
+}
+
+fn encoder(file: &mut Vec<u8>, (width, height): (u32, u32)) -> png::Encoder<'static, &mut Vec<u8>> {
     let mut encoder = png::Encoder::new(file, width, height);
     encoder.set_color(png::ColorType::Rgb);
     let dots = png::PixelDimensions { xppu: DOTS_PER_METRE, yppu: DOTS_PER_METRE, unit: png::Unit::Meter };
     encoder.set_pixel_dims(Some(dots));
     encoder.set_compression(png::Compression::Balanced);
-    encoder.write_header().map_err(failed)
+    encoder
 }
 
 fn write_rgb(stream: &mut dyn Write, side_by_side: &[Bitmap]) -> Result<(), Diagnostic> {

@@ -72,7 +72,7 @@ impl Save {
                     }
                     decks.insert(index, deck);
                 }
-                ItemKind::Hand | ItemKind::Other => {}
+                ItemKind::Piece | ItemKind::Hand | ItemKind::Other => {}
             }
         }
         cards

@@ -2,6 +2,7 @@
 
 mod cards;
 mod edit;
+mod pieces;
 mod survey;
 
 use std::borrow::Cow;
@@ -11,6 +12,7 @@ use crate::document::json::{self, Fault, Parsed, Part, Scanner, Span};
 use crate::files::{Location, MB, decode_text};
 pub use cards::SavedCard;
 pub use edit::Edits;
+pub use pieces::SavedPiece;
 
 const LARGEST_SAVE: u64 = 500 * MB;
 /// A larger save is surveyed before it is read, so that refusing it takes no memory.
@@ -20,7 +22,7 @@ const MOST_OBJECTS: usize = 1_000_000;
 pub struct Save {
     pub file: Location,
     bytes: Vec<u8>,
-    /// The file's root, then every card, deck and hand and whatever holds one, in the file's order.
+    /// The file's root, then every card, deck, piece and hand and whatever holds one, in the file's order.
     pub items: Vec<Item>,
 }
 
@@ -38,6 +40,8 @@ pub struct Item {
 pub enum ItemKind {
     Card,
     Deck,
+    /// Anything else that shows a picture or a PDF of its own.
+    Piece,
     /// A seat's hand zone.
     Hand,
     #[default]
@@ -63,7 +67,7 @@ macro_rules! fields {
 }
 
 fields!(SaveName TabStates GUID Name Transform Nickname Description GMNotes Memo Tags CardID SidewaysCard DeckIDs CustomDeck
-    LuaScript LuaScriptState XmlUI ObjectStates ContainedObjects ChildObjects States);
+    CustomImage CustomPDF RotationValues Number LuaScript LuaScriptState XmlUI ObjectStates ContainedObjects ChildObjects States);
 
 impl Item {
     pub fn field(&self, field: Field) -> Option<Span> {
@@ -180,6 +184,10 @@ fn read_item(scanner: &mut Scanner, bytes: &[u8], holder: Option<(usize, Field)>
         // Tools that write saves do not all name things as the game does.
         _ if value(Field::DeckIDs).iter().any(u8::is_ascii_digit) => ItemKind::Deck,
         _ if json::count(value(Field::CardID)).is_some_and(|id| id >= 100) => ItemKind::Card,
+        _ if holder.is_some() || value(Field::ObjectStates).is_empty() => {
+            let has_own = |field| value(field).contains(&b':');
+            if has_own(Field::CustomImage) || has_own(Field::CustomPDF) { ItemKind::Piece } else { ItemKind::Other }
+        }
         _ => ItemKind::Other,
     };
     if holder.is_some() && items[index].kind == ItemKind::Other && items.len() == index + 1 {

@@ -1,15 +1,14 @@
 //! Places on the game's `Table_RPG`, in its own units, which are about an inch.
 
-use crate::tts::catalog::Pile;
 use crate::tts::objects::Colour;
-use crate::units::INCH;
+use crate::tts::piles::Pile;
 
 /// The height of the table's top.
 pub const SURFACE: f64 = 0.96;
 /// How far a seat's hand is behind the edge of the play area.
 pub const HAND_SETBACK: f64 = 4.0;
 const WIDEST_ROW: f64 = 40.0;
-const GAP: f64 = 0.6;
+pub const GAP: f64 = 0.6;
 
 /// A place, and which way it faces: degrees clockwise from above, where 0 is the near side's view.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -73,19 +72,19 @@ pub fn seats(colours: &[usize]) -> Vec<Seat> {
 }
 
 /// The room that a pile takes, across and ahead.
-pub fn footprint(pile: &Pile) -> [f64; 2] {
-    [pile.size.width / INCH + GAP, pile.size.height / INCH + GAP]
+pub fn room(pile: &Pile) -> [f64; 2] {
+    pile.footprint().map(|side| side + GAP)
 }
 
 /// A spot for each pile, in rows round the middle.
-pub fn side_by_side(piles: &[&Pile]) -> Vec<Spot> {
-    let largest = |axis: usize| piles.iter().map(|pile| footprint(pile)[axis]).fold(GAP, f64::max);
+pub fn side_by_side(piles: Vec<Pile>) -> Vec<(Pile, Spot)> {
+    let largest = |axis: usize| piles.iter().map(|pile| room(pile)[axis]).fold(GAP, f64::max);
     let (width, depth) = (largest(0), largest(1));
     let columns = ((WIDEST_ROW / width) as usize).max(piles.len().isqrt()).min(piles.len()).max(1);
     let rows = piles.len().div_ceil(columns);
     let centred = |index: usize, count: usize| index as f64 - (count - 1) as f64 / 2.0;
     let spot = |index| [centred(index % columns, columns) * width, -centred(index / columns, rows) * depth];
-    (0..piles.len()).map(|index| Spot::default().moved(spot(index))).collect()
+    piles.into_iter().enumerate().map(|(index, pile)| (pile, Spot::default().moved(spot(index)))).collect()
 }
 
 #[cfg(test)]

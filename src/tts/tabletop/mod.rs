@@ -2,6 +2,7 @@
 
 mod geometry;
 pub mod notebook;
+mod places;
 mod plan;
 mod stacks;
 
@@ -9,49 +10,20 @@ use std::collections::BTreeSet;
 
 use serde_json::{Map, Value, json};
 
-use super::catalog::Pile;
 use super::objects::{Colour, Envelope, Guids, Kind, Object, Prop, Transform};
 use crate::game::Game;
-use geometry::{HAND_SETBACK, SURFACE, Seat, footprint};
-pub use geometry::{Spot, side_by_side};
+use geometry::{HAND_SETBACK, Seat};
+pub use geometry::{SURFACE, Spot};
 use notebook::Page;
-pub use plan::Plan;
+pub use places::{Lot, Places, RULEBOOK, without_a_table};
 use plan::{Piece, PieceKind};
+pub use plan::{Plan, Rulebook};
 pub use stacks::Stacks;
 
-/// Where a seat's first deck lies, unless `[table]` places it.
-const OWN_DECK: [f64; 2] = [0.0, 2.5];
 /// The newest version of the game whose saves this one mirrors.
 const GAME_VERSION: &str = "v13.1.1";
 
 impl Plan {
-    /// A spot for every instance of every pile: where the plan says, or one to a seat if they are as many as the
-    /// seats, or else in the middle. Where two meet, the one that the plan names later, or not at all, is on top.
-    pub fn place<'a>(&self, game: &Game, piles: &'a [Pile], stacks: &mut Stacks) -> Vec<(&'a Pile, Spot)> {
-        let (mut placed, mut in_the_middle) = (Vec::new(), Vec::new());
-        let mut next_own = OWN_DECK;
-        for piles in piles.chunk_by(|a, b| a.deck == b.deck) {
-            let (deck, count) = (piles[0].deck, game.decks[piles[0].deck].count as usize);
-            let planned = self.decks.iter().enumerate().filter(|(_, (planned, _))| *planned == deck);
-            let mut spots: Vec<(usize, Spot)> = planned.map(|(order, (_, spot))| (order, *spot)).collect();
-            let width: f64 = piles.iter().map(|pile| footprint(pile)[0]).sum();
-            if spots.is_empty() && count > 1 && count == self.seats.len() && next_own[0] + width < 12.0 {
-                spots = self.seats.iter().map(|seat| (usize::MAX, seat.edge.moved(next_own))).collect();
-                next_own[0] += width;
-            }
-            in_the_middle.extend((spots.len()..count).flat_map(|_| piles));
-            for (order, spot) in spots {
-                placed.extend(in_a_row(piles, spot).map(|(pile, spot)| (order, pile, spot)));
-            }
-        }
-        let spots = side_by_side(&in_the_middle);
-        placed.extend(in_the_middle.into_iter().zip(spots).map(|(pile, spot)| (usize::MAX, pile, spot)));
-        let mut from_the_bottom: Vec<_> = placed.iter_mut().collect();
-        from_the_bottom.sort_by_key(|(order, ..)| *order);
-        from_the_bottom.into_iter().for_each(|(_, pile, spot)| *spot = stacks.put_pile(pile, *spot));
-        placed.into_iter().map(|(_, pile, spot)| (pile, spot)).collect()
-    }
-
     pub fn envelope<'a>(
         &'a self,
         game: &Game,
@@ -84,16 +56,6 @@ impl Plan {
         });
         public.chain(private).enumerate().map(|(id, tab)| (id.to_string(), tab)).collect()
     }
-}
-
-/// The piles of one deck, from `first` to the right.
-fn in_a_row(piles: &[Pile], first: Spot) -> impl Iterator<Item = (&Pile, Spot)> {
-    let mut left = -footprint(&piles[0])[0] / 2.0;
-    piles.iter().map(move |pile| {
-        let width = footprint(pile)[0];
-        left += width;
-        (pile, first.moved([left - width / 2.0, 0.0]))
-    })
 }
 
 fn snap_point(spot: Spot) -> Value {

@@ -28,8 +28,16 @@ impl Plan {
             pages.push(("Glossary".to_owned(), entries.collect()));
         }
         let decks = game.decks.iter().map(|deck| {
-            let cards = deck.cards.iter().map(|(_, copies)| *copies as usize).sum();
-            format!("{}: {}\n", game.translated(&deck.name), game.translated(&counted(cards, "card")))
+            let total = |counts: &dyn Fn(usize) -> bool| {
+                deck.cards.iter().filter(|(card, _)| counts(*card)).map(|(_, copies)| *copies as usize).sum()
+            };
+            let totals = [
+                (total(&|card| !game.kind(card).is_piece()), "card"),
+                (total(&|card| game.stands_for_piece(card)), "piece"),
+            ];
+            let held = totals.iter().filter(|(total, _)| *total > 0);
+            let held: Vec<String> = held.map(|(total, noun)| game.translated(&counted(*total, noun)).into()).collect();
+            format!("{}: {}\n", game.translated(&deck.name), held.join(", "))
         });
         pages.push(("Decks".to_owned(), decks.collect()));
         pages

@@ -1,12 +1,15 @@
 //! `[table]` of game.toml, checked against the game and turned into spots.
 
+use std::io::Read;
+
 use super::geometry::{self, COLOURS, MOST_SEATS, Seat, Spot};
+use super::places::dealable;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::document;
 use crate::files::{Location, MB};
-use crate::game::Game;
 use crate::game::tts_table::{DeckSpot, DieSpot, OneOrMore, Placed, TtsTable};
 use crate::game::written::{FromNode, Scalar, Written};
+use crate::game::{Game, Kind};
 use crate::tts::bbcode;
 
 const DIE_SIDES: [u32; 6] = [4, 6, 8, 10, 12, 20];
@@ -21,6 +24,14 @@ pub struct Plan {
     pub decks: Vec<(usize, Spot)>,
     pub snaps: Vec<Spot>,
     pub pieces: Vec<Piece>,
+    pub rulebook: Option<Rulebook>,
+    pub rulebook_name: String,
+}
+
+#[derive(Debug)]
+pub enum Rulebook {
+    File(Location),
+    Web(String),
 }
 
 #[derive(Debug)]
@@ -46,6 +57,9 @@ impl Plan {
         let seats = own.seats.as_ref().or(usual.seats.as_ref()).and_then(|seats| faults.keep(read_seats(seats)));
         let mut reader = Reader { game, plan: Self { seats: seats.unwrap_or_default(), ..Self::default() }, faults };
         reader.notebook(own.notebook.as_deref());
+        reader.plan.rulebook = own.rulebook.as_ref().and_then(|path| reader.faults.keep(rulebook(game, path)));
+        reader.plan.rulebook_name = bbcode::defused(&game.translated("Rulebook"));
+        let has_chance = own.coins.is_some() || game.tables.iter().any(|table| table.kind == Kind::Die);
         each(&own.decks, &None).for_each(|deck| reader.deck(deck));
         for snap in each(&own.snaps, &usual.snaps) {
             let spots = reader.spots(snap);
@@ -55,7 +69,7 @@ impl Plan {
             let value = counter.value.value.as_ref().map_or(0, |value| value.0.round() as i32);
             reader.piece(counter, &counter.name, PieceKind::Counter { value });
         }
-        each(&own.dice, if own.coins.is_some() { &None } else { &usual.dice }).for_each(|die| reader.die(die));
+        each(&own.dice, if has_chance { &None } else { &usual.dice }).for_each(|die| reader.die(die));
         each(&own.coins, &None).for_each(|coin| reader.piece(coin, &coin.name, PieceKind::Coin));
         reader.faults.check().map(|_| reader.plan)
     }
@@ -115,7 +129,7 @@ impl Reader<'_> {
         };
         self.plan.decks.extend(spots.iter().map(|spot| (deck, *spot)));
         let (placed, count) = (self.plan.decks.iter().filter(|(other, _)| *other == deck).count(), decks[deck].count);
-        if placed > count as usize {
+        if placed > dealable(self.game, deck).max(count as usize) {
             let message = format!("this makes {placed} places for \"{}\", and the game has {count}", decks[deck].name);
             self.faults.push(item.span.error(message).hint(format!("set count = {placed} in its [[deck]]")));
         }
@@ -136,6 +150,23 @@ impl Reader<'_> {
         };
         edges.unwrap_or(vec![Spot::default()]).into_iter().flat_map(row).collect()
     }
+}
+
+fn rulebook(game: &Game, path: &Written<String>) -> std::result::Result<Rulebook, Diagnostic> {
+    const HINT: &str = "name a PDF, from the folder of game.toml, or give its web address";
+    if ["https://", "http://"].iter().any(|scheme| path.trim().to_lowercase().starts_with(scheme)) {
+        return Ok(Rulebook::Web(path.trim().to_owned()));
+    }
+    let missing = || path.span.error(format!("there is no file {}", game.folder.join(path))).hint(HINT);
+    let file = game.translated_file(game.folder.find_file(path.trim()).ok_or_else(missing)?);
+    let mut start = Vec::new();
+    if file.stream()?.take(1024).read_to_end(&mut start).is_err() || !start.windows(5).any(|bytes| bytes == b"%PDF-") {
+        return Err(path
+            .span
+            .error(format!("{file} is not a PDF"))
+            .hint("export it as a PDF; a text file goes under notebook"));
+    }
+    Ok(Rulebook::File(file))
 }
 
 fn read_seats(seats: &Written<OneOrMore>) -> std::result::Result<Vec<Seat>, Diagnostic> {

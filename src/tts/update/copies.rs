@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet};
 
 use super::matching::{Matches, Ours};
 use super::piles::Role;
-use super::{Changes, Copies, Update, own_work};
+use super::{Changes, Copies, Update, own_work, sets};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, counted};
-use crate::tts::catalog::upright_size;
+use crate::tts::catalog::laid;
+use crate::tts::form::Form;
 use crate::tts::memo::Remembered;
-use crate::tts::save::Field;
 
 #[derive(Debug, Default)]
 pub struct Moves {
@@ -19,6 +19,12 @@ pub struct Moves {
     pub added: BTreeMap<usize, Vec<Addition>>,
     /// (card, copies) for cards that their deck did not hold before.
     pub newcomers: BTreeSet<(usize, u32)>,
+    /// For a deck and one of its sets, the (card, copies) that are laid together at a free place.
+    pub lots: BTreeMap<(usize, usize), Vec<(usize, u32)>>,
+    /// For a card in one of `lots`, the items that left other decks to become its copies.
+    pub bequests: HashMap<usize, Vec<usize>>,
+    /// For a bag of the save, the (deck, piece) that join it.
+    pub bagged: BTreeMap<usize, Vec<(usize, usize)>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -36,15 +42,30 @@ pub fn reconcile(update: &Update, matches: &Matches, changes: &mut Changes, note
     for ours in matches.ours.iter().filter(|ours| ours.role != Role::Extra) {
         by_deck.entry(ours.deck).or_default().push(ours);
     }
-    let absent = update.game.decks.iter().enumerate().filter(|(deck, _)| !by_deck.contains_key(&Some(*deck)));
-    changes.absent_decks = absent.map(|(_, deck)| deck.name.clone()).collect();
+
     let mut moves = Moves::default();
-    for (deck, cards) in by_deck {
+    for (deck, mut cards) in by_deck {
+        let is_new = newness(update, matches, cards.iter().filter_map(|ours| matches.memo(ours)?.roster));
+        let sets = deck.map_or(1, |deck| sets::follow_count((update, matches), deck, &mut cards, &mut moves, changes));
         let mut tally = Tally { update, matches, deck, cards: &cards, moves: &mut moves, changes, notes };
         tally.remove_departed();
-        deck.into_iter().for_each(|deck| tally.settle(deck));
+        deck.into_iter().for_each(|deck| tally.settle(deck, sets, &is_new));
     }
     moves
+}
+
+/// Tells of an id whether the deck that has `rosters` is known never to have held it, under that id or an earlier one.
+pub fn newness<'a, 'b, Rosters: Iterator<Item = &'b str>>(
+    update: &Update<'a>,
+    matches: &Matches,
+    rosters: Rosters,
+) -> Box<dyn Fn(&str) -> bool + 'a> {
+    let mut remembered = Remembered::default();
+    rosters.collect::<HashSet<_>>().into_iter().for_each(|roster| remembered.add(roster));
+    let game = update.game;
+    let renamed = game.renamed.keys().filter(|old| remembered.lists(old)).filter_map(|old| matches.ids.follow(old));
+    let renamed: HashSet<&str> = renamed.map(|card| game.cards[card].id.as_str()).collect();
+    Box::new(move |id| remembered.rules_out(id) && !renamed.contains(id))
 }
 
 /// The work on the copies that belong to one deck, wherever in the save they are.
@@ -67,15 +88,15 @@ impl<'a> Tally<'a> {
         by_id.into_iter().for_each(|(id, copies)| self.remove(id, &copies, copies.len()));
     }
 
-    fn settle(&mut self, deck: usize) {
+    fn settle(&mut self, deck: usize, sets: usize, is_new: &dyn Fn(&str) -> bool) {
         let game = self.update.game;
         let mut present: BTreeMap<usize, Vec<&Ours>> = BTreeMap::new();
         for (card, ours) in self.cards.iter().filter_map(|ours| Some((ours.card?, *ours))) {
             present.entry(card).or_default().push(ours);
         }
-        let (sets, is_new) = (self.matches.sets.get(&deck).copied().unwrap_or(1), self.newness());
+
         let mut homes = HashMap::new();
-        for &(card, now) in &game.decks[deck].cards {
+        for (card, now) in laid(game, &game.decks[deck], false) {
             let (id, copies) = (&game.cards[card].id, present.remove(&card).unwrap_or_default());
             if copies.is_empty() && is_new(id) {
                 self.moves.newcomers.insert((card, now));
@@ -89,7 +110,7 @@ impl<'a> Tally<'a> {
                 self.remove(id, &copies, change);
             } else if now > before && missing > 0 {
                 let homes = homes.entry(game.cards[card].table).or_insert_with(|| self.homes(card, sets));
-                missing -= self.add(card, deck, homes, change);
+                missing -= self.add((card, deck), homes, change, sets);
             }
             if missing > 0 {
                 self.changes.left_out.push(self.copies(id, missing));
@@ -102,25 +123,15 @@ impl<'a> Tally<'a> {
         copies.iter().filter_map(|ours| self.matches.memo(ours)?.copies).max()
     }
 
-    /// Tells of an id whether the deck is known never to have held it, under that id or an earlier one.
-    fn newness(&self) -> impl Fn(&str) -> bool + use<'a> {
-        let rosters: HashSet<&str> = self.cards.iter().filter_map(|ours| self.matches.memo(ours)?.roster).collect();
-        let mut remembered = Remembered::default();
-        rosters.into_iter().for_each(|roster| remembered.add(roster));
-        let game = self.update.game;
-        let ids = &self.matches.ids;
-        let renamed = game.renamed.keys().filter(|old| remembered.lists(old)).filter_map(|old| ids.follow(old));
-        let renamed: HashSet<&str> = renamed.map(|card| game.cards[card].id.as_str()).collect();
-        move |id| remembered.rules_out(id) && !renamed.contains(id)
-    }
-
     /// For each set of the deck, a card of the pile that new copies of `card` go into: the largest, of its own size.
     fn homes(&self, card: usize, sets: usize) -> Vec<&'a Ours> {
         let game = self.update.game;
-        let fits = |ours: &&Ours| ours.card.is_some_and(|other| upright_size(game, other) == upright_size(game, card));
-        let is_open = |ours: &&Ours| ours.role == Role::Laid && self.is_movable(ours);
+        let fits =
+            |ours: &&Ours| ours.card.is_some_and(|other| Form::of(game, other).stacks_with(Form::of(game, card)));
+        let is_open = |ours: &&Ours| ours.role == Role::Laid && self.update.is_movable(ours.item);
         let mut candidates: Vec<&Ours> = self.cards.iter().copied().filter(is_open).collect();
-        if candidates.iter().any(fits) {
+        // A pile of cards that are all gone is as good a home as any.
+        if candidates.iter().any(|ours| ours.card.is_some()) {
             candidates.retain(fits);
         }
         let mut piles: BTreeMap<usize, (i64, &Ours)> = BTreeMap::new();
@@ -139,9 +150,14 @@ impl<'a> Tally<'a> {
     }
 
     /// Gives the number that found a place.
-    fn add(&mut self, card: usize, deck: usize, homes: &[&Ours], count: usize) -> usize {
+    fn add(&mut self, (card, deck): (usize, usize), homes: &[&Ours], count: usize, sets: usize) -> usize {
         if homes.is_empty() {
-            return 0;
+            // No pile has its size and shape, or else too little of the deck is left to add to.
+            if !self.update.can_lay() || self.cards.iter().all(|ours| ours.role != Role::Laid) {
+                return 0;
+            }
+            let sets = if count.is_multiple_of(sets) { sets } else { 1 };
+            self.moves.lay(deck, (card, (count / sets) as u32), sets);
         }
         for home in homes.iter().cycle().take(count) {
             let pile = self.matches.pile(home);
@@ -157,7 +173,7 @@ impl<'a> Tally<'a> {
         let is_scripted = |ours: &Ours| own_work::has_any(self.update, ours.item);
         let copies: Vec<&Ours> = copies.iter().copied().filter(|ours| ours.role <= Role::Stray).collect();
         let count = count.min(copies.len());
-        let mut movable: Vec<&Ours> = copies.iter().copied().filter(|ours| self.is_movable(ours)).collect();
+        let mut movable: Vec<&Ours> = copies.iter().copied().filter(|ours| self.update.is_movable(ours.item)).collect();
         movable.sort_by_cached_key(|ours| !is_scripted(ours));
         let mut seen: HashMap<usize, usize> = HashMap::new();
         let mut ranked = Vec::new();
@@ -179,14 +195,7 @@ impl<'a> Tally<'a> {
         }
     }
 
-    /// Whether the card can go, or be stacked, without taking another object apart.
-    fn is_movable(&self, ours: &Ours) -> bool {
-        let save = self.update.save;
-        let is_part = matches!(save.items[ours.item].holder, Some((_, Field::States | Field::ChildObjects)));
-        !is_part && !save.has_parts(ours.item)
-    }
-
     fn copies(&self, id: &str, copies: usize) -> Copies {
-        Copies { id: id.to_owned(), deck: self.deck.map(|deck| self.update.game.decks[deck].name.clone()), copies }
+        self.update.copies(id, self.deck, copies)
     }
 }

@@ -3,18 +3,23 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::ids::Ids;
+use super::pieces::OurPiece;
 use super::piles::{self, Role};
 use super::{Changes, OtherPile};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place};
-use crate::game::Game;
 use crate::game::card_names::CardNames;
-use crate::tts::save::{Field, SavedCard};
+use crate::game::{Container, Game, Kind};
+use crate::tts::catalog::laid;
+use crate::tts::save::{Field, SavedCard, SavedPiece};
 use crate::tts::{Memo, Save, Texts, address, bbcode};
 
 pub struct Matches<'a> {
     /// Every card of the save, whoever's it is.
     pub(super) saved: Vec<SavedCard<'a>>,
     pub(super) ours: Vec<Ours>,
+    /// Likewise its pieces.
+    pub(super) saved_pieces: Vec<SavedPiece<'a>>,
+    pub(super) pieces: Vec<OurPiece>,
     pub(super) ids: Ids,
     /// For an index into `Game::decks`, how many of that deck the save has.
     pub(super) sets: HashMap<usize, usize>,
@@ -35,11 +40,13 @@ pub(super) struct Ours {
     /// Index into `Game::decks`; `None` if it is of no deck that the game still has.
     pub deck: Option<usize>,
     pub role: Role,
+    /// It is the one that an infinite bag copies.
+    pub is_supply: bool,
 }
 
 impl Ours {
     fn new(saved: usize, item: usize, card: Option<usize>) -> Self {
-        Self { saved, item, card, deck: None, role: Role::Laid }
+        Self { saved, item, card, deck: None, role: Role::Laid, is_supply: false }
     }
 }
 
@@ -47,17 +54,30 @@ impl<'a> Matches<'a> {
     /// With `adopting`, cards that have no memo are matched by name.
     pub fn find(save: &'a Save, game: &Game, adopting: Option<&Texts>) -> Result<Self, Diagnostic> {
         let (ours, sets, unmatched) = Default::default();
-        let mut matches = Self { saved: save.cards(), ours, ids: Ids::of(game), sets, unmatched, is_guest: false };
+        let mut matches = Self {
+            saved: save.cards(),
+            saved_pieces: save.pieces(),
+            pieces: Vec::new(),
+            ours,
+            ids: Ids::of(game),
+            sets,
+            unmatched,
+            is_guest: false,
+        };
         matches.match_memos(game);
         if let Some(texts) = adopting {
             matches.adopt(game, texts);
         }
-        if matches.ours.is_empty() {
+        if matches.ours.is_empty() && matches.pieces.is_empty() {
             return Err(matches.none_found(game, adopting.is_some()).at(Place::file(&save.file)));
         }
         let roles;
         (roles, matches.sets) = piles::judge(save, game, &matches);
-        matches.ours.iter_mut().zip(roles).for_each(|(ours, role)| ours.role = role);
+        for (ours, role) in matches.ours.iter_mut().zip(roles) {
+            let is_infinite = ours.deck.is_some_and(|deck| game.decks[deck].container == Some(Container::InfiniteBag));
+            ours.role = role;
+            ours.is_supply = is_infinite && matches!(save.bag_of(ours.item), Some((_, Container::InfiniteBag)));
+        }
         Ok(matches)
     }
 
@@ -73,6 +93,12 @@ impl<'a> Matches<'a> {
         Memo::parse(&self.saved[ours.saved].memo)
     }
 
+    /// Of all of the game's cards and pieces.
+    pub(super) fn memos(&self) -> impl Iterator<Item = Memo<'_>> {
+        let pieces = self.pieces.iter().filter_map(|ours| Memo::parse(&self.saved_pieces[ours.saved].memo));
+        self.ours.iter().filter_map(|ours| self.memo(ours)).chain(pieces)
+    }
+
     /// The item that is its deck or, if it lies alone, itself.
     pub(super) fn pile(&self, ours: &Ours) -> usize {
         self.saved[ours.saved].deck.unwrap_or(ours.item)
@@ -81,7 +107,7 @@ impl<'a> Matches<'a> {
     /// The piles with cards that an update neither adds to nor takes away.
     fn other_piles(&self, save: &Save) -> Vec<OtherPile> {
         let mut piles = BTreeMap::new();
-        for ours in self.ours.iter().filter(|ours| ours.role >= Role::Borrowed) {
+        for ours in self.ours.iter().filter(|ours| ours.role >= Role::Borrowed && !ours.is_supply) {
             let (pile, saved) = (self.pile(ours), &self.saved[ours.saved]);
             let other = piles.entry(pile).or_insert_with(|| OtherPile {
                 name: saved.deck.map_or_else(|| saved.name(), |deck| save.deck_name(deck)),
@@ -95,7 +121,8 @@ impl<'a> Matches<'a> {
 
     /// Warns of the cards in other people's piles that the game no longer has.
     pub(super) fn left_behind(&self, save: &Save) -> Diagnostics {
-        let gone = self.ours.iter().filter(|ours| ours.card.is_none() && ours.role >= Role::Borrowed);
+        let gone =
+            self.ours.iter().filter(|ours| ours.card.is_none() && ours.role >= Role::Borrowed && !ours.is_supply);
         let warning = |name| {
             let message = format!("\"{name}\" is gone from the game, and stays in a pile that Cardwright did not lay");
             Diagnostic::warning(message)
@@ -125,26 +152,34 @@ impl<'a> Matches<'a> {
         let mut by_deck: BTreeMap<Option<&str>, Vec<Ours>> = BTreeMap::new();
         // Cards in another language are left as they are, unless none is in this one. Then the save is translated.
         let language = game.languages.translation().map(|language| language.code());
-        let memos = || self.saved.iter().filter_map(|card| Memo::parse(&card.memo)).filter(|memo| memo.game == game.id);
+        let texts =
+            || self.saved.iter().map(|card| &card.memo).chain(self.saved_pieces.iter().map(|piece| &piece.memo));
+        let memos = || texts().filter_map(|memo| Memo::parse(memo)).filter(|memo| memo.game == game.id);
         let has_language = memos().any(|memo| memo.language == language);
         self.is_guest = has_language && language.is_some() && memos().any(|memo| memo.language < language);
+        let is_ours = |memo: &Memo| memo.game == game.id && (memo.language == language || !has_language);
         for (saved, card) in self.saved.iter().enumerate() {
-            let memo = Memo::parse(&card.memo).filter(|memo| memo.game == game.id);
-            let memo = memo.filter(|memo| memo.language == language || !has_language);
+            let memo = Memo::parse(&card.memo).filter(is_ours);
             let Some((memo, item)) = memo.zip(card.item) else { continue };
-            by_deck.entry(memo.deck).or_default().push(Ours::new(saved, item, ids.follow(memo.card)));
+            by_deck.entry(memo.deck).or_default().push(Ours::new(
+                saved,
+                item,
+                ids.follow(memo.card).filter(|card| game.kind(*card) == Kind::Card),
+            ));
         }
         let position = |id: Option<&str>| game.decks.iter().position(|deck| Some(deck.id.as_str()) == id);
         let mut taken: HashSet<usize> = by_deck.keys().filter_map(|id| position(*id)).collect();
         for (id, cards) in by_deck {
             let renamed = || {
-                let (deck, likeness) = likest_deck(game, &cards, |deck| !taken.contains(&deck))?;
+                let (deck, likeness) =
+                    likest_deck(game, cards.iter().filter_map(|ours| ours.card), false, |deck| !taken.contains(&deck))?;
                 (id.is_some() && likeness > 0.5).then_some(deck)
             };
             let deck = position(id).or_else(renamed);
             taken.extend(deck);
             self.ours.extend(cards.into_iter().map(|ours| Ours { deck, ..ours }));
         }
+        self.match_pieces(game, is_ours);
     }
 
     fn adopt(&mut self, game: &Game, texts: &Texts) {
@@ -155,11 +190,12 @@ impl<'a> Matches<'a> {
                 names.add(index, &card.id, &shown);
             }
         }
+        let find = |name: &str| (!name.trim().is_empty() && names.knows(name)).then(|| names.find(name).ok()).flatten();
+        self.adopt_pieces(game, find);
         let mut by_pile: BTreeMap<Option<usize>, Vec<Ours>> = BTreeMap::new();
         for (saved, card) in self.saved.iter().enumerate().filter(|(_, card)| Memo::parse(&card.memo).is_none()) {
             let name = card.name();
-            let is_known = card.sheet.is_some() && !name.trim().is_empty() && names.knows(&name);
-            match is_known.then(|| names.find(&name).ok()).flatten().zip(card.item) {
+            match find(&name).filter(|found| card.sheet.is_some() && game.kind(*found) == Kind::Card).zip(card.item) {
                 Some((found, item)) => {
                     by_pile.entry(card.deck).or_default().push(Ours::new(saved, item, Some(found)));
                 }
@@ -173,7 +209,9 @@ impl<'a> Matches<'a> {
         // Loose cards come last, to join a deck that is on the table.
         let mut on_the_table = HashSet::new();
         for (pile, cards) in by_pile.into_iter().rev() {
-            let likest = pile.and_then(|_| likest_deck(game, &cards, |_| true)).map(|(deck, _)| deck);
+            let likest = pile
+                .and_then(|_| likest_deck(game, cards.iter().filter_map(|ours| ours.card), false, |_| true))
+                .map(|(deck, _)| deck);
             on_the_table.extend(likest);
             for ours in cards {
                 let choices = ours.card.and_then(|card| decks_with.get(&card)).into_iter().flatten().copied();
@@ -196,12 +234,17 @@ impl<'a> Matches<'a> {
 }
 
 /// The allowed deck that is most like `cards`, and the share of their different cards that both have.
-fn likest_deck(game: &Game, cards: &[Ours], is_allowed: impl Fn(usize) -> bool) -> Option<(usize, f64)> {
-    let cards: HashSet<usize> = cards.iter().filter_map(|ours| ours.card).collect();
+pub(super) fn likest_deck(
+    game: &Game,
+    cards: impl Iterator<Item = usize>,
+    pieces: bool,
+    is_allowed: impl Fn(usize) -> bool,
+) -> Option<(usize, f64)> {
+    let cards: HashSet<usize> = cards.collect();
     let likeness = |deck: usize| {
-        let listed = &game.decks[deck].cards;
-        let shared = listed.iter().filter(|(card, _)| cards.contains(card)).count();
-        (deck, shared as f64 / (listed.len() + cards.len() - shared).max(1) as f64)
+        let listed = || laid(game, &game.decks[deck], pieces);
+        let shared = listed().filter(|(card, _)| cards.contains(card)).count();
+        (deck, shared as f64 / (listed().count() + cards.len() - shared).max(1) as f64)
     };
     (0..game.decks.len()).rev().filter(|deck| is_allowed(*deck)).map(likeness).max_by(|a, b| a.1.total_cmp(&b.1))
 }

@@ -1,21 +1,27 @@
-//! Brings the cards of a save up to date, and leaves all else in it as it is.
+//! Brings the cards and pieces of a save up to date, and leaves all else in it as it is.
 
+mod contents;
 mod copies;
 mod ids;
 mod looks;
 mod matching;
+mod newcomers;
 mod notebook;
 mod own_work;
 mod pictures;
+mod pieces;
 mod piles;
 mod renames;
 mod rewrite;
+mod sets;
+mod singles;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use serde::Serialize;
 
+use super::save::Field;
 use super::{Catalog, Save, SheetHome};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::game::Game;
@@ -49,6 +55,10 @@ pub struct Changes {
     pub left_out: Vec<Copies>,
     /// The names of the game's decks of which the save has no card.
     pub absent_decks: Vec<String>,
+    /// The names of the decks that are new in the game, and were laid.
+    pub new_decks: Vec<String>,
+    /// Whether the rulebook was laid, or is another file now.
+    pub rulebook: bool,
     pub renamed: BTreeMap<String, String>,
     pub adopted: BTreeSet<String>,
     /// The names of cards that `--adopt` found no match for.
@@ -86,16 +96,34 @@ impl Update<'_> {
     pub fn run(&self, matches: &Matches) -> Result<Outcome> {
         let (mut changes, mut notes) = (matches.changes(self.save, self.game), Diagnostics::default());
         let mut moves = copies::reconcile(self, matches, &mut changes, &mut notes);
+        let past = sets::Past::of(self, matches);
+        singles::reconcile(self, matches, &mut moves, &mut changes, &mut notes);
+        sets::add_new_decks(self, matches, &past, &mut moves, &mut changes);
         if !self.no_renames {
             renames::check(self, matches, &moves.newcomers)?;
         }
         notes.extend(own_work::follow_cards(self, matches, &mut moves)?);
         notes.extend(matches.left_behind(self.save));
-        let mut pictures = Pictures::new(self, &matches.saved)?;
-        let mut edits = rewrite::rewrite(self, matches, &moves, &mut pictures, &mut changes)?;
+        let mut pictures = Pictures::new(self, matches)?;
+        let (mut edits, mut contents) = rewrite::rewrite(self, matches, &moves, &mut pictures, &mut changes)?;
+        pieces::refresh((self, matches, &moves), &mut pictures, (&mut edits, &mut contents), &mut changes);
+        newcomers::lay((self, matches, &past), &mut moves, &mut pictures, &mut contents, &mut changes);
+        contents.apply(self, &mut edits);
         if !matches.is_guest {
             changes.pages = notebook::refresh(self, &mut edits, &mut notes);
         }
         Ok(Outcome { bytes: edits.apply(), changes, to_upload: pictures.to_upload, notes })
+    }
+
+    /// Whether the item can go, or be stacked, without taking another object apart.
+    fn is_movable(&self, item: usize) -> bool {
+        let is_part = matches!(self.save.items[item].holder, Some((_, Field::States | Field::ChildObjects)));
+        !is_part && !self.save.has_parts(item)
+    }
+
+    /// For each (deck, card), its copies.
+    fn copies_in_decks(&self) -> HashMap<(usize, usize), u32> {
+        let decks = self.game.decks.iter().enumerate();
+        decks.flat_map(|(index, deck)| deck.cards.iter().map(move |&(card, copies)| ((index, card), copies))).collect()
     }
 }

@@ -86,3 +86,11 @@ fn public_tabs(save: &Save) -> Vec<Tab<'_>> {
     });
     tabs.collect()
 }
+
+/// The text of the page that lists the decks.
+pub fn deck_list(save: &Save) -> Option<String> {
+    public_tabs(save)
+        .into_iter()
+        .find(|tab| tab.page.title == "Decks")
+        .map(|tab| crate::tts::bbcode::undefused(&tab.page.body))
+}

@@ -10,6 +10,7 @@ use super::matching::Matches;
 use super::piles::Role;
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
 use crate::document::json;
+use crate::game::Container;
 use crate::tts::Memo;
 use crate::tts::save::{Edits, Field, ItemKind};
 
@@ -17,7 +18,9 @@ const FIELDS: [Field; 4] = [Field::LuaScript, Field::LuaScriptState, Field::XmlU
 
 /// A card's GM notes are the game's, if it writes any.
 fn is_the_games(update: &Update, item: usize, field: Field) -> bool {
-    field == Field::GMNotes && update.game.tts.gm_notes.is_some() && update.save.items[item].kind == ItemKind::Card
+    field == Field::GMNotes
+        && update.game.tts.gm_notes.is_some()
+        && matches!(update.save.items[item].kind, ItemKind::Card | ItemKind::Piece)
 }
 
 fn filled(update: &Update, item: usize) -> Vec<Field> {
@@ -40,8 +43,13 @@ pub fn follow_cards(update: &Update, matches: &Matches, moves: &mut Moves) -> Re
     for addition in moves.added.values_mut().flatten() {
         addition.was = leaving.get_mut(&Some(addition.card)).and_then(Vec::pop).map(|ours| ours.item);
     }
+    for &(card, copies) in moves.lots.values().flatten() {
+        let Some(left) = leaving.get_mut(&Some(card)) else { continue };
+        let heirs = left.split_off(left.len().saturating_sub(copies as usize));
+        moves.bequests.entry(card).or_default().extend(heirs.into_iter().map(|ours| ours.item));
+    }
     let staying = matches.ours.iter().filter(|ours| ours.role <= Role::Stray && !moves.removed.contains(&ours.item));
-    let arriving = moves.added.values().flatten().map(|addition| addition.card);
+    let arriving = moves.added.values().flatten().map(|addition| addition.card).chain(moves.bequests.keys().copied());
     let present: HashSet<usize> = staying.filter_map(|ours| ours.card).chain(arriving).collect();
     let dealt: HashSet<usize> = update.game.decks.iter().flat_map(|deck| &deck.cards).map(|(card, _)| *card).collect();
     let lost = leaving.into_values().flatten().filter(|ours| has_any(update, ours.item));
@@ -77,6 +85,26 @@ pub fn inherit(update: &Update, was: usize, card: usize, new: &mut Value) {
         }
     }
     new["Memo"] = memo.into();
+}
+
+/// Gives a card or a piece the texts that the game has for it. Tells whether any changed.
+pub fn refresh_texts(update: &Update, edits: &mut Edits, item: usize, card: usize) -> bool {
+    let (save, text) = (update.save, &update.catalog.texts[card]);
+    let mut changed = with_tags(update, item, &text.tags).inspect(|tags| edits.set(item, Field::Tags, tags)).is_some();
+    if let Some((bag, Container::InfiniteBag)) = save.bag_of(item)
+        && save.raw(bag, Field::Nickname) == save.raw(item, Field::Nickname)
+    {
+        edits.set_text(bag, Field::Nickname, &text.name);
+    }
+    let texts = [
+        (Field::Nickname, Some(&text.name)),
+        (Field::Description, text.description.as_ref()),
+        (Field::GMNotes, text.gm_notes.as_ref()),
+    ];
+    for (field, text) in texts {
+        changed |= text.is_some_and(|text| edits.set_text(item, field, text));
+    }
+    changed
 }
 
 /// An item's tags and `wanted`, unless it has them all. The maker's scripts may rest on any, so none is taken away.

@@ -3,13 +3,13 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use super::Update;
+use super::{Matches, Update};
 use crate::diagnostic::Result;
 use crate::files::{Location, MB};
 use crate::tts::catalog::free_key;
 use crate::tts::objects::CustomDeck;
 use crate::tts::save::SavedCard;
-use crate::tts::{SheetHome, address};
+use crate::tts::{Memo, SheetHome, address};
 
 pub struct Pictures<'a> {
     update: &'a Update<'a>,
@@ -22,13 +22,15 @@ pub struct Pictures<'a> {
 }
 
 impl<'a> Pictures<'a> {
-    pub fn new(update: &'a Update<'a>, saved: &'a [SavedCard]) -> Result<Self> {
+    pub fn new(update: &'a Update<'a>, matches: &'a Matches) -> Result<Self> {
+        let saved = &matches.saved;
         let used: HashSet<(u32, Option<&Arc<CustomDeck>>)> =
             saved.iter().map(|card| (card.key(), card.sheet.as_ref())).collect();
         let mut meanings: HashMap<u32, usize> = HashMap::new();
         used.iter().for_each(|(key, _)| *meanings.entry(*key).or_default() += 1);
         let mut keys: HashMap<Arc<CustomDeck>, u32> = HashMap::new();
-        let mut urls = BTreeSet::new();
+        let mut urls: BTreeSet<&str> =
+            matches.saved_pieces.iter().flat_map(|piece| &piece.urls).map(|url| &**url).collect();
         for (key, sheet) in used.into_iter().filter_map(|(key, sheet)| Some((key, sheet?))) {
             urls.extend([sheet.face_url.as_str(), sheet.back_url.as_str()]);
             if meanings[&key] == 1 && key > 0 {
@@ -40,10 +42,12 @@ impl<'a> Pictures<'a> {
     }
 
     /// The key and the sheet for one of the game's cards, keeping all that it can of those of `old`.
-    pub fn for_card(&mut self, card: usize, old: &SavedCard) -> (u32, Arc<CustomDeck>) {
+    pub fn for_card(&mut self, card: usize, old: Option<&SavedCard>) -> (u32, Arc<CustomDeck>) {
         let catalog = self.update.catalog;
         let (derived_key, built) = &catalog.sheets[catalog.sheet_of[card]];
-        let settings = old.sheet.as_deref().unwrap_or(built);
+        let settings = old.and_then(|old| old.sheet.as_deref()).unwrap_or(built);
+        // The maker may have chosen another shape for a rectangular card.
+        let was_shaped = old.and_then(|old| Memo::parse(&old.memo)?.form).is_some();
         let face_url = self.address(&built.face_url, &settings.face_url);
         // What hides a card in a hand depends on what the sheet has in its last cell.
         let is_same_sheet = face_url == settings.face_url && settings.unique_back == built.unique_back;
@@ -51,11 +55,11 @@ impl<'a> Pictures<'a> {
             face_url,
             back_url: self.address(&built.back_url, &settings.back_url),
             back_is_hidden: if is_same_sheet { settings.back_is_hidden } else { built.back_is_hidden },
-            shape: settings.shape,
+            shape: if was_shaped || built.shape != 0 { built.shape } else { settings.shape },
             others: settings.others.clone(),
             ..*built
         });
-        if let Some(same) = old.sheet.as_ref().filter(|old| **old == sheet) {
+        if let Some((old, same)) = old.and_then(|old| Some((old, old.sheet.as_ref().filter(|old| **old == sheet)?))) {
             return (old.key(), same.clone());
         }
         let entry = self.keys.entry(sheet);
@@ -63,7 +67,11 @@ impl<'a> Pictures<'a> {
         (*entry.or_insert_with(|| free_key(*derived_key, |key| self.taken.insert(key))), shared)
     }
 
-    fn address(&mut self, name: &str, own: &str) -> String {
+    /// For the file `name`, where the save has `own`. A picture that there is not has none.
+    pub fn address(&mut self, name: &str, own: &str) -> String {
+        if name.is_empty() {
+            return String::new();
+        }
         let known = self.known.get(name).map_or(&[][..], Vec::as_slice);
         let kept = known.iter().find(|url| **url == own).or(known.first());
         if !self.to_upload.contains(name) && kept.is_none_or(|url| address::local_paths(url).is_some()) {

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::matching::Matches;
 use crate::files::safe_name;
-use crate::game::Game;
+use crate::game::{Container, Game};
 use crate::tts::memo::Remembered;
 use crate::tts::{Memo, Save};
 
@@ -51,6 +51,11 @@ pub fn judge(save: &Save, game: &Game, matches: &Matches) -> (Vec<Role>, HashMap
     let mut decks: BTreeMap<_, BTreeMap<usize, Share>> = BTreeMap::new();
     let mut piles: HashMap<usize, Vec<usize>> = HashMap::new();
     for (index, ours) in matches.ours.iter().enumerate() {
+        // Any number may have been drawn from an infinite bag.
+        if ours.deck.is_some_and(|deck| game.decks[deck].container == Some(Container::InfiniteBag)) {
+            roles[index] = Role::Extra;
+            continue;
+        }
         // Cards that are being adopted have no past to be judged by.
         let Some(memo) = matches.memo(ours) else { continue };
         decks.entry((ours.deck, memo.deck)).or_default().entry(matches.pile(ours)).or_default().add(index, memo);
@@ -68,7 +73,9 @@ pub fn judge(save: &Save, game: &Game, matches: &Matches) -> (Vec<Role>, HashMap
             share.purity = share.in_one_set() as f64 / piles[pile].len() as f64;
             named.extend(share.has_decks_name.then_some(*pile));
         }
-        let count = judge_deck(shares.values().collect(), own.map_or(1, |own| own.count as usize), &mut roles);
+        let laid = shares.values().filter_map(|share| matches.memo(&matches.ours[share.cards[0]])?.count()).max();
+        let count =
+            judge_deck(shares.values().collect(), laid.or(own.map(|own| own.count as usize)).unwrap_or(1), &mut roles);
         sets.extend(deck.map(|deck| (deck, count)));
     }
     // A player's deck may happen to hold the whole of one of our smaller decks.
@@ -80,7 +87,7 @@ pub fn judge(save: &Save, game: &Game, matches: &Matches) -> (Vec<Role>, HashMap
     (roles, sets)
 }
 
-/// `count` is how many of this deck the game has. Gives how many the save has.
+/// `count` is how many of this deck were laid. Gives how many the save has.
 fn judge_deck(mut shares: Vec<&Share>, count: usize, roles: &mut [Role]) -> usize {
     let likeness = |share: &Share| f64::from(u8::from(share.has_decks_name)) + share.wholeness * share.purity;
     shares.sort_by(|a, b| likeness(b).total_cmp(&likeness(a)));

@@ -5,13 +5,15 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::contents::Contents;
 use super::copies::{Addition, Moves};
 use super::matching::{Matches, Ours};
 use super::pictures::Pictures;
 use super::piles::Role;
-use super::{Changes, Update, looks, own_work};
+use super::{Changes, Update, looks, own_work, pieces};
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::document::json;
+use crate::tts::form::Form;
 use crate::tts::objects::{self, CardObject, CustomDeck, Guids, Transform};
 use crate::tts::save::{Edits, Field, ItemKind, SavedCard};
 use crate::tts::tabletop::Spot;
@@ -23,10 +25,10 @@ type Cell = (u32, Arc<CustomDeck>);
 pub fn rewrite<'a>(
     update: &'a Update<'a>,
     matches: &'a Matches<'a>,
-    moves: &'a Moves,
+    moves: &Moves,
     pictures: &mut Pictures<'a>,
     changes: &mut Changes,
-) -> Result<Edits<'a>> {
+) -> Result<(Edits<'a>, Contents)> {
     let mut rewriter = Rewriter::new(update, matches, moves, pictures);
     let (mut updated, mut moved) = (BTreeSet::new(), Vec::new());
     for ours in matches.ours.iter().filter(|ours| !moves.removed.contains(&ours.item)) {
@@ -35,7 +37,7 @@ pub fn rewrite<'a>(
             continue;
         };
         moved.extend(rewriter.refresh_cell(ours, card).then_some((ours, card)));
-        updated.extend(rewriter.refresh_texts(ours, card).then_some(card));
+        updated.extend(own_work::refresh_texts(update, &mut rewriter.edits, ours.item, card).then_some(card));
         rewriter.refresh_memo(ours, card);
     }
     moved.retain(|(_, card)| !updated.contains(card));
@@ -50,13 +52,13 @@ pub fn rewrite<'a>(
     for (pile, cards) in piles {
         rewriter.restack(pile, &cards)?;
     }
-    Ok(rewriter.finish())
+    Ok((rewriter.edits, rewriter.contents))
 }
 
 struct Rewriter<'a, 'b> {
     update: &'a Update<'a>,
     matches: &'a Matches<'a>,
-    moves: &'a Moves,
+    moves: &'b Moves,
     pictures: &'b mut Pictures<'a>,
     edits: Edits<'a>,
     guids: Guids,
@@ -64,8 +66,7 @@ struct Rewriter<'a, 'b> {
     copies: HashMap<(usize, usize), u32>,
     /// The cards, by item, whose cell has changed.
     moved: HashMap<usize, Cell>,
-    /// For a field of an item, where the objects start that leave it.
-    leaving: BTreeMap<(usize, Field), HashSet<usize>>,
+    contents: Contents,
 }
 
 /// A copy that is being added.
@@ -78,13 +79,11 @@ struct NewCard {
 }
 
 impl<'a, 'b> Rewriter<'a, 'b> {
-    fn new(update: &'a Update<'a>, matches: &'a Matches<'a>, moves: &'a Moves, pictures: &'b mut Pictures<'a>) -> Self {
-        let decks = update.game.decks.iter().enumerate();
-        let copies = decks.flat_map(|(index, deck)| deck.cards.iter().map(move |&(card, n)| ((index, card), n)));
+    fn new(update: &'a Update<'a>, matches: &'a Matches<'a>, moves: &'b Moves, pictures: &'b mut Pictures<'a>) -> Self {
         // The game replaces a GUID that is in use, so these need only be unlikely to be.
         let guids = Guids::new(&format!("{} {}", update.game.id, update.save.bytes().len()));
-        let (edits, moved, leaving) = (Edits::new(update.save), HashMap::new(), BTreeMap::new());
-        Self { update, matches, moves, pictures, edits, guids, copies: copies.collect(), moved, leaving }
+        let (edits, moved, contents) = (Edits::new(update.save), HashMap::new(), Contents::default());
+        Self { update, matches, moves, pictures, edits, guids, copies: update.copies_in_decks(), moved, contents }
     }
 
     fn memo(&self, card: usize, deck: Option<usize>) -> Memo<'a> {
@@ -96,12 +95,21 @@ impl<'a, 'b> Rewriter<'a, 'b> {
         let (game, mut new) = (self.update.game, self.memo(card, ours.deck));
         if let Some(old) = self.matches.memo(ours) {
             // This copy has not followed its deck's changes, so its memo must still say what the deck held before.
-            if ours.deck.is_none() || ours.role == Role::Extra || ours.role == Role::Borrowed && new.deck.is_none() {
+            if ours.deck.is_none()
+                || ours.role == Role::Extra && !ours.is_supply
+                || ours.role == Role::Borrowed && new.deck.is_none()
+            {
                 let deck = ours.deck.map(|deck| game.decks[deck].id.as_str()).or(old.deck);
-                new = Memo { deck, copies: old.copies, roster: old.roster, ..new };
+                new = Memo { deck, copies: old.copies, roster: old.roster, decks: old.decks, sets: old.sets, ..new };
             }
-            // A look alone is no reason to write a save.
-            if old == (Memo { look: None, ..new }) && !self.moved.contains_key(&ours.item) {
+            if old.form != new.form {
+                for item in [ours.item].into_iter().chain(self.matches.saved[ours.saved].deck) {
+                    pieces::rescale(self.update, &mut self.edits, item, Form::of(game, card));
+                }
+            }
+            // What older memos lack is no reason to write a save.
+            let as_of_old = Memo { look: old.look.and(new.look), decks: None, sets: None, ..new };
+            if (old == as_of_old || old == Memo { look: None, ..new }) && !self.moved.contains_key(&ours.item) {
                 return;
             }
         }
@@ -109,25 +117,9 @@ impl<'a, 'b> Rewriter<'a, 'b> {
         self.edits.set_text(ours.item, Field::Memo, &memo);
     }
 
-    /// Tells whether any changed.
-    fn refresh_texts(&mut self, &Ours { item, .. }: &Ours, card: usize) -> bool {
-        let text = &self.update.catalog.texts[card];
-        let tags = own_work::with_tags(self.update, item, &text.tags);
-        let mut changed = tags.inspect(|tags| self.edits.set(item, Field::Tags, tags)).is_some();
-        let texts = [
-            (Field::Nickname, Some(&text.name)),
-            (Field::Description, text.description.as_ref()),
-            (Field::GMNotes, text.gm_notes.as_ref()),
-        ];
-        for (field, text) in texts {
-            changed |= text.is_some_and(|text| self.edits.set_text(item, field, text));
-        }
-        changed
-    }
-
     fn refresh_cell(&mut self, ours: &Ours, card: usize) -> bool {
         let (saved, placement) = (&self.matches.saved[ours.saved], &self.update.catalog.placements[card]);
-        let (key, sheet) = self.pictures.for_card(card, saved);
+        let (key, sheet) = self.pictures.for_card(card, Some(saved));
         let id = key * 100 + placement.slot;
         if id == saved.id && Some(&sheet) == saved.sheet.as_ref() {
             return false;
@@ -182,7 +174,7 @@ impl<'a, 'b> Rewriter<'a, 'b> {
     }
 
     fn new_card(&mut self, &Addition { card, deck, beside, was }: &Addition) -> NewCard {
-        let (key, sheet) = self.pictures.for_card(card, &self.matches.saved[beside]);
+        let (key, sheet) = self.pictures.for_card(card, Some(&self.matches.saved[beside]));
         NewCard { card, was, memo: self.memo(card, Some(deck)).to_string(), key, sheet }
     }
 
@@ -218,11 +210,10 @@ impl<'a, 'b> Rewriter<'a, 'b> {
     }
 
     fn remove(&mut self, pile: usize) -> Result<()> {
-        let (save, item) = (self.update.save, &self.update.save.items[pile]);
+        let save = self.update.save;
         let emptied = || Diagnostic::error("every card in this file is gone from the game").at(Place::file(&save.file));
-        let holder = item.holder.ok_or_else(|| emptied().hint("use the game's saved object in its place"))?;
-        self.leaving.entry(holder).or_default().insert(item.span.start());
-        Ok(())
+        let is_out = self.contents.take_out(save, pile);
+        if is_out { Ok(()) } else { Err(emptied().hint("use the game's saved object in its place").into()) }
     }
 
     /// Leaves a deck's last card in the deck's place.
@@ -298,12 +289,5 @@ impl<'a, 'b> Rewriter<'a, 'b> {
             |part| json::count(part.name).is_some_and(goes),
             |layout| missing.map(|(key, sheet)| layout.member(&key.to_string(), sheet)).collect(),
         );
-    }
-
-    fn finish(mut self) -> Edits<'a> {
-        for (holder, starts) in &self.leaving {
-            self.edits.change_parts(*holder, |part| starts.contains(&part.value.start()), |_| Vec::new());
-        }
-        self.edits
     }
 }

@@ -1,0 +1,118 @@
+//! `tts/sheets/`: a picture for each side of each piece, and the rulebook.
+
+use rayon::prelude::*;
+
+use super::cards::MOST_PIXELS_AT_ONCE;
+use super::sheets::look;
+use super::{Build, SheetFormat, gathered, source};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::digest::Digest;
+use crate::files::{Location, MB};
+use crate::game::Kind;
+use crate::paint::{Bitmap, View, jpeg, png};
+use crate::scene::Scene;
+use crate::tts::{DieCell, Form, Placement};
+use crate::units::{BLEED, PX};
+
+/// Of a picture's long side: a small piece is zoomed in on, and the game's makers advise no more.
+const PIXELS: [f64; 2] = [512.0, 4096.0];
+const DIE_CELL_PIXELS: u32 = 512;
+const LARGEST_RULEBOOK: u64 = 200 * MB;
+
+type Made<T> = std::result::Result<T, Diagnostic>;
+
+/// For a name in `tts/sheets/`. Tokens, dice and the rulebook have one format each, and say what they are before it.
+pub fn follows_sheet_format(name: &str) -> bool {
+    name.matches('.').count() == 1
+}
+
+impl Build<'_> {
+    /// Whether it is on no sheet.
+    pub(super) fn is_piece(&self, card: usize) -> bool {
+        self.game.kind(card) != Kind::Card
+    }
+
+    /// Fills in the placements of the pieces.
+    pub(super) fn pieces(&self, placements: &mut [Placement]) -> Result<()> {
+        let pieces: Vec<usize> = (0..self.sides.len()).filter(|card| self.game.stands_for_piece(*card)).collect();
+        let (small, large): (Vec<_>, Vec<_>) = pieces.into_iter().partition(|card| {
+            let (width, height) = self.sides[*card].face.size.pixels();
+            width * height < MOST_PIXELS_AT_ONCE / 16
+        });
+        self.progress.add_total(small.len() + large.len());
+        let make =
+            |&card: &usize| self.piece(card).map(|placement| (card, placement)).inspect(|_| self.progress.step());
+        let mut made: Vec<_> = small.par_iter().map(make).collect();
+        made.extend(large.iter().map(make));
+        gathered(made)?.into_iter().for_each(|(card, placement)| placements[card] = placement);
+        Ok(())
+    }
+
+    fn piece(&self, card: usize) -> Made<Placement> {
+        self.progress.check_stopped()?;
+        let (form, sides) = (Form::of(self.game, card), &self.sides[card]);
+        let shown: Vec<&Scene> = match form.kind {
+            Kind::Die => self.game.faces(card).map(|face| &*self.sides[face].face).collect(),
+            Kind::Tile | Kind::Board if sides.has_own_back() => vec![&sides.face, &sides.back],
+            _ => vec![&sides.face],
+        };
+        let (face, back) = match shown[..] {
+            [face] => (self.piece_picture(form, face)?, String::new()),
+            [face, back] => (self.piece_picture(form, face)?, self.piece_picture(form, back)?),
+            _ => (self.die_picture(form, &shown)?, String::new()),
+        };
+        let look = look(&shown.iter().map(|scene| scene.hash_without_stamps).collect::<Vec<_>>()[..]);
+        Ok(Placement { face, back, columns: 1, rows: 1, look, ..Placement::default() })
+    }
+
+    fn piece_picture(&self, form: Form, scene: &Scene) -> Made<String> {
+        let (area, effort) = (form.picture_area(), self.options.png_effort);
+        let view = View::fitting(area, (area.size().max_side() / PX).clamp(PIXELS[0], PIXELS[1]));
+        let extension = match self.options.sheet_format {
+            _ if form.kind == Kind::Token => "token.png",
+            SheetFormat::Jpeg => "jpg",
+            SheetFormat::Png => "png",
+        };
+        let source = source(("piece", extension, effort as u8, scene.hash));
+        self.output.ensure_sheet(extension, &[source], || match self.options.sheet_format {
+            _ if form.kind == Kind::Token => png::encode_clear(&self.painter.cut_out(scene, view)?, effort),
+            SheetFormat::Jpeg => jpeg::encode(&self.paint_as(form, scene, (view.width, view.height))?),
+            SheetFormat::Png => png::encode(&self.paint_as(form, scene, (view.width, view.height))?, effort),
+        })
+    }
+
+    /// The game's picture of one side, of so many pixels after any turn.
+    pub(super) fn paint_as(&self, form: Form, scene: &Scene, (width, height): (u32, u32)) -> Made<Bitmap> {
+        let paint = |width, height| {
+            self.painter.paint_with_bleed(scene, View { area: form.picture_area(), width, height }, BLEED)
+        };
+        if form.is_turned() { Ok(paint(height, width)?.turned_clockwise()) } else { paint(width, height) }
+    }
+
+    fn die_picture(&self, form: Form, faces: &[&Scene]) -> Made<String> {
+        let (side, effort) = (DIE_CELL_PIXELS, self.options.png_effort);
+        let paint = |DieCell { face, area, is_upside_down }| {
+            let mut bitmap = self.painter.paint(faces[face], View { area, width: side, height: side })?;
+            if is_upside_down {
+                bitmap.pixels_mut().reverse();
+            }
+            Made::Ok(bitmap)
+        };
+        let hashes: Vec<Digest> = faces.iter().map(|face| face.hash).collect();
+        self.output.ensure_sheet("die.png", &[source(("die", effort as u8, &hashes[..]))], || {
+            let cells = (0..9).map(|cell| form.die_cell(cell).map(paint).transpose()).collect::<Made<Vec<_>>>()?;
+            // What lies between the faces shows along the die's edges.
+            let ground = cells.iter().flatten().next().map_or([255; 4], |face| face.pixels()[0]);
+            let cell = |cell: &Option<Bitmap>| cell.clone().unwrap_or_else(|| Bitmap::filled(side, side, ground));
+            png::encode_grid((3 * side, 3 * side), 3, effort, |row| {
+                Ok(cells[3 * row..][..3].iter().map(cell).collect())
+            })
+        })
+    }
+
+    /// Gives its name in `tts/sheets/`.
+    pub(super) fn rulebook(&self, file: &Location) -> Made<String> {
+        let bytes = file.read(LARGEST_RULEBOOK)?;
+        self.output.ensure_sheet("rules.pdf", &[Digest::of_bytes(&bytes)], || Ok(bytes.into_owned()))
+    }
+}

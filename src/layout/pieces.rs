@@ -1,0 +1,67 @@
+//! The two sides of a card or a piece. A piece may have no back of its own, and a token may take its face's outline.
+
+use std::sync::Arc;
+
+use super::Sides;
+use super::side::{LayoutContext, Side};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::game::{Kind, Shape};
+use crate::paint::Painter;
+use crate::scene::kurbo::Shape as _;
+use crate::scene::{Group, Outline, Scene, mirror_across};
+
+impl Sides {
+    /// A piece that is given no back shows its face on both sides.
+    pub fn has_own_back(&self) -> bool {
+        !Arc::ptr_eq(&self.face, &self.back)
+    }
+}
+
+impl LayoutContext<'_> {
+    pub fn sides(&self, index: usize, faults: &mut Diagnostics) -> Sides {
+        let table = &self.game.tables[self.game.cards[index].table];
+        let has_back = !table.kind.is_piece() || table.kind != Kind::Die && self.names_a_back(index);
+        if table.shape != Shape::Outline {
+            let face = self.scene(index, Side::Face, faults);
+            return Sides { back: if has_back { self.scene(index, Side::Back, faults) } else { face.clone() }, face };
+        }
+        let (outline, scope) = (self.traced(index, faults), self.game.scope(index, self.low_ink));
+        let (size, behind) = (table.size, outline.mirrored(table.size));
+        let face = self.lay_out(index, Side::Face, (size, &outline), scope.clone(), faults);
+        let back = if has_back {
+            self.lay_out(index, Side::Back, (size, &behind), scope, faults)
+        } else {
+            let mirrored = Group { transform: mirror_across(size), ..Group::of(face.items.clone()) };
+            Scene::new(size, vec![mirrored.into()], Vec::new()).cut_to(behind)
+        };
+        Sides { face: face.into(), back: back.into() }
+    }
+
+    fn names_a_back(&self, index: usize) -> bool {
+        let back = self.game.tables[self.game.cards[index].table].back.as_ref();
+        // A fault is told when the back is laid out.
+        back.is_some_and(|back| {
+            back.text.text(&self.game.scope(index, self.low_ink)).ok().is_none_or(|name| !name.value.trim().is_empty())
+        })
+    }
+
+    /// Of the full design, so that a lighter one is cut alike. The face's own faults are told when it is laid out again.
+    fn traced(&self, index: usize, faults: &mut Diagnostics) -> Outline {
+        let (card, mut own_faults) = (&self.game.cards[index], Diagnostics::default());
+        let (size, scope) = (self.game.tables[card.table].size, self.game.scope(index, false));
+        let uncut = self.lay_out(index, Side::Face, (size, &Outline::Rectangle), scope, &mut own_faults);
+        let traced = (!own_faults.has_errors()).then(|| faults.keep(Painter::default().trace(&uncut))).flatten();
+        let (cause, hint) = match traced {
+            None => return Outline::Rectangle,
+            Some(Some(outline)) if outline.path(size).area() < 0.98 * size.rect().area() => return outline,
+            Some(Some(_)) => (
+                "no part of this token is clear",
+                "use a PNG or an SVG with a clear background, and draw nothing behind it",
+            ),
+            Some(None) => ("nothing is drawn on this token", "give it a picture, or a template that draws something"),
+        };
+        let warning = Diagnostic::warning(format!("{cause}, so its outline is a rectangle")).hint(hint);
+        faults.push(warning.at(self.game.place(card, None)).card(&card.id));
+        Outline::Rectangle
+    }
+}
