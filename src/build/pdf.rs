@@ -19,7 +19,8 @@ impl Build<'_> {
     /// The game's decks, with the settings of game.toml. Gives notes on why there is no PDF, if there is none.
     pub fn pdf(&self, settings: &Settings) -> Result<Diagnostics> {
         let game = self.game;
-        let (sides, copies) = (inked(game, self.sides, settings, self.progress)?, Selection::default().of(game)?);
+        let copies = Selection::default().of(game)?;
+        let sides = inked(game, self.sides, &copies, settings, self.progress)?;
         let document = match document(game, &sides, &copies, settings) {
             // Large cards for the screen need not fit paper that nobody asked for.
             Err(faults) if game.print.paper.is_none() && self.options.parts != [Part::Print] => {
@@ -46,13 +47,14 @@ impl Build<'_> {
 pub fn inked<'a>(
     game: &Game,
     sides: &'a [Sides],
+    copies: &[usize],
     settings: &Settings,
     progress: &dyn Progress,
 ) -> Result<Cow<'a, [Sides]>> {
     if !settings.low_ink {
         return Ok(sides.into());
     }
-    let layout = lay_out(game, true, progress);
+    let layout = lay_out(game, true, Some(&copies.iter().copied().collect()), progress);
     layout.faults.check().map(|_| layout.cards.into())
 }
 

@@ -63,7 +63,9 @@ pub fn run(game: Game, request: &Request, out: &Path, progress: &dyn Progress) -
     let mut faults = Diagnostics::default();
     let settings = faults.keep(Settings::new(&game.print, &request.flags));
     let copies = faults.keep(request.selection.of(&game));
-    let project = faults.keep(Project::new(game, Version::Current, progress));
+    let is_a_part = !request.selection.decks.is_empty() || !request.selection.cards.is_empty();
+    let only = copies.as_ref().filter(|_| is_a_part).map(|copies| copies.iter().copied().collect());
+    let project = faults.keep(Project::drawing(only.as_ref(), game, Version::Current, progress));
     let (Some(mut settings), Some(mut copies), Some(project)) = (settings, copies, project) else { return Err(faults) };
     let game = &project.game;
     if request.shop.is_some() {
@@ -81,7 +83,7 @@ pub fn run(game: Game, request: &Request, out: &Path, progress: &dyn Progress) -
         let boxed = request.selection.among(game, &old)?;
         report.remove = reprint::subtract(&mut copies, game, &project.cards, &boxed, settings.layout != Layout::Fronts);
     }
-    if request.since.is_some() || !request.selection.decks.is_empty() || !request.selection.cards.is_empty() {
+    if request.since.is_some() || is_a_part {
         keep_faults_of(&copies, game, &mut report.faults);
     }
     copies.retain(|card| if request.tuck_box { game.kind(*card) == Kind::Card } else { game.kind(*card) != Kind::Box });
@@ -90,7 +92,7 @@ pub fn run(game: Game, request: &Request, out: &Path, progress: &dyn Progress) -
     }
     report.pieces = copies.iter().filter(|card| game.kind(**card).is_piece()).count();
     (report.cards, report.copies) = (copies.iter().collect::<HashSet<_>>().len(), copies.len());
-    let sides = inked(game, &project.cards, &settings, progress)?;
+    let sides = inked(game, &project.cards, &copies, &settings, progress)?;
     let name = request.name(game, &settings);
     let output = Output::open_job(&out.join(game.output_name()), &name)?.made_from(&game.folder);
     if request.shop.is_some_and(|shop| shop.has_press) {

@@ -1,6 +1,6 @@
 //! A game with its cards laid out: what every command that draws starts from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::recent::Recent;
 use crate::diagnostic::{Diagnostics, Result};
@@ -37,7 +37,17 @@ impl Project {
         Self::new(Game::open_in(&location.with_new_log(), language)?, Version::Current, progress)
     }
 
-    pub fn new(mut game: Game, version: Version, progress: &dyn Progress) -> Result<Self> {
+    pub fn new(game: Game, version: Version, progress: &dyn Progress) -> Result<Self> {
+        Self::drawing(None, game, version, progress)
+    }
+
+    /// With `only`, the other cards are blank, so that a fault in drawing one of them stops nothing.
+    pub fn drawing(
+        only: Option<&HashSet<usize>>,
+        mut game: Game,
+        version: Version,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
         let mut faults = std::mem::take(&mut game.notes);
         // This also writes the descriptions that the faces show.
         let broken_rules = crate::rules::validate(&RULESETS, &mut game);
@@ -45,7 +55,7 @@ impl Project {
             faults.extend(broken_rules);
             faults.extend(stale_translations(&game));
         }
-        let layout = lay_out(&game, false, progress);
+        let layout = lay_out(&game, false, only, progress);
         faults.extend(layout.faults);
         faults.extend(outside_warnings(&game));
         if faults.has_errors() {

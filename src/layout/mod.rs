@@ -38,6 +38,7 @@ pub use panels::{Packing, Panels, lay_out_panels};
 #[allow(dead_code, unused_imports, reason = "the editor is on its way")]
 pub use placed::{Art, Placed};
 use side::LayoutContext;
+#[allow(unused_imports, reason = "the editor is on its way")]
 pub use side::Side;
 
 /// Both sides of a card. Sides that look the same are one Scene.
@@ -53,14 +54,19 @@ pub struct Layout {
     pub faults: Diagnostics,
 }
 
-pub fn lay_out(game: &Game, low_ink: bool, progress: &dyn Progress) -> Layout {
+/// With `only`, all other cards are left blank, and nothing is said of them.
+pub fn lay_out(game: &Game, low_ink: bool, only: Option<&HashSet<usize>>, progress: &dyn Progress) -> Layout {
+    let blank = Arc::new(Scene::new(crate::units::POKER, Vec::new(), Vec::new()));
     let context = LayoutContext::new(game, low_ink);
     // Running into a limit is slow, and the other cards would most likely do the same.
     let is_past_a_limit = AtomicBool::new(false);
     progress.add_total(game.cards.len());
     let lay_out_card = |index| {
         let mut faults = Diagnostics::default();
-        let sides = context.sides(index, &mut faults);
+        let sides = match only {
+            Some(only) if !only.contains(&index) => Sides { face: blank.clone(), back: blank.clone() },
+            _ => context.sides(index, &mut faults),
+        };
         is_past_a_limit.fetch_or(faults.0.iter().any(Diagnostic::is_past_a_limit), Ordering::Relaxed);
         progress.step();
         (index, (sides, faults))

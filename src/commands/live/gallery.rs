@@ -8,7 +8,7 @@ use quick_cache::sync::Cache;
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
 use crate::paint::{Painter, View, jpeg};
-use crate::scene::{Rect, Scene};
+use crate::scene::Scene;
 use crate::units::BLEED;
 
 /// At about 60 kB each.
@@ -26,9 +26,7 @@ pub enum Framing {
 impl Framing {
     fn view(self, scene: &Scene) -> View {
         let (margin, longest_side) = if self == Self::Small { (0.0, 560.0) } else { (BLEED, 1500.0) };
-        let area = Rect::new(0.0, 0.0, scene.size.width, scene.size.height).inflate(margin, margin);
-        let pixels = |side: f64| (side * longest_side / area.size().max_side()).round().max(1.0) as u32;
-        View { area, width: pixels(area.width()), height: pixels(area.height()) }
+        View::fitting(scene.size.rect().inset(margin), longest_side)
     }
 }
 
@@ -59,7 +57,7 @@ impl Gallery {
     }
 
     fn paint(&self, scene: &Scene, framing: Framing) -> Result<Vec<u8>, Diagnostic> {
-        jpeg::encode(&self.painter.paint(scene, framing.view(scene))?)
+        jpeg::encode(&self.painter.paint_with_bleed(scene, framing.view(scene), BLEED)?)
     }
 
     pub fn keep_preview(&self, scene: &Scene) -> Result<(), Diagnostic> {

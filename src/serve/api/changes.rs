@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::pictures::cut;
 use crate::commands::live::{Baseline, Edition, LiveGame};
 use crate::commands::project::Project;
 use crate::digest::Digest;
@@ -37,6 +38,8 @@ struct Change<'a> {
 struct Pictures {
     face: Digest,
     back: Digest,
+    face_cut: Option<String>,
+    back_cut: Option<String>,
 }
 
 /// `since` is the name of a baseline.
@@ -81,7 +84,12 @@ impl<'a> Change<'a> {
         });
         let is_row_edited = !change.fields.is_empty();
         let reasons = sides.filter_map(|(side, old, new)| Some((side, why_redrawn(old, new, is_row_edited)?)));
-        let pictures = |sides: &Sides| Pictures { face: sides.face.hash, back: sides.back.hash };
+        let pictures = |Sides { face, back }: &Sides| Pictures {
+            face: face.hash,
+            back: back.hash,
+            face_cut: cut(face, 0.0),
+            back_cut: cut(back, 0.0),
+        };
         Self {
             id: change.id(),
             name: change.new.or(change.old).map(|(_, card)| &*card.name),

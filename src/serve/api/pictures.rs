@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::commands::live::{Framing, Live};
 use crate::digest::Digest;
-use crate::scene::{LayerBox, Scene};
+use crate::scene::{LayerBox, Point, Scene};
 use crate::serve::exchange::{self, Answer, Failure, json};
 use crate::units::{BLEED, SAFE_MARGIN, Size};
 
@@ -16,14 +16,26 @@ pub struct Face {
     picture: Digest,
     /// Width over height.
     shape: f32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    cut: Option<String>,
     /// What it says, for those who cannot see it.
     text: String,
 }
 
 impl Face {
     pub fn of(scene: &Scene) -> Self {
-        Self { picture: scene.hash, shape: (scene.size.width / scene.size.height) as f32, text: scene.text() }
+        let shape = (scene.size.width / scene.size.height) as f32;
+        Self { picture: scene.hash, shape, cut: cut(scene, 0.0), text: scene.text() }
     }
+}
+
+/// A CSS `clip-path` for a picture with so much bleed, unless the side is a rectangle.
+pub fn cut(scene: &Scene, bleed: f64) -> Option<String> {
+    let percent = |at: f64, side: f64| 100.0 * (at + bleed) / (side + 2.0 * bleed);
+    let corner =
+        |at: Point| format!("{:.1}% {:.1}%", percent(at.x, scene.size.width), percent(at.y, scene.size.height));
+    let corners = || scene.outline.corners(scene.size).into_iter().map(corner).collect::<Vec<_>>();
+    (!scene.outline.is_rectangle()).then(|| format!("polygon({})", corners().join(",")))
 }
 
 /// Lengths are in points from the trimmed corner.
@@ -33,6 +45,10 @@ struct Guides<'a> {
     height: f64,
     bleed: f64,
     safe: f64,
+    /// As SVG paths.
+    trim_path: String,
+    safe_path: String,
+    cut: Option<String>,
     size: String,
     text: String,
     boxes: Vec<Layer<'a>>,
@@ -66,5 +82,19 @@ pub fn guides(live: &Live, hash: &str) -> Answer {
         bounds: [bounds.x0, bounds.y0, bounds.width(), bounds.height()],
     });
     let (Size { width, height }, size, text) = (scene.size, scene.size.to_string(), scene.text());
-    Ok(json(&Guides { width, height, bleed: BLEED, safe: SAFE_MARGIN, size, text, boxes: boxes.collect() }))
+    let [trim_path, safe_path] =
+        [scene.outline.path(scene.size), scene.outline.safe_zone(scene.size)].map(|path| path.to_svg());
+    let cut = cut(&scene, BLEED);
+    Ok(json(&Guides {
+        width,
+        height,
+        bleed: BLEED,
+        safe: SAFE_MARGIN,
+        trim_path,
+        safe_path,
+        cut,
+        size,
+        text,
+        boxes: boxes.collect(),
+    }))
 }

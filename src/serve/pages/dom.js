@@ -2,7 +2,7 @@
 
 /** @typedef {Node | string | number | false | null | undefined} Child */
 /** @typedef {Record<string, string | number | boolean | null | undefined | (() => unknown)>} Attributes */
-/** @typedef {{picture: string, shape?: number, text: string}} Face */
+/** @typedef {{picture: string, shape?: number, cut?: string | null, text: string}} Face */
 /**
  * @typedef {object} Fault
  * @property {string} severity
@@ -86,9 +86,10 @@ export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const smallPicture = (hash) => `/pictures/${hash}/small.jpg`;
 
 /** @param {Face} face */
-export function picture({ picture: hash, shape, text }) {
+export function picture({ picture: hash, shape, cut, text }) {
   const image = html("img", { class: "picture", loading: "lazy", src: smallPicture(hash), alt: text });
   if (shape) image.style.setProperty("--shape", String(shape));
+  image.style.clipPath = cut ?? "";
   return image;
 }
 

@@ -8,7 +8,7 @@ use crate::expr::Piece;
 use crate::files::safe_name;
 use crate::game::{GAME_FILE, UniqueNames, id_from};
 use crate::markup;
-use crate::tts::catalog::LENGTH_AT_SCALE_1;
+use crate::tts::form::CARD_LENGTH;
 use crate::tts::{bbcode, texts};
 use crate::units::{CARD_SIZES, MM, POKER, Size};
 
@@ -112,7 +112,7 @@ fn never_a_formula(cell: &str) -> String {
 
 /// A save does not say how large a card is in print, so it is as long as a poker card unless Cardwright scaled it.
 fn card_size((width, height): (u32, u32), scale: Option<f64>) -> Size {
-    let length = scale.map(|scale| scale * LENGTH_AT_SCALE_1).filter(|length| (5.0 * MM..=500.0 * MM).contains(length));
+    let length = scale.map(|scale| scale * CARD_LENGTH).filter(|length| (5.0 * MM..=500.0 * MM).contains(length));
     let length = length.unwrap_or(POKER.height);
     let shape = f64::from(width.min(height)) / f64::from(width.max(height));
     let misfit = |size: &Size| (size.width / size.height / shape - 1.0).abs();

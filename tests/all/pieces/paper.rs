@@ -130,3 +130,15 @@ fn a_shop_gets_the_cards_alone() {
         .ok()
         .says(&["6 cards to upload", "left out: coins, lands, ships, die, map"]);
 }
+
+#[test]
+fn a_fault_in_what_is_not_printed_stops_nothing() {
+    let sandbox = isle();
+    sandbox.edit("isle/coins.csv", "#ffcc00", "goldish");
+    for flags in ["--card Silver", "--deck Crew --low-ink", "--deck Crew --box"] {
+        assert!(!sandbox.run(&format!("print isle {flags}")).ok().stderr.contains("goldish"));
+    }
+    for flags in ["--card Gold", "--deck Bank", ""] {
+        sandbox.run(&format!("print isle {flags}")).exits(2).says(&["goldish"]);
+    }
+}

@@ -4,7 +4,7 @@ use super::browser::{Browser, DESKTOP, ENTER, ESCAPE, PHONE, RIGHT, TAB};
 use super::live::drawn_game;
 use super::server::Server;
 use super::with_shipped;
-use crate::support::Sandbox;
+use crate::support::{Sandbox, project};
 
 const MARKUP: &str = "<img src=x onerror=document.title='ran'>";
 
@@ -71,7 +71,7 @@ fn cards_are_searched_filtered_and_opened_from_the_keyboard_and_their_text_stays
 
     while browser.press(TAB).value("document.activeElement.matches('.tile')") == false {}
     browser.press(RIGHT).press(ENTER).sees("#closeup-name", MARKUP).sees("#cells", MARKUP);
-    browser.sees("figcaption", "Back").sees(".trim rect", "").sees(".safe rect", "");
+    browser.sees("figcaption", "Back").sees(".trim path", "").sees(".safe path", "");
     browser.tap("#show-layers", "").sees(".layers rect", "");
     browser.press(RIGHT).sees("#closeup-faults", "overflows").press(ESCAPE);
     browser.until("document.activeElement.dataset.id == 'c' && !document.querySelector('img[src=x]')").is_sound();
@@ -157,4 +157,21 @@ fn a_long_simulation_shows_its_progress_gives_way_to_saves_and_stops() {
     }
     browser.tap("#balance button", "Stop").sees("#balance", "Stopped.").until("!balance.querySelector('img')");
     browser.choose("#games", "1,000").sees("#balance img", "").is_sound();
+}
+
+#[test]
+fn a_piece_and_its_guides_have_its_shape() {
+    let sandbox = Sandbox::new();
+    sandbox.copy(&project("tests/data/pieces"), "game");
+    let server = Server::start(&sandbox, "game");
+    let browser = Browser::open(server.link("url"), DESKTOP);
+    let corners = |image: &str| format!("document.querySelector('{image}')?.style.clipPath.split(',').length");
+    browser.until(&format!("{} == 6", corners("[data-id=Wood] img"))).tap(".tile", "Wood").sees(".safe path", "");
+    let is_safe =
+        |x, y| browser.value(&format!("document.querySelector('.safe path').isPointInFill({{x: {x}, y: {y}}})"));
+    assert_eq!([is_safe(56, 20), is_safe(20, 20)], [true, false]);
+    browser.value("closeup.close()");
+    sandbox.edit("game/game.toml", "\"round\"", "'hex'");
+    browser.sees(".tile .badge", "changed").tap("#tabs a", "Changes");
+    browser.until(&format!("{} > 100 && {} == 6", corners(".pair img"), corners(".pair figure + figure img")));
 }

@@ -3,7 +3,7 @@
 import { ask, load } from "../api.js";
 import { counted, find, html, offer, part, picture } from "../dom.js";
 
-/** @typedef {{face: string, back: string} | null} Sides */
+/** @typedef {{face: string, back: string, face_cut: string | null, back_cut: string | null} | null} Sides */
 /**
  * @typedef {object} Change
  * @property {string} id
@@ -74,7 +74,7 @@ function pair({ name, id, before, after }, side) {
   /** @param {string} when @param {Sides} sides */
   const figure = (when, sides) => sides && html("figure", {},
     html("figcaption", { class: "eyebrow" }, when),
-    picture({ picture: sides[side], text: `The ${side} of ${name || id}, ${when}` }));
+    picture({ picture: sides[side], cut: sides[`${side}_cut`], text: `The ${side} of ${name || id}, ${when}` }));
   return html("div", { class: "pair" }, figure("before", before), figure("after", after));
 }
 

@@ -10,7 +10,9 @@ import { faultView, fill, find, html, openDialog, part, svg } from "../dom.js";
  * @property {number} width
  * @property {number} height
  * @property {number} bleed
- * @property {number} safe
+ * @property {string} trim_path
+ * @property {string} safe_path
+ * @property {string | null} cut A CSS clip-path, unless it is a rectangle.
  * @property {string} size
  * @property {string} text
  * @property {{label: string, bounds: number[]}[]} boxes
@@ -68,6 +70,7 @@ async function side(name, hash) {
     html("figcaption", { class: "soft" }, `${name} · ${guides.size.replace(" x ", " × ")}`));
   figure.style.setProperty("--shape", String(across / down));
   figure.style.setProperty("--bleed", `${(100 * guides.bleed) / down}% ${(100 * guides.bleed) / across}%`);
+  if (guides.cut) figure.style.setProperty("--cut", guides.cut);
   return figure;
 }
 
@@ -75,12 +78,12 @@ async function side(name, hash) {
 const rect = ([x, y, width, height]) => svg("rect", { x, y, width, height });
 
 /** @param {Guides} guides @param {number} across @param {number} down */
-function overlay({ width, height, bleed, safe, boxes }, across, down) {
-  const margin = `M${-bleed} ${-bleed}h${across}v${down}h${-across}z M0 0h${width}v${height}H0z`;
+function overlay({ bleed, trim_path: trim, safe_path: safe, boxes }, across, down) {
+  const margin = `M${-bleed} ${-bleed}h${across}v${down}h${-across}z${trim}`;
   return svg("svg", { viewBox: `${-bleed} ${-bleed} ${across} ${down}`, "aria-hidden": "true" },
     svg("g", { class: "layers" }, layerBoxes(boxes, Math.max(across, down) / 60, -bleed)),
-    svg("g", { class: "trim" }, svg("path", { d: margin }), rect([0, 0, width, height])),
-    svg("g", { class: "safe" }, rect([safe, safe, width - 2 * safe, height - 2 * safe])));
+    svg("g", { class: "trim" }, svg("path", { class: "margin", d: margin }), svg("path", { d: trim })),
+    svg("g", { class: "safe" }, svg("path", { d: safe })));
 }
 
 /**

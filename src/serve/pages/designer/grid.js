@@ -73,6 +73,7 @@ function tile(card) {
   }
   image.alt = card.text || card.name || card.id;
   image.style.setProperty("--shape", String(card.shape));
+  image.style.clipPath = card.cut ?? "";
   fill(button, image,
     html("span", { class: "caption" },
       html("span", { class: "name" }, card.name || card.id),

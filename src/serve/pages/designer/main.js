@@ -24,6 +24,7 @@ import { offerPhone } from "./phone.js";
  * @property {(number | null)[]} numbers The cells, as expressions read them.
  * @property {string} picture
  * @property {number} shape
+ * @property {string} [cut] A CSS clip-path, unless it is a rectangle.
  * @property {string} text
  * @property {string} back
  * @property {string | null} change
