@@ -39,7 +39,7 @@ impl Format {
     pub fn of_table(mut self, table: &TableSettings, faults: &mut Diagnostics) -> Self {
         self.kind = Kind::read(table.kind.as_ref(), faults).unwrap_or_default();
         self.shape = shape_of(self.kind, table.shape.as_ref(), faults).unwrap_or_default();
-        if self.kind.is_piece() && !self.sizes_pieces {
+        if self.kind.is_piece() && !self.sizes_pieces || self.kind == Kind::Die && self.size.width != self.size.height {
             (self.size, self.is_landscape) = (usual_size(self.kind), None);
         } else if self.shape != Shape::Rectangle && CARD_SIZES.iter().any(|(_, size)| *size == self.size) {
             (self.size, self.is_landscape) = (Size::square(self.size.width), None);
@@ -51,9 +51,7 @@ impl Format {
         } else if self.is_landscape == Some(!self.size.is_landscape()) {
             self.size = self.size.turned();
         }
-        if let Some(written) =
-            table.size.as_ref().or(table.kind.as_ref()).filter(|_| self.kind == Kind::Die && !is_square)
-        {
+        if let Some(written) = table.size.as_ref().filter(|_| self.kind == Kind::Die && !is_square) {
             let fault = written.span.error(format!("a die's faces are square, and cannot be {}", self.size));
             faults.push(fault.hint("give the length of its edge, as in size = \"16mm\""));
         }

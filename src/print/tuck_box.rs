@@ -16,7 +16,7 @@ const SLACK: f64 = 1.5 * MM;
 /// A thinner box cannot be folded.
 const LEAST_DEPTH: f64 = 6.0 * MM;
 const GLUE_FLAP: f64 = 10.0 * MM;
-const TUCK_FLAP: f64 = 14.0 * MM;
+const TUCK_FLAP: f64 = 12.0 * MM;
 const THUMB_NOTCH: f64 = 7.0 * MM;
 /// How far a flap's edges slant in, so that it clears its neighbours.
 const SLANT: f64 = 1.5 * MM;
@@ -77,12 +77,12 @@ impl TuckBox {
         // Both sides read downward, as the spines of books do.
         let turned = |right: f64| Affine::new([0.0, 1.0, -1.0, 0.0, right, top]);
         let placed = [
+            (&panels.back, upright(a, top)),
+            (&panels.front, upright(c, top)),
             (&panels.top, upright(c, lid)),
             (&panels.top, upright(c, bottom)),
             (&panels.side, turned(c)),
             (&panels.side, turned(e)),
-            (&panels.back, upright(a, top)),
-            (&panels.front, upright(c, top)),
         ];
         // Each runs on over the flaps and past the cut, and then stops its neighbours from running on over it.
         let drawn = [BLEED, 0.0].into_iter().flat_map(|bleed| {
@@ -111,9 +111,12 @@ impl TuckBox {
         };
         let words = [
             glue(((a - BLEED) / 2.0 - 1.5).max(1.5), (top + bottom) / 2.0, FRAC_PI_2),
-            glue((a + b) / 2.0, end - 1.5 * MM, 0.0),
+            glue((a + b) / 2.0, (bottom + BLEED + end) / 2.0, 0.0),
         ];
-        let items = drawn.chain(lines).chain(words.into_iter().flatten()).collect();
+        // On bare paper, the lines along the cut would be carried on into the bleed.
+        let ground = Shape::filled(Size::new(e, end).rect().inset(BLEED).to_path(0.1), Paint::Solid(Color::WHITE));
+        let items =
+            [Item::Shape(ground)].into_iter().chain(drawn).chain(lines).chain(words.into_iter().flatten()).collect();
         let outline = Outline::Traced(Arc::new(Traced { corners, safe_zone: BezPath::new() }));
         Scene::new(Size::new(e, end), items, Vec::new()).cut_to(outline)
     }

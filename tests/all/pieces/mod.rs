@@ -40,7 +40,8 @@ fn picture_of(piece: &Value, field: &str) -> image::RgbaImage {
 
 #[test]
 fn each_piece_is_the_game_s_own_object_at_its_real_size() {
-    let table = table_of(&isle());
+    let sandbox = isle();
+    let table = table_of(&sandbox);
     assert_loadable(&table);
     let millimetres = |object: &Value, at_scale_1: f64| (number(object, "scaleZ") * at_scale_1 * 25.4).round();
     let gold = named(&table, "Custom_Token", "Gold")[0];
@@ -62,7 +63,8 @@ fn each_piece_is_the_game_s_own_object_at_its_real_size() {
 
 #[test]
 fn a_die_has_its_six_rows_where_the_game_reads_them() {
-    let table = table_of(&isle());
+    let sandbox = isle();
+    let table = table_of(&sandbox);
     let [die] = named(&table, "Custom_Dice", "Wind")[..] else { panic!("{table:#}") };
     let picture = picture_of(die, "ImageURL");
     let face = |(column, row): (u32, u32)| picture[(256 + 512 * column, 256 + 512 * row)][0] / 16;

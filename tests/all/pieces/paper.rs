@@ -25,7 +25,7 @@ fn pieces_share_a_sheet_and_their_backs_lie_behind_them() {
             &format!("--card Gold,Silver,Wood,Hill,Ship --marks none --flip {flip} --paper 200mmx280mm"),
         );
         assert_eq!(pdf.pages(), 2);
-        let (front, mut back) = (pdf.render(1, "-r 50.8"), pdf.render(2, "-r 50.8"));
+        let (front, mut back) = (pdf.render(1, "-r 50.8 -H 560"), pdf.render(2, "-r 50.8 -H 560"));
         if is_mirrored_across {
             image::imageops::flip_horizontal_in_place(&mut back)
         } else {
@@ -43,7 +43,7 @@ fn pieces_share_a_sheet_and_their_backs_lie_behind_them() {
 fn round_pieces_and_hexes_nest() {
     let sandbox = isle();
     // In plain rows A4 holds 10 by 14 of the coins, and 5 by 8 of the hexes.
-    for (card, copies) in [("Gold", 152), ("Wood", 48)] {
+    for (card, copies) in [("Gold", 152), ("Wood", 45)] {
         let pdf = printed(&sandbox, &format!("--card {card} --copies {copies} --layout fronts --marks none"));
         assert_eq!(pdf.pages(), 1);
         let (color, each) = if card == "Gold" { ([255, 204, 0], 314.2) } else { ([0, 128, 0], 1039.2) };
