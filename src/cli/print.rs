@@ -176,10 +176,7 @@ fn as_json(report: &Report) -> serde_json::Value {
 }
 
 fn tell(report: &Report, request: &Request, console: &Console) {
-    let counts =
-        [(report.copies - report.pieces, "card"), (report.pieces, "piece")].into_iter().filter(|(count, _)| *count > 0);
-    let cards = counts.map(|(count, noun)| counted(count, noun)).collect::<Vec<_>>().join(" and ");
-    let pages = counted(report.pages, "page");
+    let (cards, pages) = (report.what(), counted(report.pages, "page"));
     console.summary(match &report.path {
         None => "There is nothing to print.".to_owned(),
         Some(path) if report.pages == 0 => format!("{cards} to upload: {}", path.display()),
@@ -190,12 +187,7 @@ fn tell(report: &Report, request: &Request, console: &Console) {
         Some(path) if report.copies == 0 => format!("Print both sides at 100%: {}", path.display()),
         Some(path) => format!("{cards} on {pages}, to print at 100%: {}", path.display()),
     });
-    if let Some(first) = report.first_back {
-        console.summary(format!(
-            "Print up to page {}, put those sheets back in turned over, and print from page {first}.",
-            first - 1
-        ));
-    }
+    report.when_to_turn().into_iter().for_each(|advice| console.summary(advice));
     if !report.remove.is_empty() {
         console.summary("Take out of the box:");
         report.remove.iter().for_each(|removal| console.line(format!("  {removal}")));

@@ -9,7 +9,7 @@ use crate::build::pdf::{document, inked, stage_pdf};
 use crate::build::press::press_files;
 use crate::build::shop::upload_folder;
 use crate::build::tuck_box::stage_box;
-use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::diagnostic::{Diagnostic, Diagnostics, Result, counted};
 use crate::digest::Digest;
 use crate::files::Location;
 use crate::game::{Game, Kind, id_from};
@@ -158,6 +158,19 @@ impl Request {
 }
 
 impl Report {
+    /// As in "52 cards and 8 pieces".
+    pub fn what(&self) -> String {
+        let counts = [(self.copies - self.pieces, "card"), (self.pieces, "piece")];
+        let counts = counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun));
+        counts.collect::<Vec<_>>().join(" and ")
+    }
+
+    /// For a printer without duplex.
+    pub fn when_to_turn(&self) -> Option<String> {
+        let (first, last) = self.first_back.map(|first| (first, first - 1))?;
+        Some(format!("Print up to page {last}, put those sheets back in turned over, and print from page {first}."))
+    }
+
     fn stage(&mut self, document: &Document, name: &str, output: &Output, progress: &dyn Progress) -> Result<()> {
         let path = format!("print/{name}.pdf");
         (self.pages, self.path) = (document.pages.len(), Some(output.folder().join(&path)));

@@ -48,6 +48,7 @@ fn a_change_goes_from_a_mark_to_notes_a_reprint_a_mod_and_a_shop() {
     assert_eq!(says(job(&server, "update", json!({ "save": save })), "Updated")["lines"][0], json!(["updated", "c1"]));
     assert_ne!(sandbox.read(save), before);
 
+    says(job(&server, "box", json!({ "card": "c0", "copies": "30", "card-thickness": "0.4mm" })), "A box for 30 cards");
     says(job(&server, "shop", json!({ "shop": "mpc", "card": "c0", "copies": "2" })), "2 cards to upload");
     job(&server, "print", json!({ "copies": "many" })).refuses(422, "not a whole number");
     says(job(&server, "calibration", json!({ "paper": "letter" })), "calibration.pdf");

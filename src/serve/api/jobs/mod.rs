@@ -51,6 +51,7 @@ pub fn run(site: &Site, game: &LiveGame, name: &str, request: &Request, progress
         "tts" => with(request.json()?, |options| tts::files(game, options, progress)),
         "print" | "shop" => with(request.json()?, |options| paper::print(game, options, progress)),
         "reprint" => with(request.json()?, |options| paper::reprint(game, options, progress)),
+        "box" => with(request.json()?, |options| paper::tuck_box(game, options, progress)),
         "calibration" => with(request.json()?, |options| paper::calibration(game, options)),
         "pictures" => with((), |()| paper::pictures(game, progress)),
         "mark" => with(request.json()?, |options| versions::mark(game, options, progress)),

@@ -62,6 +62,12 @@ pub fn reprint(game: &LiveGame, options: Print, progress: &dyn Progress) -> Resu
     Ok(outcome(print::run(read(game)?, &request, &game.out, progress)?, false))
 }
 
+pub fn tuck_box(game: &LiveGame, options: Print, progress: &dyn Progress) -> Result<Outcome> {
+    let request = Request { tuck_box: true, ..options.request()? };
+    let told = outcome(print::run(read(game)?, &request, &game.out, progress)?, false);
+    Ok(Outcome { summary: format!("A box for {}", told.summary), ..told })
+}
+
 pub fn calibration(game: &LiveGame, options: Print) -> Result<Outcome> {
     let report = print::calibrate(&game.location, &options.request()?.flags, &game.out)?;
     Ok(Outcome { summary: "Made the test sheet. Print both of its sides.".to_owned(), ..outcome(report, false) })
@@ -72,9 +78,10 @@ fn read(game: &LiveGame) -> Result<Game> {
 }
 
 fn outcome(report: Report, is_for_shop: bool) -> Outcome {
-    let lines = report.remove.iter().map(|removal| ("Take out", removal.to_string())).collect();
+    let removals = report.remove.iter().map(|removal| ("Take out", removal.to_string()));
+    let lines = report.when_to_turn().map(|advice| ("Backs", advice)).into_iter().chain(removals).collect();
+    let (cards, pages) = (report.what(), counted(report.pages, "page"));
     let told = Outcome { lines, faults: report.faults, ..Outcome::default() };
-    let (cards, pages) = (counted(report.copies, "card"), counted(report.pages, "page"));
     match report.path {
         None => Outcome { summary: "There is nothing to print.".to_owned(), ..told },
         Some(folder) if report.pages == 0 => {
@@ -107,6 +114,7 @@ pub fn presets(print: &PrintSettings) -> BTreeMap<&'static str, Value> {
         ("bleed", &print.bleed),
         ("gap", &print.gap),
         ("margin", &print.margin),
+        ("card-thickness", &print.card_thickness),
     ];
     let texts = texts.into_iter().filter_map(|(name, text)| Some((name, text.as_ref()?.0.to_lowercase().into())));
     let ticks = [("low-ink", print.low_ink.as_deref().copied()), ("no-footer", print.footer.as_deref().map(|it| !it))];

@@ -66,7 +66,13 @@ const PAGE = [
   {
     name: "layout",
     label: "Backs",
-    choices: { duplex: "On the other side", fronts: "None: fronts only", fold: "Across a fold" },
+    choices: {
+      duplex: "On the other side",
+      "fronts-then-backs": "After all the fronts, to feed in again",
+      fronts: "None: fronts only",
+      backs: "Backs only",
+      fold: "Across a fold",
+    },
   },
   {
     name: "marks",
@@ -171,6 +177,20 @@ export const JOBS = {
       afterSave: "repeat",
       fields: [...SINCE, DECK, ...PAGE],
       obstacle: withoutMarks,
+    },
+    {
+      id: "box",
+      title: "Tuck box",
+      about: "A box that fits the cards, to print on card, cut, fold and glue.",
+      button: "Make the box",
+      doing: "Making",
+      afterSave: "repeat",
+      fields: [
+        DECK,
+        PAPER,
+        { name: "card-thickness", label: "Thickness of one card", example: "0.32mm" },
+        { name: "low-ink", label: "Save ink, with a lighter design" },
+      ],
     },
     {
       id: "calibration",
