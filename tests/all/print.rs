@@ -175,7 +175,7 @@ fn what_cannot_be_printed_is_refused_with_what_would_work() {
         "decks are: g",
         "did you mean \"c1\"",
         "\"letter\"",
-        "duplex, fronts, fold",
+        "fronts-then-backs, fold",
         "--bleed",
         "10mm",
     ];

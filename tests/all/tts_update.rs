@@ -312,12 +312,16 @@ fn scripts_and_notes_outlive_a_move_and_a_deck() {
         (card["LuaScript"], card["GMNotes"], card["Tags"]) = ("card()".into(), "of the card".into(), json!(["mine"]));
     });
     let before = sandbox.read("save.json");
-    for (cards, why) in [
-        (SET.replace("S,Rare", "S,Common"), "the deck \"Rare\" would fall under two cards, and lose its script"),
-        (SET.replace("R,Rare", "R,Mythic"), "\"R\" has a script or GM notes, and moves to a deck that the save lacks"),
+    let mut without_commons = sandbox.json("save.json");
+    without_commons["ObjectStates"].as_array_mut().unwrap().remove(0);
+    for (save, card, why) in [
+        (without_commons.to_string(), "R", "\"R\" has a script or GM notes, and moves to a deck that the save lacks"),
+        (before, "S", "the deck \"Rare\" would fall under two cards, and lose its script"),
     ] {
-        sandbox.write("woods/cards.csv", cards).run("tts update save.json woods").exits(2).says(&[why]);
-        assert_eq!(sandbox.read("save.json"), before);
+        let cards = SET.replace(&format!("{card},Rare"), &format!("{card},Common"));
+        sandbox.write("save.json", &save).write("woods/cards.csv", cards);
+        sandbox.run("tts update save.json woods").exits(2).says(&[why]);
+        assert_eq!(sandbox.read("save.json"), save);
     }
     let (_, save) = update(&sandbox, &SET.replace("R,Rare", "R,Common"), "");
     assert_eq!(piles(&save), "ABCR S");

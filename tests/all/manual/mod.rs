@@ -109,7 +109,8 @@ fn faces(sandbox: &Sandbox, game: &str) -> RgbImage {
     let output = sandbox.files("output");
     let face = |card: &serde_json::Value| {
         let ending = format!("/cards/{}.png", card["id"].as_str().unwrap());
-        sandbox.picture(&format!("output/{}", output.keys().find(|path| path.ends_with(&ending)).unwrap()))
+        let path = format!("output/{}", output.keys().find(|path| path.ends_with(&ending)).unwrap());
+        picture::on_the_ground(&sandbox.path(&path))
     };
     picture::side_by_side(&cards.iter().map(face).collect::<Vec<_>>(), picture::CARD_CORNERS)
 }

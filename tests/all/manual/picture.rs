@@ -7,7 +7,7 @@ use std::path::Path;
 
 use image::codecs::gif::GifEncoder;
 use image::imageops::{self, FilterType};
-use image::{DynamicImage, ExtendedColorType, Rgb, RgbImage};
+use image::{DynamicImage, ExtendedColorType, Pixel, Rgb, RgbImage, RgbaImage};
 
 /// A radius, as a share of the shorter side.
 pub const CARD_CORNERS: f64 = 0.05;
@@ -18,6 +18,15 @@ const WIDTHS: [u32; 4] = [560, 640, 780, 1000];
 const TALLEST: u32 = 520;
 /// The PNG's text under this keyword is the checksum of the example that made it.
 const SOURCE: &str = "Source";
+
+/// A piece's picture is clear outside its shape.
+pub fn on_the_ground(path: &Path) -> RgbImage {
+    let picture = image::open(path).unwrap();
+    let Some(clear) = picture.as_rgba8() else { return picture.into_rgb8() };
+    let mut ground = RgbaImage::from_pixel(clear.width(), clear.height(), Rgb(GROUND).to_rgba());
+    imageops::overlay(&mut ground, clear, 0, 0);
+    DynamicImage::from(ground).into_rgb8()
+}
 
 pub fn side_by_side(parts: &[RgbImage], corners: f64) -> RgbImage {
     let count = parts.len() as u32;

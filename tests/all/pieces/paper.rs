@@ -111,7 +111,8 @@ fn a_box_is_as_deep_as_its_cards_and_has_the_game_s_own_panels() {
         assert!(
             pdf.pages() == 1 && extents.contains_key(&[0, 128, 128]) && (30.5..32.0).contains(&(down[1] - down[0]))
         );
-        front[0] - back[1]
+        // Less the back's width, and its bleed over the glue flap.
+        front[0] - back[0] - 21.5 - 3.175
     };
     assert!((depth("--copies 30") - (60.0 * 0.32 + 1.5)).abs() < 0.4);
     assert!((depth("--card-thickness 2mm") - (6.0 * 2.0 + 1.5)).abs() < 0.4);
