@@ -151,7 +151,8 @@ fn setup_of(request: &SessionRequest, ruleset: RulesetId, cards: Option<&Path>, 
 
 /// `target` as a record in `file` names it.
 pub fn path_from(file: &Path, target: &Path) -> String {
-    let whole = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or(path.to_owned());
+    let whole =
+        |path: &Path| dunce::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or(path.to_owned());
     let folder = whole(file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new(".")));
     let target = whole(target);
     let mut routes = folder.ancestors().enumerate().filter(|(_, shared)| shared.parent().is_some());

@@ -13,7 +13,7 @@ const FILES: &[(&str, &str)] = files! {
     "designer/index.html" "designer/page.css" "designer/closeup.css" "designer/main.js" "designer/grid.js"
     "designer/filter.js" "designer/closeup.js" "designer/faults.js" "designer/changes.js" "designer/balance.js"
     "designer/phone.js" "designer/search.js" "designer/job.js" "designer/jobs.js" "designer/jobs.css"
-    "designer/job-list.js" "designer/fields.js" "designer/outcome.js"
+    "designer/job-list.js" "designer/fields.js" "designer/outcome.js" "designer/odds.js" "designer/odds.css"
     "referee/index.html" "referee/page.css" "referee/table.css" "referee/board.css" "referee/main.js"
     "referee/connection.js" "referee/memory.js" "referee/dialogs.js" "referee/lobby.js" "referee/setup.js"
     "referee/checker.js" "referee/match.js" "referee/screen.js" "referee/board.js" "referee/pad.js" "referee/menu.js"

@@ -40,6 +40,7 @@ pub fn answer(site: &Site, request: &Request, job: &dyn Progress) -> Answer {
         ("POST", ["api", "games", name, "simulate"]) => {
             Ok(json(&balance::simulate(live, &*game(name)?, request.json()?, job)?))
         }
+        ("POST", ["api", "games", name, "odds"]) => Ok(json(&balance::odds(&*game(name)?, &request.json()?)?)),
         ("POST", ["api", "games", name, "build", part]) => files::build(live, &*game(name)?, part, job),
 
         ("GET", ["api", "own", "start"]) => Ok(json(&start::start(live, &site.arrival))),

@@ -1,4 +1,4 @@
-//! What the simulator makes of a game.
+//! What the simulator makes of a game, and the odds of its decks.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,6 +6,7 @@ use super::faults::Fault;
 use crate::commands::live::{Baseline, Live, LiveGame};
 use crate::commands::simulate::{Settings, Simulation};
 use crate::diagnostic::Result;
+use crate::odds::{self, Odds, Question};
 use crate::progress::Progress;
 
 const MOST_GAMES: u64 = 100_000;
@@ -38,4 +39,15 @@ pub fn simulate(live: &Live, game: &LiveGame, request: Simulate, progress: &dyn 
     let settings = Settings { games, bots, rules, since, ..Settings::default() };
     let Simulation { chart, table, warnings, .. } = live.simulate(game, &settings, progress)?;
     Ok(Balance { chart, table, warnings: Fault::list(&warnings.0), olds })
+}
+
+#[derive(Serialize)]
+pub struct Chances {
+    decks: Vec<Odds>,
+    warnings: Vec<Fault>,
+}
+
+pub fn odds(game: &LiveGame, question: &Question) -> Result<Chances> {
+    let (decks, left_out) = odds::odds(&game.state().sound()?.project.game, question)?;
+    Ok(Chances { decks, warnings: Fault::list(&left_out.0) })
 }

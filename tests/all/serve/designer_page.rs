@@ -175,3 +175,18 @@ fn a_piece_and_its_guides_have_its_shape() {
     browser.sees(".tile .badge", "changed").tap("#tabs a", "Changes");
     browser.until(&format!("{} > 100 && {} == 6", corners(".pair img"), corners(".pair figure + figure img")));
 }
+
+#[test]
+fn the_odds_are_drawn_and_follow_a_save() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cards.csv", "Name,Cost,Copies\nFox,1,1\nOx,3,3\n");
+    let server = Server::start(&sandbox, "cards.csv");
+    let browser = Browser::open(server.link("url"), DESKTOP);
+    browser.tap("#tabs a", "Odds").sees(".bars caption", "Cards by Cost, mean 2.50");
+    browser.write("#odds-draw", "2").write("#odds-where", "cost < 2").press(ENTER).sees(".chance", "50%");
+    browser.until(
+        "[...document.querySelector('.bars').querySelectorAll('meter')].map(bar => bar.value) == '0.25,0.5,0.75,1'",
+    );
+    sandbox.edit("cards.csv", "Ox,3,3", "Ox,3,4");
+    browser.sees(".chance", "40%").is_sound();
+}

@@ -9,6 +9,7 @@ import { showFaults } from "./faults.js";
 import { showCards } from "./grid.js";
 import { followJobs } from "./job.js";
 import { followDesk, showJob } from "./jobs.js";
+import { offerOdds } from "./odds.js";
 import { offerPhone } from "./phone.js";
 
 /** @typedef {import("../dom.js").Fault} Fault */
@@ -48,7 +49,7 @@ import { offerPhone } from "./phone.js";
  */
 
 const RETRY_MS = 1000;
-const VIEWS = ["cards", "changes", "balance", "jobs"];
+const VIEWS = ["cards", "changes", "odds", "balance", "jobs"];
 const [chooser, languages] = ["game", "language"].map((id) => find(id, HTMLSelectElement));
 const languageNames = new Intl.DisplayNames("en", { type: "language" });
 
@@ -67,6 +68,7 @@ function showView() {
   if (isOwn) followDesk(game);
   if (shown === "cards") showCards(game);
   if (shown === "changes") showChanges(game, () => question.abort());
+  if (shown === "odds") offerOdds(game);
   followJobs(game);
 }
 
