@@ -28,8 +28,8 @@ class Server:
         assert self.child.stdout
         self.connection = http.client.HTTPConnection(urlsplit(json.loads(self.child.stdout.readline())["url"]).netloc)
 
-    def get(self, path: str) -> bytes:
-        self.connection.request("GET", path)
+    def get(self, path: str, body: str | None = None) -> bytes:
+        self.connection.request("POST" if body else "GET", path, body)
         response = self.connection.getresponse()
         if response.status != 200:
             sys.exit(f"{path}: {response.read().decode()}")

@@ -10,6 +10,7 @@ mod diagnostic;
 mod diff;
 mod digest;
 mod document;
+mod editor;
 mod expr;
 mod files;
 #[cfg(feature = "unstable")]

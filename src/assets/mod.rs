@@ -14,5 +14,4 @@ pub use picture::{Picture, Source, is_picture_name};
 pub use pictures::Pictures;
 pub use raster::Raster;
 pub use shelf::{DEFAULT_FAMILY, FontChoice, FontShelf, FontStyle, is_font_name};
-#[allow(dead_code, unused_imports, reason = "the editor is on its way")]
 pub use system_fonts::installed_families;

@@ -68,7 +68,6 @@ pub fn read(path: &Path) -> Option<FontFile> {
 }
 
 /// In alphabetical order.
-#[allow(dead_code, unused_imports, reason = "the editor is on its way")]
 pub fn installed_families() -> std::collections::BTreeSet<&'static str> {
     faces().iter().map(Face::family).collect()
 }

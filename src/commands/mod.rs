@@ -3,6 +3,7 @@
 pub mod build;
 pub mod check;
 pub mod check_deck;
+pub mod design;
 pub mod diff;
 pub mod live;
 pub mod mark;

@@ -10,7 +10,7 @@ use crate::assets::Pictures;
 use crate::diagnostic::Diagnostics;
 use crate::expr::Scope;
 use crate::game::Game;
-use crate::scene::Scene;
+use crate::scene::{Outline, Scene};
 use crate::template::Template;
 
 /// The fonts and pictures that one draft after another is laid out with.
@@ -32,12 +32,12 @@ impl Materials {
         Design::new(game, template, &mut self.shelves.lock().unwrap_or_else(PoisonError::into_inner), faults)
     }
 
-    pub fn lay_out(&self, game: &Game, index: usize, design: &Design) -> Draft {
+    pub fn lay_out(&self, game: &Game, index: usize, design: &Design, outline: &Outline) -> Draft {
         let card = &game.cards[index];
         let mut job = Job::new(game, card, design, &self.pictures);
         job.placed = Some(Default::default());
-        let (size, outline) = (game.tables[card.table].size, game.tables[card.table].shape.outline());
-        let scene = templated(&job, game.scope(index, false), size, &outline).cut_to(outline);
+        let scene =
+            templated(&job, game.scope(index, false), game.tables[card.table].size, outline).cut_to(outline.clone());
         Draft { scene, placed: job.placed.take().unwrap_or_default().into_inner(), faults: job.finish() }
     }
 

@@ -1,7 +1,6 @@
 //! Card + template → Scene, proofreading on the way.
 
 mod design;
-#[allow(dead_code, unused_imports, reason = "the editor is on its way")]
 mod draft;
 mod draw;
 mod effort;
@@ -14,7 +13,6 @@ mod outline;
 mod page;
 mod panels;
 mod pieces;
-#[allow(dead_code, unused_imports, reason = "the editor is on its way")]
 mod placed;
 mod placeholder;
 mod side;
@@ -30,15 +28,11 @@ use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::game::Game;
 use crate::progress::Progress;
 use crate::scene::Scene;
-#[allow(dead_code, unused_imports, reason = "the editor is on its way")]
 pub use design::Design;
-#[allow(dead_code, unused_imports, reason = "the editor is on its way")]
 pub use draft::{Draft, Materials};
 pub use panels::{Packing, Panels, lay_out_panels};
-#[allow(dead_code, unused_imports, reason = "the editor is on its way")]
 pub use placed::{Art, Placed};
 use side::LayoutContext;
-#[allow(unused_imports, reason = "the editor is on its way")]
 pub use side::Side;
 
 /// Both sides of a card. Sides that look the same are one Scene.

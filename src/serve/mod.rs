@@ -23,6 +23,7 @@ use axum::response::Response;
 use axum::serve::ListenerExt;
 use tokio::sync::Notify;
 
+use crate::commands::design::Studio;
 use crate::commands::live::Live;
 use crate::commands::threads::STACK_BYTES;
 use crate::diagnostic::{Diagnostic, Result};
@@ -48,6 +49,7 @@ struct Site {
     live: Arc<Live>,
     matches: MatchStore,
     jobs: Jobs,
+    studio: Studio,
     guard: Guard,
     phone_link: Option<String>,
     arrival: Arrival,
@@ -62,8 +64,8 @@ pub fn run(listener: Listener, live: Arc<Live>, arrival: Arrival) -> Result<()> 
     let matches =
         MatchStore::new(live.out.join("records"), live.games().iter().map(|game| game.location.clone()).collect());
     let guard = Guard::new(&listener);
-    let (jobs, offers, fetched, quit) = Default::default();
-    let site = Arc::new(Site { live, matches, phone_link, guard, arrival, jobs, offers, fetched, quit });
+    let (jobs, studio, offers, fetched, quit) = Default::default();
+    let site = Arc::new(Site { live, matches, phone_link, guard, arrival, jobs, studio, offers, fetched, quit });
     let shared = Arc::clone(&site);
     let app = Router::new().fallback(move |request| respond(Arc::clone(&shared), request));
     let app = app.into_make_service_with_connect_info::<SocketAddr>();

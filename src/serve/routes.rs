@@ -62,6 +62,13 @@ pub fn answer(site: &Site, request: &Request, job: &dyn Progress) -> Answer {
             Ok(json(&()))
         }
 
+        ("GET", ["design"]) => pages::file("editor/index.html"),
+        ("GET", ["pictures", hash, "draft.jpg"]) => api::design::picture(&site.studio, hash, request),
+        ("GET", ["api", "own", "fonts"]) => api::design::installed_fonts(),
+        ("POST", ["api", "own", "design", name, action]) => {
+            api::design::answer(&site.studio, &*game(name)?, action, request)
+        }
+
         ("GET", ["api", "referee"]) => referee::lobby(site, request),
         ("POST", ["api", "referee", "check"]) => Ok(referee::check(matches, request)),
         ("POST", ["api", "referee", "text"]) => Ok(json(&request.text())),

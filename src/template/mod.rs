@@ -19,13 +19,11 @@ use crate::files::Location;
 use crate::units::Size;
 pub use extend::Merged;
 pub use find::SearchPath;
-#[allow(dead_code, unused_imports, reason = "the editor is on its way")]
 pub use formula::{Formula, Plain, Written};
 pub use keys::{Keys, Slot};
 pub use keywords::Keywords;
 pub use layer::Layer;
 pub use named::NamedValue;
-#[allow(dead_code, unused_imports, reason = "the editor is on its way")]
 pub use names::{NAME_KEY, layer_name};
 pub use paints::Fill;
 pub use property::{Kind, Property};

@@ -3,6 +3,7 @@
 pub mod balance;
 pub mod cards;
 pub mod changes;
+pub mod design;
 pub mod faults;
 pub mod files;
 pub mod folders;

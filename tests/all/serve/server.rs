@@ -73,7 +73,8 @@ impl Server {
     }
 
     /// `request` is a method and a path. The right `Host` is added unless `headers` has one.
-    pub fn send(&self, request: &str, headers: &[&str], body: &str) -> Reply {
+    pub fn send(&self, request: &str, headers: &[&str], body: impl AsRef<[u8]>) -> Reply {
+        let body = body.as_ref();
         let mut head = format!("{request} HTTP/1.1\r\nConnection: close\r\nContent-Length: {}\r\n", body.len());
         if !headers.iter().any(|header| header.starts_with("Host:")) {
             head += &format!("Host: {}\r\n", self.host);
@@ -81,7 +82,7 @@ impl Server {
         head.extend(headers.iter().flat_map(|header| [header, "\r\n"]));
         let (mut stream, mut bytes) = (TcpStream::connect(&self.host).unwrap(), Vec::new());
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
-        stream.write_all(format!("{head}\r\n{body}").as_bytes()).unwrap();
+        stream.write_all(&[head.as_bytes(), b"\r\n", body].concat()).unwrap();
         stream.read_to_end(&mut bytes).unwrap();
         let body = bytes.split_off(bytes.windows(4).position(|bytes| bytes == b"\r\n\r\n").unwrap() + 4);
         let head = String::from_utf8(bytes).unwrap();
@@ -93,7 +94,7 @@ impl Server {
     }
 
     pub fn post(&self, path: &str, body: impl ToString) -> Reply {
-        self.send(&format!("POST {path}"), &[], &body.to_string())
+        self.send(&format!("POST {path}"), &[], body.to_string())
     }
 
     /// Follows a game, as the designer's page does, until it is as `is_wanted`.
