@@ -1,5 +1,7 @@
 //! A scratch folder to run the program in, as a user would.
 
+pub mod stand_in;
+
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};

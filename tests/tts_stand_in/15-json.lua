@@ -1,0 +1,102 @@
+-- JSON. It reads a character at a time, because each of MoonSharp's searches copies the whole text.
+
+local json = {}
+TTS.json = json
+
+-- Marks a table that was `{}`, so that it does not come back as `[]`.
+local OBJECT = {}
+local ESCAPES = { ['"'] = '\\"', ["\\"] = "\\\\", ["\n"] = "\\n", ["\r"] = "\\r", ["\t"] = "\\t" }
+local UNESCAPES = { b = "\b", f = "\f", n = "\n", r = "\r", t = "\t" }
+
+local function quote(text)
+  local escape = function(found) return ESCAPES[found] or string.format("\\u%04x", found:byte()) end
+  return '"' .. text:gsub('[%c"\\]', escape) .. '"'
+end
+
+function json.encode(value)
+  if type(value) == "string" then return quote(value) end
+  if type(value) == "number" or type(value) == "boolean" then return tostring(value) end
+  if value == nil then return "null" end
+  if type(value) ~= "table" or TTS.types.obj(value) then TTS.refuse("JSON cannot hold " .. tostring(value)) end
+  local parts, keys = {}, {}
+  for key in pairs(value) do keys[#keys + 1] = key end
+  if #keys == #value and getmetatable(value) ~= OBJECT then
+    for index = 1, #value do parts[index] = json.encode(value[index]) end
+    return "[" .. table.concat(parts, ",") .. "]"
+  end
+  table.sort(keys, function(a, b) return tostring(a) < tostring(b) end)
+  for index, key in ipairs(keys) do parts[index] = quote(tostring(key)) .. ":" .. json.encode(value[key]) end
+  return "{" .. table.concat(parts, ",") .. "}"
+end
+
+-- MoonSharp's strings are UTF-16, and Lua's are bytes.
+local function character(code)
+  if #"ü" == 1 or code < 0x80 then return string.char(code) end
+  local low = 0x80 + code % 0x40
+  if code < 0x800 then return string.char(0xc0 + math.floor(code / 0x40), low) end
+  return string.char(0xe0 + math.floor(code / 0x1000), 0x80 + math.floor(code / 0x40) % 0x40, low)
+end
+
+function json.decode(text)
+  local at, sub = 1, string.sub
+  local function fail() TTS.refuse("this is not JSON, at character " .. at) end
+  local function peek()
+    local found = sub(text, at, at)
+    while found == " " or found == "\n" or found == "\r" or found == "\t" do
+      at = at + 1
+      found = sub(text, at, at)
+    end
+    return found
+  end
+  local function take(wanted)
+    local is_there = peek() == wanted
+    if is_there then at = at + 1 end
+    return is_there
+  end
+  local function read_string()
+    if not take('"') then fail() end
+    local parts, from = {}, at
+    while true do
+      local found = sub(text, at, at)
+      if found == "" or found == "\n" then fail() end
+      if found == '"' then
+        parts[#parts + 1], at = sub(text, from, at - 1), at + 1
+        return table.concat(parts)
+      elseif found == "\\" then
+        local letter = sub(text, at + 1, at + 1)
+        local meant = letter == "u" and character(tonumber(sub(text, at + 2, at + 5), 16)) or UNESCAPES[letter]
+        parts[#parts + 1] = sub(text, from, at - 1) .. (meant or letter)
+        at = at + (letter == "u" and 6 or 2)
+        from = at
+      else
+        at = at + 1
+      end
+    end
+  end
+  local function read()
+    if peek() == '"' then return read_string() end
+    local is_object = take("{")
+    if is_object or take("[") then
+      local result, close = {}, is_object and "}" or "]"
+      if take(close) then return setmetatable(result, is_object and OBJECT or nil) end
+      repeat
+        local key = is_object and read_string() or #result + 1
+        if is_object and not take(":") then fail() end
+        result[key] = read()
+      until not take(",")
+      if not take(close) then fail() end
+      return result
+    end
+    local from = at
+    while not string.find(",]} \n\r\t", sub(text, at, at), 1, true) do at = at + 1 end
+    local word = sub(text, from, at - 1)
+    if word == "null" then return nil end
+    if word == "true" or word == "false" then return word == "true" end
+    return tonumber(word) or fail()
+  end
+  local value = read()
+  if peek() ~= "" then fail() end
+  return value
+end
+
+TTS.api.JSON = TTS.class("JSON", { encode = { "any", json.encode }, decode = { "str", json.decode } })
