@@ -78,8 +78,8 @@ impl Notation<'_> {
             }
             (Some(last), _) if last == word => format!("{text}, {label}"),
             (_, Word::Own(word)) => format!("{text} {word} {label}"),
-            (None, _) => format!("{text} {label}"),
-            (Some(_), _) => format!("{text}, {} {label}", word.text()),
+            (None, _) if *word == Word::Chooses || text == word.text() => format!("{text} {label}"),
+            _ => format!("{text}, {} {label}", word.text()),
         };
         Line { text, word: Some(word.clone()) }
     }

@@ -1,5 +1,7 @@
 //! Plays a run of games on every core.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use rayon::prelude::*;
 
 use super::playout::Stint;
@@ -47,15 +49,18 @@ impl Series {
         for round in (0..stints).step_by(BATCHES as usize) {
             let sources = recorder.as_ref().map(|recorder| &recorder.sources);
             let due = batches.par_iter_mut().enumerate().take((stints - round) as usize);
-            let played = due.map(|(batch, tally)| {
+            // The fault that is told is the earliest, whichever core meets one first.
+            let failed = AtomicUsize::new(usize::MAX);
+            let played = due.filter(|(batch, _)| *batch < failed.load(Ordering::Relaxed)).map(|(batch, tally)| {
                 progress.check_stopped()?;
                 let (first, mut text) = ((round + batch as u64) * stint, String::new());
                 let (numbers, records) = (first..games.min(first + stint), sources.map(|sources| (sources, &mut text)));
-                matchup.cards.simulate(Stint { matchup: &matchup, seed, numbers, tally, records })?;
+                let stint = Stint { matchup: &matchup, seed, numbers, tally, records };
+                matchup.cards.simulate(stint).inspect_err(|_| _ = failed.fetch_min(batch, Ordering::Relaxed))?;
                 progress.step();
                 Ok(text)
             });
-            let records: Vec<String> = played.collect::<Result<_, Diagnostic>>()?;
+            let records: Vec<String> = played.collect::<Vec<_>>().into_iter().collect::<Result<_, Diagnostic>>()?;
             if let Some(recorder) = &mut recorder {
                 records.iter().try_for_each(|text| (recorder.write)(text))?;
             }

@@ -10,7 +10,8 @@ zone("hand", { per = "seat", seen_by = "owner" })
 counter("points", { per = "seat", wins = "lowest" })
 counter("tricks")
 counter("led", { start = false })     -- the suit of this trick
-counter("winning", { start = false }) -- the seat that is taking it
+counter("highest", { start = false }) -- the order of its best card
+counter("winning", { start = false }) -- the seat that played that card
 counter("hearts_broken", { start = false })
 
 rule("H1", "the 2 of Clubs leads the first trick")
@@ -43,9 +44,8 @@ end
 
 ---@param seat Seat
 ---@param card Card
----@param led string
-local function check_follow(seat, card, led)
-  if card.suit ~= led and seat.hand:has({ suit = led }) then refuse("H2") end
+local function check_follow(seat, card)
+  if card.suit ~= game.led and seat.hand:has({ suit = game.led }) then refuse("H2") end
   if card.points > 0 and game.tricks == 0 and game.house["first-trick"] == "safe" then
     if seat.hand:has({ points = 0 }) then refuse("H3") end
   end
@@ -72,22 +72,21 @@ local function take_the_trick(taker)
   say(taker, "takes the trick")
   game.trick:deal(game.box)
   game.tricks = game.tricks + 1
-  game.led, game.winning, game.turn = false, false, taker
+  game.led, game.highest, game.winning, game.turn = false, false, false, taker
   if #taker.hand == 0 then end_the_deal() end
 end
 
 move("plays", {
   choose = "hand",
   check = function(seat, card)
-    local led = game.led
-    if led then check_follow(seat, card, led) else check_lead(seat, card) end
+    if game.led then check_follow(seat, card) else check_lead(seat, card) end
   end,
   effect = function(seat, card)
-    local led = game.led or card.suit
-    local is_best = card.suit == led and not game.trick:has(function(other)
-      return other.suit == led and other.order > card.order
-    end)
-    if is_best then game.led, game.winning = led, seat end
+    if not game.led then
+      game.led, game.highest, game.winning = card.suit, card.order, seat
+    elseif card.suit == game.led and card.order > game.highest then
+      game.highest, game.winning = card.order, seat
+    end
     if card.points > 0 then game.hearts_broken = true end
     card:move_to(game.trick)
     if #game.trick == 4 then take_the_trick(game.winning) else game.turn = seat.next end

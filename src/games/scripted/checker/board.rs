@@ -117,10 +117,13 @@ impl Checker {
         Zone { hidden: under.iter().map(|stack| stack.len()).sum(), ..Zone::shown(name, shown.iter().map(view)) }
     }
 
-    /// The box is left out.
+    /// The box is left out, and so is a face-down pile in the middle that is empty.
     pub(super) fn area(&self, owner: Option<Seat>) -> Area {
         let zones = (1..self.sitting.zones.len()).filter(|&zone| self.sitting.zones[zone].owner == owner);
-        let zones = zones.filter(|_| self.footing != Footing::Lost).map(|zone| self.zone(zone));
+        let is_gone = |&zone: &usize| {
+            owner.is_none() && self.sitting.sight(zone) == Sight::Pile && self.likeliest().zones[zone].is_empty()
+        };
+        let zones = zones.filter(|zone| self.footing != Footing::Lost && !is_gone(zone)).map(|zone| self.zone(zone));
         let counters = self.counters(owner).filter_map(|(counter, value)| self.counter(counter, value?));
         Area { zones: zones.collect(), counters: counters.collect(), ..Area::default() }
     }

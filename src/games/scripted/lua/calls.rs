@@ -6,13 +6,16 @@ use std::rc::Rc;
 use mlua::{FromLua, FromLuaMulti, IntoLua, Lua, LuaString, Table};
 
 use super::Sandbox;
-use crate::games::scripted::play::{Asking, Breach, Handle, Run, Step, Stop, Value, seat_mark};
+use crate::diagnostic::Diagnostic;
+use crate::games::scripted::play::{Asking, Handle, Run, Step, Stop, Value, seat_mark};
 use crate::rules::{Seat, Seats};
 
 const PLAIN: u8 = 0;
 const SEAT: u8 = 1;
 const CARD: u8 = 2;
 const ZONE: u8 = 3;
+/// In place of a value, when nobody hears why.
+pub const REFUSED: u8 = 4;
 const LONGEST_TEXT: usize = 300;
 
 /// A value with a tag, which tells seats, cards and zones from numbers.
@@ -44,6 +47,14 @@ pub fn untagged((tag, value): Tagged) -> Value {
         CARD => Value::Card(Handle(number as u32)),
         _ => Value::Number(number),
     }
+}
+
+/// The library keeps a counter's value too, so it must cross over unchanged.
+fn whole(value: Tagged) -> Step<Value> {
+    if value.1.as_string().is_some_and(|text| !text.to_str().is_ok_and(|text| text.chars().count() <= LONGEST_TEXT)) {
+        return Err(Diagnostic::limit("a counter holds text of 300 whole letters at most").into());
+    }
+    Ok(untagged(value))
 }
 
 fn short(text: &LuaString) -> String {
@@ -141,9 +152,8 @@ pub fn bind(sandbox: &Sandbox, run: &Rc<RefCell<Run>>) -> mlua::Result<()> {
     engine.add("roll", |run, sides| run.roll(sides))?;
     engine.add("finish", |run, winners: Option<Vec<usize>>| done(run.finish(winners.map(seats))))?;
     engine.add("refuse", |run, (rule, words): (LuaString, LuaString)| -> Step<bool> {
-        Err(Stop::Refused(run.is_heard.then(|| Box::new(Breach::new(short(&rule), short(&words))))))
+        Err(run.refusal(&short(&rule), || short(&words)))
     })?;
-    engine.add("is_heard", |run, ()| Ok(run.is_heard))?;
     engine.add("say", |run, words: LuaString| done(run.say(short(&words))))?;
     engine.add("seat_mark", |_, number| Ok(seat_mark(seat(number)).to_string()))
 }
@@ -177,7 +187,7 @@ fn bind_changes(engine: &Binder) -> mlua::Result<()> {
     engine.add("shuffle", |run, zone| done(run.shuffle(zone)))?;
     engine.add("show", |run, (cards, to): (Vec<Handle>, Option<usize>)| done(run.show(&cards, to.map(seat))))?;
     engine.add("set_counter", |run, (counter, tag, value): (usize, u8, mlua::Value)| {
-        done(run.set_counter(counter, untagged((tag, value))))
+        done(run.set_counter(counter, whole((tag, value))?))
     })?;
     engine.add("set_card_counter", |run, (card, counter, tag, value): (Handle, usize, u8, mlua::Value)| {
         done(run.set_card_counter(card, counter, untagged((tag, value))))

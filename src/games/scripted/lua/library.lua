@@ -1,21 +1,24 @@
 -- What a script calls during play: `game`, seats, zones and cards. They hold no state: each passes its question on to
--- the engine, which answers nil when the move cannot go on.
+-- the engine, which answers nil when the move cannot go on. On the busy paths a lookup stands in for a call, even of
+-- `type`, since calls are most of a simulation's time.
 
 ---@type table<string, function>, function, function, function
 local engine, make_sandbox, make_declarations, watch_tables = ...
 
-local PLAIN, SEAT, CARD, ZONE = 0, 1, 2, 3
+local PLAIN, SEAT, CARD, ZONE, REFUSED = 0, 1, 2, 3, 4
 --- A handle is (card + 1) * STRIDE + (piece + 1), where either may be absent.
 local STRIDE = 65536
 local MOST_CARDS_KEPT = 4000
 --- Keys that a script cannot spell.
 local HALT, HANDLE, BLANK = {}, {}, {}
-local type, error, rawget, next, xpcall = type, error, rawget, next, xpcall
+local type, error, next, xpcall = type, error, next, xpcall
 
 local seats, seat_numbers, zone_numbers, card_counters, rule_words = {}, {}, {}, {}, {}
+--- By card.
+local handles_of = {}
 
 local env = make_sandbox(function(object)
-  return seat_numbers[object] or zone_numbers[object] or rawget(object, HANDLE)
+  return seat_numbers[object] or zone_numbers[object] or handles_of[object]
 end)
 local outline, settings = make_declarations(env)
 local remember, first_changed = watch_tables()
@@ -31,15 +34,10 @@ local function fail(message)
   return error(message, 0)
 end
 
----@return number?
-local function handle_of(value)
-  return type(value) == "table" and rawget(value, HANDLE) or nil
-end
-
 ---@return string
 local function sort_of(value)
   if seat_numbers[value] then return "a seat" elseif zone_numbers[value] then return "a zone" end
-  return value == nil and "nil" or handle_of(value) and "a card" or "a " .. type(value)
+  return value == nil and "nil" or handles_of[value] and "a card" or "a " .. type(value)
 end
 
 ---@param wanted string
@@ -80,11 +78,12 @@ local cards_made = 0
 local cards = setmetatable({}, { __index = function(cards, handle)
   local blank = handle >= STRIDE and blanks[(handle - handle % STRIDE) / STRIDE]
   local cells = { [HANDLE] = handle, [BLANK] = blank, move_to = Card.move_to, show = Card.show }
-  cards[handle], cards_made = setmetatable({ [HANDLE] = handle }, {
+  local card = setmetatable({}, {
     __index = setmetatable(cells, cells_meta),
     __newindex = Card.set, __eq = Card.is, __tostring = Card.text, __concat = joined,
-  }), cards_made + 1
-  return cards[handle]
+  })
+  cards[handle], handles_of[card], cards_made = card, handle, cards_made + 1
+  return card
 end })
 
 ---@param handles number[]
@@ -96,11 +95,12 @@ end
 
 ---@return number, any
 local function encode(value)
+  if not value or value == true then return PLAIN, value end
+  if seat_numbers[value] then return SEAT, seat_numbers[value] end
   local kind = type(value)
   if kind ~= "table" and kind ~= "function" then return PLAIN, value end
-  if seat_numbers[value] then return SEAT, seat_numbers[value] end
   if zone_numbers[value] then return ZONE, zone_numbers[value] end
-  return CARD, handle_of(value) or misplaced("a number, text, a seat, a zone or a card", value)
+  return CARD, handles_of[value] or misplaced("a number, text, a seat, a zone or a card", value)
 end
 
 local function decode(tag, value)
@@ -121,11 +121,11 @@ end
 function Card.set(card, key, value)
   local counter = card_counters[key]
   if not counter then fail('a card cannot be changed; declare counter("' .. tostring(key) .. '", { per = "card" })') end
-  return engine.set_card_counter(card[HANDLE], counter, encode(value)) or halt()
+  return engine.set_card_counter(handles_of[card], counter, encode(value)) or halt()
 end
 
 function Card.is(one, other)
-  local piece, other_piece = one[HANDLE] % STRIDE, other[HANDLE] % STRIDE
+  local piece, other_piece = handles_of[one] % STRIDE, handles_of[other] % STRIDE
   if piece == 0 or other_piece == 0 then return one.id == other.id end
   return piece == other_piece
 end
@@ -141,12 +141,12 @@ end
 
 function Card.move_to(card, zone, place)
   if place ~= nil and place ~= "bottom" and place ~= "top" then fail('a card goes on "top" or to the "bottom"') end
-  local handle, to = handle_of(card) or no_colon(), zone_numbers[zone] or misplaced("a zone", zone)
+  local handle, to = handles_of[card] or no_colon(), zone_numbers[zone] or misplaced("a zone", zone)
   if not engine.put(handle, to, place == "bottom") then halt() end
 end
 
 function Card.show(card, seat)
-  if not engine.show({ handle_of(card) or no_colon() }, viewer(seat)) then halt() end
+  if not engine.show({ handles_of[card] or no_colon() }, viewer(seat)) then halt() end
 end
 
 -- Zones ---------------------------------------------------------------------------------------------------------------
@@ -171,9 +171,9 @@ local function set_of(zone, filter)
   end
   if kind == "string" then
     filter = { name = filter }
-  elseif kind == "table" and rawget(filter, HANDLE) then
+  elseif handles_of[filter] then
     filter = { id = filter.id }
-  elseif kind ~= "table" or getmetatable(filter) then
+  elseif kind ~= "table" or seat_numbers[filter] or zone_numbers[filter] then
     fail('say which cards by a name, a function or columns like { suit = "Hearts" }, not by ' .. sort_of(filter))
   end
   for column, value in next, filter do
@@ -281,6 +281,17 @@ local function numbers_of(given)
   return numbers
 end
 
+--- The counters that have been read or set are kept as fields, until the engine says that they have changed.
+---@type {fields: table, counters: table<string, number>}[]
+local keepers = {}
+
+local function forget_counters()
+  for at = 1, #keepers do
+    local fields = keepers[at].fields
+    for name in next, keepers[at].counters do fields[name] = nil end
+  end
+end
+
 --- A table with fixed `fields`, and `counters` by the engine's numbers. Any other key is a slip.
 ---@param what string
 ---@param fields table
@@ -294,15 +305,25 @@ local function object(what, fields, counters, computed)
     end
     return engine.unknown(what, tostring(key), known) or halt()
   end
+  local kept = setmetatable({}, { __index = function(kept, key)
+    local counter = counters[key]
+    if not counter then return (computed[key] or unknown)(key) end
+    local value = decode(engine.counter(counter))
+    kept[key] = value
+    return value
+  end })
+  if next(counters) then keepers[#keepers + 1] = { fields = kept, counters = counters } end
   local meta = {
-    __index = setmetatable({}, { __index = function(_, key)
-      local counter = counters[key]
-      if counter then return decode(engine.counter(counter)) end
-      return (computed[key] or unknown)(key)
-    end }),
+    __index = kept,
     __newindex = function(_, key, value)
       local counter = counters[key]
-      if counter then return engine.set_counter(counter, encode(value)) or halt() end
+      if counter then
+        local tag, encoded = encode(value)
+        -- Of a card, the engine keeps only the row.
+        if not engine.set_counter(counter, tag, encoded) then halt() end
+        if tag == CARD then kept[key] = nil else kept[key] = value end
+        return
+      end
       if key == "turn" and computed.turn then
         local seat = seat_numbers[value]
         return (seat and engine.give_turn(seat) or not seat and engine.share_turn(numbers_of(value))) or halt()
@@ -311,7 +332,7 @@ local function object(what, fields, counters, computed)
       fail(key .. " cannot be set; only a counter or game.turn can")
     end,
   }
-  for key, value in next, fields do meta.__index[key] = value end
+  for key, value in next, fields do kept[key] = value end
   return setmetatable({}, meta), meta
 end
 
@@ -321,6 +342,9 @@ local function turn()
   return #numbers == 1 and numbers[1] or numbers
 end
 
+--- Whether nobody hears why a move is refused; and then, whether it was.
+local is_quiet, is_refused = false, false
+
 function env.roll(sides)
   return engine.roll(count_of(sides, 6)) or halt()
 end
@@ -328,8 +352,12 @@ end
 function env.refuse(rule, words)
   words = words or rule_words[rule]
   if not words then fail('write refuse("R1", "why not"), or declare rule("R1", "why not") and write refuse("R1")') end
-  engine.refuse(tostring(rule), tostring(words))
-  halt()
+  if is_quiet then
+    is_refused = true
+  else
+    engine.refuse(tostring(rule), tostring(words))
+  end
+  error(HALT)
 end
 
 function env.finish(...)
@@ -338,11 +366,15 @@ function env.finish(...)
 end
 
 function env.say(...)
+  if is_quiet then return end
   local words = {}
-  for at = 1, engine.is_heard() and select("#", ...) or 0 do words[at] = tostring((select(at, ...))) end
+  for at = 1, select("#", ...) do words[at] = tostring((select(at, ...))) end
   if #words > 0 then engine.say(table.concat(words, " ")) end
 end
 env.print = env.say
+
+-- The engine has the rest of its functions only once the seats are taken.
+setmetatable(engine, { __index = function() fail("this can be used only inside setup, a move or a bot") end })
 
 setmetatable(env, { __index = function(_, name)
   if name == "game" then fail("game can be used only inside a function, such as setup or an effect") end
@@ -374,7 +406,7 @@ end
 local function as_check(check)
   return function(seat, choice)
     local result = check(seat, choice)
-    if result == false or type(result) == "string" then
+    if result ~= nil and (result == false or type(result) == "string") then
       fail('a check forbids a move by calling refuse("R1", "why not"), and not by what it returns')
     end
   end
@@ -434,7 +466,9 @@ local function sit(count, house, rows_in_table)
       local fields = { name = declared.name }
       for name, method in next, Zone do fields[name] = method end
       local zone, meta = object("a zone", fields, {}, { owner = function() return seats[owner] end })
-      meta.__len, meta.__ipairs = function() return zone:count() end, function() return ipairs(zone:cards()) end
+      local number = zone_number
+      meta.__len = function() return engine.count(number, 0) or halt() end
+      meta.__ipairs = function() return ipairs(zone:cards()) end
       meta.__tostring, meta.__concat = function() return declared.name end, joined
       zones[zone_number], zone_numbers[zone], owners[owner].fields[declared.name] = zone, zone_number, zone
       zone_number = zone_number + 1
@@ -475,6 +509,8 @@ local function conclude(is_done, result)
   if is_done then return encode(result) elseif result ~= HALT then engine.failed(tostring(result)) end
 end
 
+local has_tables = false
+
 --- The script gives its top level's locals.
 ---@param script function
 local function read(script)
@@ -482,9 +518,13 @@ local function read(script)
   for name, value in next, env do given[name] = value end
   local function run()
     local locals = script()
-    for name, value in env.pairs(type(locals) == "table" and locals or {}) do remember(tostring(name), value) end
-    for name, value in next, env do
-      if value ~= given[name] then remember(tostring(name), value) end
+    for _, variables in ipairs({ env, type(locals) == "table" and locals or nil }) do
+      for name, value in next, variables do
+        if type(value) == "table" and value ~= given[name] then
+          has_tables = true
+          remember(tostring(name), value)
+        end
+      end
     end
   end
   return conclude(xpcall(run, on_error)) and finish_reading()
@@ -492,14 +532,21 @@ end
 
 ---@param action number
 ---@param seat number
-local function call(action, seat, tag, choice, word)
-  local changed = first_changed()
+---@param is_unheard? boolean A refusal is then only the tag REFUSED.
+---@param has_same_counters? boolean As the last call left them.
+local function call(action, seat, tag, choice, word, is_unheard, has_same_counters)
+  local changed = has_tables and first_changed()
   if changed then return engine.outlasts(changed) end
+  if not has_same_counters then forget_counters() end
   if cards_made > MOST_CARDS_KEPT then
-    for handle in next, cards do cards[handle] = nil end
+    for handle, card in next, cards do cards[handle], handles_of[card] = nil, nil end
     cards_made = 0
+    forget_counters()
   end
-  return conclude(xpcall(actions[action], on_error, seats[seat], decode(tag, choice), word))
+  is_quiet, is_refused = is_unheard or false, false
+  local is_done, result = xpcall(actions[action], on_error, seats[seat], decode(tag, choice), word)
+  if is_refused then return REFUSED elseif is_done and result == nil then return PLAIN end
+  return conclude(is_done, result)
 end
 
 return { env = env, sit = sit, read = read, call = call }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 use mlua::Function;
 
-use super::calls::{bind, tagged, untagged};
+use super::calls::{REFUSED, bind, tagged, untagged};
 use super::sandbox::{Sandbox, is_placed};
 use crate::diagnostic::Diagnostic;
 use crate::games::scripted::book::Sitting;
@@ -27,6 +27,8 @@ pub struct Machine {
     sandbox: Sandbox,
     call: Function,
     run: Rc<RefCell<Run>>,
+    /// As the library last knew them.
+    counters: RefCell<Vec<Value>>,
 }
 
 impl Machine {
@@ -53,7 +55,7 @@ impl Machine {
             sandbox.library.get("call")
         };
         let call = sit().map_err(|error| sandbox.fault(Some(error)))?;
-        Ok(Self { sitting: sitting.clone(), sandbox, call, run })
+        Ok(Self { sitting: sitting.clone(), sandbox, call, run, counters: RefCell::default() })
     }
 
     /// The latest run: its table, and what was said.
@@ -149,13 +151,26 @@ impl Machine {
     }
 
     fn call(&self, action: Action, seat: Seat, choice: &Value, word: Option<&str>) -> Step<Value> {
-        let result = tagged(&self.sandbox.lua, choice)
-            .and_then(|(tag, choice)| self.call.call((action, seat.index() + 1, tag, choice, word)));
+        let (is_heard, only_looks, is_same) = {
+            let run = self.latest();
+            (run.is_heard, run.only_looks, *self.counters.borrow() == run.table.counters)
+        };
+        let result = tagged(&self.sandbox.lua, choice).and_then(|(tag, choice)| {
+            self.call.call((action, seat.index() + 1, tag, choice, word, !is_heard, is_same))
+        });
+        if !is_same || !only_looks {
+            self.counters.borrow_mut().clone_from(&self.latest().table.counters);
+        }
         match result {
+            Ok((Some(REFUSED), _)) => Err(Stop::Refused(None)),
             Ok((Some(tag), value)) => Ok(untagged((tag, value))),
             stopped => {
                 let stop = self.latest().stop.take();
-                Err(stop.unwrap_or_else(|| self.sandbox.fault(stopped.err()).into()))
+                Err(stop.unwrap_or_else(|| {
+                    // The library may have been cut short in keeping a counter.
+                    self.counters.take();
+                    self.sandbox.fault(stopped.err()).into()
+                }))
             }
         }
     }

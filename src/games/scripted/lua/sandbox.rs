@@ -24,6 +24,15 @@ const CHUNK: &str = "rules";
 const LEFT_OUT: &str = "io os require load loadstring loadfile dofile package debug coroutine collectgarbage pcall xpcall \
     setmetatable getmetatable rawget rawset rawequal rawlen bit32 _G";
 
+/// What other languages and word processors write.
+const HABITS: [(&[&str], &str); 5] = [
+    (&["“", "”", "‘", "’"], "quotes must be straight; write the script in a text editor"),
+    (&["!=", "<>"], "\"is not\" is written ~="),
+    (&["+=", "-=", "++"], "write it out, as in game.coins = game.coins + 1"),
+    (&["&&", "||"], "write the words and, or"),
+    (&["//"], "a comment begins with --"),
+];
+
 /// What has happened since [`Sandbox::begin`].
 #[derive(Default)]
 pub struct Watch {
@@ -186,7 +195,7 @@ impl Sandbox {
     /// Tracing is slow, and finds the line of a fault that left none on the stack.
     pub fn watched(&self, is_traced: bool) -> mlua::Result<()> {
         let (watch, triggers) = (self.watch.clone(), HookTriggers::new().every_nth_instruction(STEPS_A_TICK));
-        self.lua.set_hook(if is_traced { triggers.every_line() } else { triggers }, move |lua, frame| {
+        self.lua.set_global_hook(if is_traced { triggers.every_line() } else { triggers }, move |lua, frame| {
             if frame.event() == mlua::debug::DebugEvent::Count {
                 return watch.tick(lua);
             }
@@ -212,7 +221,11 @@ impl Sandbox {
         match error {
             Some(mlua::Error::SyntaxError { message, .. }) => {
                 let (line, message) = split_line(&message);
-                return self.source.fault(Diagnostic::error(format!("this is not Lua: {message}")), line);
+                let text = line.and_then(|line| self.source.text.lines().nth(line.saturating_sub(1)));
+                let habit = HABITS.iter().find(|(marks, _)| marks.iter().any(|it| text.unwrap_or("").contains(it)));
+                let fault = Diagnostic::error(format!("this is not Lua: {message}"));
+                let hint = habit.map(|(_, hint)| (*hint).to_owned());
+                return self.source.fault(Diagnostic { hint, ..fault }, line);
             }
             Some(mlua::Error::MemoryError(message) | mlua::Error::RuntimeError(message)) => {
                 self.watch.hear(&self.lua, message.lines().next().unwrap_or_default());

@@ -45,7 +45,9 @@ impl Run {
             }
         }
         if self.is_plain(zone) {
-            return self.choose_piece(asking, self.matching(zone, set).collect(), self.sets.cards(EVERY_CARD));
+            let mut pieces = Vec::with_capacity(self.table.zones[zone].len());
+            pieces.extend(self.matching(zone, set));
+            return self.choose_piece(asking, pieces, self.sets.cards(EVERY_CARD));
         }
         // Naming a card proves that there was one, so nothing need be learnt of the way on which there is.
         let (pieces, cards) = (self.table.zones[zone].clone(), self.sets.cards(set));
@@ -159,7 +161,9 @@ impl Run {
             false => self.table.any_possible(hidden).and(cards),
         };
         let by_id = self.sitting.book.by_id.iter().filter(|&&card| held.has(card));
-        shown.chain(by_id.map(|&card| option(open, card))).collect()
+        let mut options = Vec::with_capacity(open.len() + hidden.len());
+        options.extend(shown.chain(by_id.map(|&card| option(open, card))));
+        options
     }
 
     fn not_on_offer(&self, answer: &Answer) -> Stop {

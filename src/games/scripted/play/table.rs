@@ -157,9 +157,12 @@ impl Table {
         for at in 0..self.zones[self.pieces[piece].zone].len() {
             let (own, twin) = (self.pieces[piece], self.zones[self.pieces[piece].zone][at]);
             let other = self.pieces[twin];
-            if other.card == own.card && own.pool != PUBLIC && other.pool == PUBLIC {
+            if other.card != own.card || twin == piece || own.pool == PUBLIC {
+                continue;
+            }
+            if other.pool == PUBLIC {
                 self.swap(piece, twin);
-            } else if other.card == own.card && own.pool != PUBLIC {
+            } else {
                 self.pieces[twin].seen = other.seen.iter().filter(|&seat| own.seen.has(seat)).collect();
                 self.pieces[piece].seen = own.seen.iter().chain(other.seen.iter()).collect();
             }

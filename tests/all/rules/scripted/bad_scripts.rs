@@ -55,6 +55,8 @@ fn a_script_is_stopped_at_its_limits() {
 fn a_slip_is_named_with_its_line() {
     each_fails_on_its_line(&[
         ("if true end", "this is not Lua"),
+        ("if n != 1 then end", "~="),
+        ("game.gold = ('x'):rep(301)", "300"),
         ("game.dekc:shuffle()", "did you mean \"deck\""),
         ("game.deck.shuffle()", "colon"),
         ("fnish()", "did you mean \"finish\""),
@@ -78,7 +80,7 @@ fn an_error_gives_the_position_and_what_repeats_it() {
         "too rich",
         "rules.lua:5",
         "gold 6",
-        "Seat 1 acts 3",
+        "Seat 1 acts, rolls 3",
         "--seed 7",
     ]);
     check(&sandbox, "A, B", "A acts, rolls 6; A acts, rolls 6").exits(2);
@@ -89,6 +91,7 @@ fn an_error_gives_the_position_and_what_repeats_it() {
 fn a_script_that_is_not_there_is_named_in_game_toml() {
     let sandbox = game("", TABLE);
     sandbox.run("simulate g").exits(2).says(&["seats(2, 4)"]);
+    sandbox.write("g/rules.lua", "\u{feff}seats(2)\r\nroll()").run("simulate g").says(&["only inside", "rules.lua:2"]);
     std::fs::rename(sandbox.path("g/rules.lua"), sandbox.path("g/rules.lua.txt")).unwrap();
     sandbox.run("simulate g").exits(2).says(&["game.toml:3", "\"rules.lua.txt\""]);
     sandbox.edit("g/game.toml", "rules.lua", "poker").run("simulate g").exits(2).says(&["game.toml:3", "rules.lua"]);
