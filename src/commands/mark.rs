@@ -16,6 +16,11 @@ pub fn run(project: &Project, name: &str, replaces: bool) -> Result<Diagnostics>
     }
     let (mut snapshot, mut stale) = (project.snapshot(), Diagnostics::default());
     snapshot.script = project.game.read_script().transpose()?.map(|script| script.text);
+    for card in project.game.cards.iter().filter(|card| snapshot.script.is_some() && !card.numbers.is_empty()) {
+        let headings = &project.game.tables[card.table].headings;
+        let numbers = card.numbers.iter().map(|(&column, &number)| (headings[column].clone(), number));
+        snapshot.numbers.insert(card.id.clone(), numbers.collect());
+    }
     for language in project.game.languages.all.iter().skip(1) {
         let location = project.game.file.as_ref().unwrap_or(&project.game.folder);
         let translated = Project::open_in(location, Some(language.code()), &())?;

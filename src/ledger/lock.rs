@@ -112,6 +112,9 @@ fn mark_json(snapshot: &Snapshot) -> serde_json::Result<String> {
     if let Some(script) = &snapshot.script {
         json += &format!(", \"script\": {}", serde_json::to_string(script)?);
     }
+    if !snapshot.numbers.is_empty() {
+        json += &format!(", \"numbers\": {}", serde_json::to_string(&snapshot.numbers)?);
+    }
     Ok(json + "}")
 }
 

@@ -20,6 +20,9 @@ pub struct Snapshot {
     /// In a mark, the text of the game's rules script.
     #[serde(default)]
     pub script: Option<String>,
+    /// With a script, by id and heading: what a workbook stores for a cell that it shows as `$5` or `51%`.
+    #[serde(default)]
+    pub numbers: BTreeMap<String, BTreeMap<String, f64>>,
 }
 
 impl Snapshot {

@@ -29,7 +29,9 @@ pub fn recall(game: &Game, snapshot: &Snapshot, name: &str) -> Game {
     let file = format!("{} at mark {name}", game.script().unwrap_or_default());
     old.marked_script = snapshot.script.clone().map(|text| ScriptText { file, text });
     for card in &snapshot.cards {
-        let cells = card.fields.keys().map(|heading| (heading.clone(), card.cell(heading).to_owned()));
+        let number = |heading: &String| snapshot.numbers.get(&card.id)?.get(heading).map(f64::to_string);
+        let cell = |heading| number(heading).unwrap_or_else(|| card.cell(heading).to_owned());
+        let cells = card.fields.keys().map(|heading| (heading.clone(), cell(heading)));
         old.recall_card(&format!("mark {name}"), (&card.id, &card.name, card.copies), cells.collect());
         for (deck, &copies) in &card.decks {
             old.recall_copies(deck, u32::try_from(copies).unwrap_or(u32::MAX));

@@ -1,7 +1,7 @@
 //! Designers' tables, as `list` reads them.
 
 mod deck_lists;
-mod number_formats;
+pub mod number_formats;
 
 use serde_json::{Value, json};
 

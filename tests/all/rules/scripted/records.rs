@@ -5,6 +5,7 @@ use serde_json::json;
 
 use super::{breaks, check, game, legal, sample, worked};
 use crate::support::{Sandbox, project};
+use crate::tables::number_formats::workbook;
 
 /// Gives how many of the records had lines taken on trust.
 fn simulated_games_pass(sandbox: &Sandbox, games: usize, flags: &str) -> usize {
@@ -112,6 +113,16 @@ fn a_mark_keeps_the_cards_and_the_script() {
         let report = sandbox.run("simulate g --games 100 --since v1 --json").ok().json_lines().remove(0);
         assert!(report["figures"].as_array().unwrap().iter().any(|figure| figure["since"]["significant"] == true));
         sandbox.run("mark g v1").exits(2).says(&["already a mark"]);
+    }
+}
+
+#[test]
+fn a_formatted_cell_is_its_number_today_and_at_a_mark() {
+    let sandbox = sample("draft");
+    let table = workbook(&[&["name", "points", "copies"], &["Feast", "9|\"$\"0", "20"]], "");
+    sandbox.write("g/cards.xlsx", table).edit("g/game.toml", "cards.csv", "cards.xlsx").run("mark g v1").ok();
+    for mark in ["", "Mark: v1; "] {
+        assert_eq!(legal(check(&sandbox, "A, B", &format!("{mark}A picks Feast; B picks Feast")))["scores"]["A"], 9);
     }
 }
 
