@@ -16,5 +16,5 @@ pub use playout::{Holding, Playout, Stint, refused};
 pub use report::Report;
 pub use series::{Recorder, Series, Sources};
 pub use tally::{Ending, Played};
-pub use terms::{SEARCH, Terms};
+pub use terms::{RANDOM, SEARCH, Terms};
 pub use words::Labels;

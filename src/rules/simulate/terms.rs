@@ -12,7 +12,7 @@ use crate::rules::{HouseRules, RuleCards, Ruleset, RulesetId, Rulesets, Seat};
 
 const LONGEST_DECK_NAME: usize = 40;
 /// It picks evenly among the legal moves, and so can play any game.
-const RANDOM: &str = "random";
+pub const RANDOM: &str = "random";
 /// It looks ahead, which is too slow for it to be a game's usual bot.
 pub const SEARCH: &str = "search";
 

@@ -14,6 +14,7 @@ use crate::digest::Digest;
 use crate::expr::parse_number;
 use crate::game::Game;
 use crate::ledger::{ChangeKind, changes};
+use crate::rules::simulate::{RANDOM, SEARCH};
 use crate::serve::exchange::json;
 
 /// How long a page's question "has anything changed?" is held open.
@@ -25,6 +26,9 @@ struct Listing<'a> {
     name: &'a str,
     /// Whether the simulator knows its rules.
     has_rules: bool,
+    /// Those that are quick enough to play after every save, and how many play at a time.
+    bots: Vec<&'a str>,
+    seats: usize,
     /// The headings of each.
     tables: Vec<&'a [String]>,
     /// The files that they are read from, unless they are built in.
@@ -96,9 +100,12 @@ fn listing<'a>(live: &'a LiveGame, state: &'a State, since: Option<&str>) -> Lis
     let sources = game.tables.iter().filter_map(|table| std::path::absolute(table.file.on_disk()?).ok());
     let mut sources: Vec<String> = sources.map(|path| path.display().to_string()).collect();
     sources.dedup();
+    let own_bots = now.title.iter().flat_map(|title| &title.bots).map(|bot| &**bot);
     Listing {
         name: &game.name,
         has_rules: now.title.is_some(),
+        bots: own_bots.filter(|bot| *bot != SEARCH).chain([RANDOM]).collect(),
+        seats: now.title.as_ref().map_or(0, |title| 2.clamp(*title.seats.start(), *title.seats.end())),
         tables: game.tables.iter().map(|table| &table.headings[..]).collect(),
         sources,
         languages: game.languages.all.iter().map(|language| language.code()).collect(),

@@ -9,6 +9,7 @@ mod records;
 mod referee_games;
 mod referee_page;
 mod safety;
+mod scripted_page;
 pub mod server;
 mod start;
 mod start_page;

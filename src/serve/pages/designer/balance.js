@@ -9,12 +9,24 @@ const rules = find("house-rules", HTMLInputElement);
 const job = new Job(part("balance"), {
   doing: "Playing",
   path: ({ key }) => `games/${key}/simulate`,
-  request: () =>
-    ({ games: Number(games.value), bots: bots.value.split(","), rules: rules.value, since: against.value }),
+  request: (game) => {
+    offer(bots, matchups(game));
+    return { games: Number(games.value), bots: bots.value.split(","), rules: rules.value, since: against.value };
+  },
   show,
   afterSave: "repeat",
   startsItself: true,
 });
+
+/** @param {import("./main.js").Game} game @returns {[string, string][]} The value of `--bots`, and its label. */
+function matchups({ bots: names, seats }) {
+  const rivals = seats > 1 ? names.filter((name) => name !== "random") : [];
+  /** @type {(name: string) => [string, string]} */
+  const alike = (name) => [name, `${seats === 2 ? "Both" : "All"} ${name}`];
+  /** @type {(name: string) => [string, string]} */
+  const mixed = (name) => [name + ",random".repeat(seats - 1), `One ${name}, against random`];
+  return [...names.map(alike), ...rivals.map(mixed)];
+}
 
 /** @param {{chart: string, table: string, warnings: import("../dom.js").Fault[], olds: string[]}} simulation */
 function show({ chart, table, warnings, olds }) {

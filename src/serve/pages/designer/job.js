@@ -8,7 +8,7 @@ import { fill, html } from "../dom.js";
  * @typedef {object} Task
  * @property {string} doing Said while it runs.
  * @property {(game: Game) => string} path
- * @property {() => object} [request]
+ * @property {(game: Game) => object} [request]
  * @property {(reply: any, game: Game) => import("../dom.js").Child[]} show The task knows its reply's type.
  * @property {"repeat" | "remind"} [afterSave] Whether to do it again, or to say that it is out of date.
  * @property {HTMLFormElement} [form] Its options, which a fault may name.
@@ -92,7 +92,7 @@ export class Job {
     this.#version = saved.version;
     this.#say(`${doing}…`, true);
     this.#showProgress(id, running.signal);
-    const options = { method: "POST", body: JSON.stringify(request?.() ?? {}), signal: running.signal };
+    const options = { method: "POST", body: JSON.stringify(request?.(saved) ?? {}), signal: running.signal };
     const children = await ask(`${path(saved)}?job=${id}&language=${saved.language ?? ""}`, options)
       .then((reply) => show(reply, saved))
       .catch((error) => [Failure.of(error).view(form)]);

@@ -37,6 +37,8 @@ import { offerPhone } from "./phone.js";
  * @property {number} version
  * @property {string} name
  * @property {boolean} has_rules
+ * @property {string[]} bots
+ * @property {number} seats
  * @property {string[]} languages Codes, the source first.
  * @property {string | null} language The one that these cards are in.
  * @property {string[][]} tables The headings of each.
