@@ -8,7 +8,7 @@ use super::deck_check::{KeyCard, Pile};
 use super::record::{Fault, LineResult, Players};
 use super::simulate::{Holding, Stint};
 use super::view::Area;
-use super::{Choice, HouseRules, Outcome, Picked, Seat, Switch, Text};
+use super::{AsScript, Choice, HouseRules, Outcome, Picked, Seat, Switch, Text};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::game::Game;
 use crate::game::card_names::CardNames;
@@ -48,6 +48,11 @@ pub trait RuleCards: Send + Sync {
 
     /// A warning, if the bots can do nothing with this card.
     fn unplayable(&self, _: &Game, _card: usize) -> Option<Diagnostic> {
+        None
+    }
+
+    /// `None` for rules that are a script already. `game` is the one that these cards were read from.
+    fn as_script(&self, _: &Game) -> Option<AsScript> {
         None
     }
 }

@@ -3,6 +3,7 @@
 //! A game is a [`Ruleset`], which reads a table into [`RuleCards`]. Those start an [`Engine`], which is spoken to in
 //! the notation, or a [`simulate::Playout`], which is dealt from a seed.
 
+mod as_script;
 mod card_source;
 pub mod deck_check;
 pub mod engine;
@@ -16,6 +17,7 @@ pub mod simulate;
 mod validate;
 pub mod view;
 
+pub use as_script::AsScript;
 pub use card_source::CardSource;
 pub use deck_check::{DeckVerdict, check_deck_list};
 pub use engine::{Engine, RuleCards};

@@ -16,10 +16,11 @@ pub use deal::Deal;
 pub use position::{Move, Position};
 
 use crate::diagnostic::Diagnostic;
+use crate::game::Game;
 use crate::game::card_names::CardNames;
 use crate::rules::record::Fault;
 use crate::rules::simulate::{Holding, Labels, Stint};
-use crate::rules::{BareTable, Engine, HouseRules, Preset, RuleCards, Ruleset, Switch, Text};
+use crate::rules::{AsScript, BareTable, Engine, HouseRules, Preset, RuleCards, Ruleset, Switch, Text};
 
 const MIRROR_FIELD: &Switch = &Switch::new(0, "mirror", ["last-card", "field"], "Mirror exchanges whole fields");
 const REVIVE_AT_ONCE: &Switch = &Switch::new(
@@ -84,6 +85,17 @@ impl RuleCards for Deck {
         dealt
             .map(|(index, card)| Holding { index, id: self.id(card).unwrap_or(card.name()), name: card.name() })
             .collect()
+    }
+
+    /// One script plays both editions, and its house rule `edition` says which.
+    fn as_script(&self, _: &Game) -> Option<AsScript> {
+        Some(AsScript {
+            file: "blade.lua",
+            text: include_str!("../../../templates/games/blade.lua"),
+            sets: 2,
+            headings: &["name"],
+            rows: self.rows.iter().map(|card| vec![card.to_string()]).collect(),
+        })
     }
 
     /// B1: no more copies of a card than exist.

@@ -3,6 +3,7 @@
 mod abilities;
 mod ability;
 mod army;
+mod as_script;
 mod breach;
 mod cards;
 mod choices;
@@ -40,7 +41,7 @@ use crate::game::card_names::CardNames;
 use crate::rules::deck_check::{KeyCard, Pile};
 use crate::rules::record::Fault;
 use crate::rules::simulate::{Holding, Labels, Stint, refused};
-use crate::rules::{BareTable, Engine, HouseRules, RuleCards, Ruleset, Seat, Switch, Text};
+use crate::rules::{AsScript, BareTable, Engine, HouseRules, RuleCards, Ruleset, Seat, Switch, Text};
 
 const ALL_ATTACK: &Switch =
     &Switch::new(0, "attackers", ["front", "all"], "the whole lineup's attack hits the enemy front");
@@ -113,6 +114,10 @@ impl RuleCards for Cards {
 
     fn complete(&self, game: &mut Game) -> Diagnostics {
         description::describe_spoils(game, self)
+    }
+
+    fn as_script(&self, game: &Game) -> Option<AsScript> {
+        Some(as_script::of(self, game.cards.len()))
     }
 
     fn unplayable(&self, game: &Game, card: usize) -> Option<Diagnostic> {

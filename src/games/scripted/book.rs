@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use super::play::Value;
-use super::script::{self, Per, Script, Sight};
+use super::script::{self, Per, Script, Sight, Source};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::expr::parse_number;
 use crate::game::Game;
 use crate::game::card_names::CardNames;
 use crate::game::notation::quoted;
 use crate::rules::view::CardView;
-use crate::rules::{HouseRules, Seat, Seats};
+use crate::rules::{AsScript, HouseRules, Seat, Seats};
 use crate::table::heading_key;
 
 const MOST_CARDS: usize = 5_000;
@@ -70,6 +70,28 @@ impl Book {
         let mut by_id: Vec<usize> = (0..rows.len()).filter(|&card| rows[card].copies.is_some()).collect();
         by_id.sort_by_key(|&card| &rows[card].view.id);
         Ok(Self { script, names, rows, by_id, columns, headings })
+    }
+
+    /// For a built-in game. It has no columns but `name`, `id` and the script's own.
+    pub fn built_in(rules: &AsScript, game: &Game) -> Result<Self, Diagnostic> {
+        let script = Script::read(Source { file: rules.file.to_owned(), text: rules.text.into() })?;
+        let mut book = Self::new(Arc::new(script), game)?;
+        book.columns.truncate(2);
+        book.columns.extend(rules.headings.iter().filter(|&&heading| heading != "name").map(|&it| heading_key(it)));
+        book.headings = book.columns.clone();
+        for (row, cells) in book.rows.iter_mut().zip(&rules.rows) {
+            row.copies = row.copies.map(|copies| copies * rules.sets);
+            row.cells.truncate(2);
+            for (&heading, cell) in rules.headings.iter().zip(cells) {
+                let text = Value::Text(cell.as_str().into());
+                match heading {
+                    "name" => row.cells[0] = text,
+                    _ if cell.is_empty() => row.cells.push(Value::Nil),
+                    _ => row.cells.push(parse_number(cell).map_or(text, Value::Number)),
+                }
+            }
+        }
+        Ok(book)
     }
 
     /// The cards that differ, in the table's order.
