@@ -28,6 +28,7 @@ mod odds;
 mod paint;
 mod print;
 mod progress;
+mod push;
 mod rules;
 mod scene;
 mod serve;

@@ -10,6 +10,7 @@ mod odds;
 mod open;
 mod print;
 mod prompt;
+mod push;
 mod referee;
 mod serve;
 mod simulate;

@@ -8,6 +8,7 @@ use serde_json::json;
 use super::Status;
 use super::console::Console;
 use super::language::LanguageArg;
+use super::push::{PushArgs, push};
 use super::tables::one_line;
 use crate::commands::tts::{self, UpdateOptions, Updated};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, counted};
@@ -21,6 +22,8 @@ pub enum TtsCommand {
     Install(InstallArgs),
     /// Bring the cards and pieces in a save or a mod up to date, and keep all else in it
     Update(UpdateArgs),
+    /// Bring the cards and pieces on the table of the running game up to date, and move nothing
+    Push(PushArgs),
     /// Show the decks, cards and pieces of any save, and what would go wrong for other players
     Inspect(InspectArgs),
     /// Turn the decks of any save into a game folder
@@ -103,6 +106,7 @@ pub fn run(command: TtsCommand, console: &Console) -> Result<Status> {
             return Ok(args.language.for_each(&game, console, |language| install(&game, language, &args, console)));
         }
         TtsCommand::Update(args) => update(args, console)?,
+        TtsCommand::Push(args) => return push(args, console),
         TtsCommand::Inspect(args) => inspect(&args, console)?,
         TtsCommand::Import(args) => import(&args, console)?,
     }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::address;
 use crate::diagnostic::{Diagnostic, Place};
 
 const NAME: &str = "Tabletop Simulator";
@@ -32,6 +33,11 @@ impl TtsFolder {
     pub fn holding(save: &Path, id: &str) -> Option<Self> {
         let save = std::path::absolute(save).ok()?;
         save.ancestors().map(|folder| Self(folder.to_owned())).find(|folder| folder.has_installed(id))
+    }
+
+    /// The folder that holds the picture at `url`, if the game `id` is installed there.
+    pub fn showing(url: &str, id: &str) -> Option<Self> {
+        Self::holding(&address::on_this_disk(url)?, id)
     }
 
     /// People also point at `Saves` or `Saved Objects`.

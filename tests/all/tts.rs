@@ -1,5 +1,8 @@
 //! Saved objects, tables, `tts install`, `tts inspect` and `tts import`.
 
+mod push;
+pub mod running;
+
 use std::collections::BTreeMap;
 use std::fs;
 

@@ -34,7 +34,9 @@ local function character(code)
   if #"ü" == 1 or code < 0x80 then return string.char(code) end
   local low = 0x80 + code % 0x40
   if code < 0x800 then return string.char(0xc0 + math.floor(code / 0x40), low) end
-  return string.char(0xe0 + math.floor(code / 0x1000), 0x80 + math.floor(code / 0x40) % 0x40, low)
+  local middle, high = 0x80 + math.floor(code / 0x40) % 0x40, math.floor(code / 0x1000)
+  if code < 0x10000 then return string.char(0xe0 + high, middle, low) end
+  return string.char(0xf0 + math.floor(high / 0x40), 0x80 + high % 0x40, middle, low)
 end
 
 function json.decode(text)
@@ -53,6 +55,13 @@ function json.decode(text)
     if is_there then at = at + 1 end
     return is_there
   end
+  local function read_code()
+    local code = tonumber(sub(text, at, at + 3), 16)
+    at = at + 4
+    if #"ü" == 1 or code < 0xd800 or code > 0xdbff then return code end
+    at = at + 2
+    return 0x10000 + (code - 0xd800) * 0x400 + read_code() - 0xdc00
+  end
   local function read_string()
     if not take('"') then fail() end
     local parts, from = {}, at
@@ -64,9 +73,8 @@ function json.decode(text)
         return table.concat(parts)
       elseif found == "\\" then
         local letter = sub(text, at + 1, at + 1)
-        local meant = letter == "u" and character(tonumber(sub(text, at + 2, at + 5), 16)) or UNESCAPES[letter]
-        parts[#parts + 1] = sub(text, from, at - 1) .. (meant or letter)
-        at = at + (letter == "u" and 6 or 2)
+        parts[#parts + 1], at = sub(text, from, at - 1), at + 2
+        parts[#parts + 1] = letter == "u" and character(read_code()) or UNESCAPES[letter] or letter
         from = at
       else
         at = at + 1

@@ -156,6 +156,10 @@ TTS.property("spawning", function(thing) return thing.is_spawning == true end)
 TTS.method("hasTag", "str", TTS.has_tag)
 TTS.method("destruct", "", TTS.destroy)
 TTS.method("setInvisibleTo", "tab", function(thing, colours) thing.invisible_to = TTS.copy(colours) end)
+TTS.method("attachInvisibleHider", "str bool tab?", function(thing, id, is_hidden, colours)
+  thing.hiders = thing.hiders or {}
+  thing.hiders[id] = is_hidden and TTS.copy(colours or {}) or nil
+end)
 
 TTS.global("getObjects", "", function() return TTS.objects_where(function() return true end) end)
 TTS.global("getObjectFromGUID", "str", function(wanted) return (first("GUID", wanted)) end)

@@ -1,7 +1,8 @@
-//! The `tts` commands that write: installing a game, updating a save, importing a mod.
+//! The `tts` commands that write: installing a game, updating a save or the running table, importing a mod.
 
 mod import;
 mod install;
+mod push;
 mod update;
 
 use std::fs;
@@ -14,6 +15,7 @@ use crate::game::Game;
 use crate::ledger::Part;
 pub use import::import;
 pub use install::install;
+pub use push::{Push, PushOptions, Pushed};
 pub use update::{UpdateOptions, Updated, update};
 
 /// In the installed pictures' folder. It holds the hashes of the files last installed, to tell them from those that

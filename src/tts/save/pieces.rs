@@ -1,11 +1,12 @@
 //! The tokens, tiles, boards, dice and PDFs of a save, and the bags that hold them.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use super::{Field, ItemKind, Save};
 use crate::document::json::{self, Span};
 use crate::game::Container;
-use crate::tts::{address, bbcode};
+use crate::tts::{Memo, address, bbcode};
 
 /// A larger `Number` is a fault in the file.
 const TALLEST_STACK: u32 = 10_000;
@@ -45,6 +46,13 @@ impl Save {
     pub fn pieces(&self) -> Vec<SavedPiece<'_>> {
         let pieces = (0..self.items.len()).filter(|item| self.items[*item].kind == ItemKind::Piece);
         pieces.map(|item| self.piece(item)).collect()
+    }
+
+    /// The languages that it has a game's cards and pieces in. `None` is the source.
+    pub fn languages_of(&self, game: &str) -> BTreeSet<Option<String>> {
+        let memos = (0..self.items.len()).map(|item| self.text(item, Field::Memo));
+        let language = |memo: Memo| (memo.game == game).then(|| memo.language.map(str::to_owned));
+        memos.filter_map(|memo| language(Memo::parse(&memo)?)).collect()
     }
 
     fn piece(&self, item: usize) -> SavedPiece<'_> {

@@ -65,6 +65,13 @@ impl StandIn {
         self.run(&format!("return TTS.execute({})", quoted(code)))
     }
 
+    /// What scripts have sent to the external editor since the last call.
+    pub fn take_sent(&self) -> Vec<Value> {
+        let sent: String = self.lua.load("TTS.json.encode(TTS.sent)").eval().unwrap();
+        self.eval("local count = #TTS.sent TTS.sent = {} return count");
+        serde_json::from_str(&sent).unwrap()
+    }
+
     pub fn save(&self) -> Value {
         self.eval("return TTS.save()")
     }
@@ -80,6 +87,8 @@ local function compare(a, b, path)
     for key in pairs(b) do if a[key] == nil then compare(nil, b[key], path .. "." .. key) end end
   elseif type(a) == "string" and type(b) == "string" and a ~= b and a:sub(1, 1) == "{" then
     compare(TTS.json.decode(a), TTS.json.decode(b), path)
+  elseif type(a) == "string" and type(b) == "string" and b ~= "" and a:sub(-#b - 2) == ": " .. b then
+    return -- MoonSharp puts a place in front of every error.
   elseif a ~= b and not (type(a) == "number" and type(b) == "number" and math.abs(a - b) < 1e-6) then
     error(path .. " is " .. tostring(a) .. ", and on mlua " .. tostring(b), 0)
   end
