@@ -50,7 +50,7 @@ TTS.types = {
 local function check(what, value, wanted)
   local is_optional = wanted:sub(-1) == "?"
   if not (is_optional and value == nil or TTS.types[is_optional and wanted:sub(1, -2) or wanted](value)) then
-    TTS.refuse(what .. " must be " .. wanted .. ", not " .. tostring(value))
+    TTS.refuse(what .. " must be " .. wanted .. ", not this " .. type(value))
   end
 end
 

@@ -8,8 +8,12 @@ local OBJECT = {}
 local ESCAPES = { ['"'] = '\\"', ["\\"] = "\\\\", ["\n"] = "\\n", ["\r"] = "\\r", ["\t"] = "\\t" }
 local UNESCAPES = { b = "\b", f = "\f", n = "\n", r = "\r", t = "\t" }
 
+-- MoonSharp's `%c` looks only at a character's low byte.
+local function escape(found)
+  return ESCAPES[found] or found:byte() < 32 and string.format("\\u%04x", found:byte()) or found
+end
+
 local function quote(text)
-  local escape = function(found) return ESCAPES[found] or string.format("\\u%04x", found:byte()) end
   return '"' .. text:gsub('[%c"\\]', escape) .. '"'
 end
 
