@@ -15,7 +15,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from runner import binary, wait_for, write_workload
+from runner import binary, cpu_ms, wait_for, write_workload
 from serve import SAVES, save_cell
 
 CALL = re.compile(r"^calls\.(\w+)\('([^']+)'", re.MULTILINE)
@@ -52,7 +52,7 @@ def measure(game: Game, pusher: subprocess.Popen[bytes], table: Path) -> None:
     assert pusher.stdout
     game.take_script()
     pusher.stdout.readline()
-    waits = []
+    waits, cpu_before = [], cpu_ms(pusher)
     for save in range(SAVES):
         time.sleep(0.3)
         saved = time.perf_counter()
@@ -63,7 +63,8 @@ def measure(game: Game, pusher: subprocess.Popen[bytes], table: Path) -> None:
             sys.exit("the push did not change one card")
         waits.append((arrived - saved) * 1000)
     spread = f"least {min(waits):.0f}, most {max(waits):.0f}"
-    print(f"save to message sent  {statistics.median(waits):6.0f} ms (median of {SAVES}; {spread})")
+    cpu = (cpu_ms(pusher) - cpu_before) / SAVES
+    print(f"save to message sent  {statistics.median(waits):6.0f} ms (median of {SAVES}; {spread}), {cpu:.0f} ms CPU")
     print(f"the last message      {len(script) / 1e3:6.0f} kB")
 
 

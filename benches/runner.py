@@ -39,6 +39,12 @@ def wait_for(child: subprocess.Popen[bytes]) -> tuple[float, float]:
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6
 
 
+def cpu_ms(child: subprocess.Popen[bytes]) -> float:
+    """So far, of a child that is still running."""
+    fields = Path(f"/proc/{child.pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) * 1000 / os.sysconf("SC_CLK_TCK")
+
+
 def measure(command: Sequence[str], folder: Path | None = None, status: int = 0) -> Cost:
     """Seconds and peak memory. It ends the script if the command's exit status is not `status`."""
     start = time.perf_counter()

@@ -6,7 +6,6 @@ Usage: python3 benches/serve.py [BINARY]
 import csv
 import http.client
 import json
-import os
 import statistics
 import subprocess
 import sys
@@ -16,7 +15,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from runner import binary, wait_for, write_workload
+from runner import binary, cpu_ms, wait_for, write_workload
 
 SAVES = 30
 
@@ -42,8 +41,7 @@ class Server:
         return self.get(f"/pictures/{card['picture']}/small.jpg")
 
     def cpu_ms(self) -> float:
-        fields = Path(f"/proc/{self.child.pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) * 1000 / os.sysconf("SC_CLK_TCK")
+        return cpu_ms(self.child)
 
     def stop(self) -> float:
         """Gives its peak megabytes."""
