@@ -39,6 +39,8 @@ house_rule("decks", { "each", "shared" }, "the players halve one deck")
 house_rule("counts", { "listed", "any" }, "copies are not limited, and decks never run out")
 
 local HAND = 10
+--- In a row, under counts=any, which shuffles the same cards back.
+local MOST_TIES = 200
 
 ---@param card Card
 ---@return number? value An effect card has none.
@@ -61,7 +63,8 @@ local function count_totals()
     for _, card in ipairs(seat.field:cards()) do
       total = total + (value_of(card) or card.plain and 1 or total)
     end
-    seat.total, totals[number] = total, total
+    seat.total = total
+    totals[number] = total
   end
   return totals[1] .. "-" .. totals[2]
 end
@@ -101,7 +104,10 @@ local function settle(mover)
     if game.house["out-of-cards"] == "reply" then return #first.hand + #second.hand == 0 end
     return #first.hand == 0 or #second.hand == 0
   end
+  local ties = 0
   while first.total == second.total do
+    ties = ties + 1
+    if ties > MOST_TIES then error("the flips tie for ever; give the deck more cards that differ") end
     for _, seat in ipairs(game.seats) do
       local has_no_flip = #seat.hand + #seat.deck == 0 and game.house.counts == "listed"
       if has_no_flip or is_out_of_cards() then

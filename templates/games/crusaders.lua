@@ -1,5 +1,6 @@
 -- Crusaders, for the referee in Tabletop Simulator. Its cards' cells are spelt as in the shipped table.
 -- All that it says is the game's record, in Crusaders' own notation; a remark is a comment there.
+-- MoonSharp loses the values after the first counter of an assignment, so each is set alone.
 
 title("Crusaders")
 seats(2)
@@ -129,7 +130,8 @@ local function arrange(seat, units)
     for at, card in ipairs(unit) do
       place = place + 1
       card:move_to(seat.lineup)
-      card.place, card.beside = place, at > 1
+      card.place = place
+      card.beside = at > 1
     end
   end
 end
@@ -171,10 +173,12 @@ end
 local function place(seat, card)
   local units = mentions(card.abilities, "Camouflage") and units_of(seat) or {}
   card:move_to(seat.lineup)
-  card.place, card.beside = #seat.lineup, #units > 0
+  card.place = #seat.lineup
+  card.beside = #units > 0
   if #units > 0 then
     local host = units[#units][1]
-    host.damage, card.damage = host.damage + card.damage, 0
+    host.damage = host.damage + card.damage
+    card.damage = 0
   end
 end
 
@@ -201,6 +205,11 @@ local function switch(seat, one, other)
   arrange(seat, units)
 end
 
+---@param card Card
+local function restore(card)
+  for _, key in ipairs({ "damage", "attack_change", "defense_change" }) do card[key] = 0 end
+end
+
 --- C11.
 ---@param seat Seat
 local function discard_fallen(seat)
@@ -212,7 +221,8 @@ local function discard_fallen(seat)
       for _, card in ipairs(unit) do
         say("# C11:", seat .. "'s", written(card), "is discarded")
         card:move_to(seat.discard)
-        card.damage, card.attack_change, card.defense_change, card.place, card.beside, card.used = 0, 0, 0, 0, false, ""
+        restore(card)
+        card.beside = false
       end
     end
   end
@@ -287,10 +297,11 @@ local function finish_lineup(seat)
   for at, card in ipairs(seat.lineup:cards()) do names[at] = written(card) end
   say(seat, "lineup", table.concat(names, ", "))
   settle(seat)
-  if seat.number == 1 then
+  if seat.next.hand:has({ type = "creature" }) then
     game.turn = seat.next
   else
-    game.started, game.turn = true, game.seats[roll(2)]
+    game.started = true
+    game.turn = game.seats[roll(2)]
     say(game.turn, "starts")
   end
 end
@@ -437,7 +448,8 @@ move("plays", {
     local targets = #names > 0 and ": " .. table.concat(names, ", ") or ""
     say(seat, "plays", written(card) .. (stated and " [" .. stated .. "]" or "") .. targets)
     if card.type == "declaration" and not seat.at_war then
-      seat.at_war, seat.next.at_war = true, seat.next.at_war or game.house.war == "shared"
+      seat.at_war = true
+      if game.house.war == "shared" then seat.next.at_war = true end
       say("# C10:", game.house.war == "shared" and "war begins" or seat .. " goes to war")
     end
     for _, step in ipairs(steps) do take_step(step) end
@@ -493,7 +505,7 @@ end)
 ability("Association", "C14", function(seat, host, tell)
   local function is_partner(card) return card ~= host and mentions(card.abilities, "Association") end
   local partner = seat:choose(seat.lineup, { word = "with", where = is_partner })
-  if not partner then refuse("C14") end
+  if not partner then return refuse("C14") end
   expect_ready(partner, "Association", "C14")
   spend(partner, "Association")
   tell(standing_name(partner))
@@ -503,7 +515,7 @@ end)
 ability("Diving", "C15", function(seat, host, tell)
   local units = units_of(seat)
   local behind = units[unit_with(units, host) + 1]
-  if not behind then refuse("C15", host.name .. " is last, so it has nobody to dive behind") end
+  if not behind then return refuse("C15", host.name .. " is last, so it has nobody to dive behind") end
   tell()
   switch(seat, host, behind[1])
 end)
@@ -516,7 +528,7 @@ ability("Fear", "C17", function(seat, host, tell)
   table.remove(units[unit_with(units, host)], 1)
   host:move_to(seat.fled)
   host.place = 0
-  if game.house.fear == "heals" then host.damage, host.attack_change, host.defense_change = 0, 0, 0 end
+  if game.house.fear == "heals" then restore(host) end
   arrange(seat, units)
   settle(seat)
 end)
@@ -528,7 +540,7 @@ ability("Control", "C19", function(seat, host, tell)
     local side = at < own and ahead or behind
     for _, card in ipairs(at ~= own and units[at] or {}) do side[#side + 1], either[#either + 1] = card, card end
   end
-  if #ahead == 0 or #behind == 0 then refuse("C19") end
+  if #ahead == 0 or #behind == 0 then return refuse("C19") end
   local first = seat:choose(either, { word = "switching" })
   local second = seat:choose(first.place < host.place and behind or ahead, { word = "with" })
   tell(standing_name(first), standing_name(second))
@@ -562,6 +574,7 @@ move("ends turn", {
       end
     end
     if seat.at_war then attack(seat) else say(seat, "ends") end
-    game.spoil_played, game.turn = false, seat.next
+    game.spoil_played = false
+    game.turn = seat.next
   end,
 })
