@@ -10,7 +10,7 @@ use super::console::Console;
 use super::language::{LanguageArg, with_language};
 use crate::commands;
 use crate::commands::new::{Design, Recipe, Start, sample_table};
-use crate::commands::pull::{Pulled, USUAL_SECONDS};
+use crate::commands::pull::{Picture, Pulled, Table, USUAL_SECONDS};
 use crate::diagnostic::{Result, counted};
 use crate::files::{Location, MB};
 use crate::game::{Card, Game, OpenOptions};
@@ -77,7 +77,8 @@ pub struct ListArgs {
 }
 
 pub fn list(args: ListArgs, console: &Console) -> Result<Status> {
-    let (location, opening) = (Game::find(&args.game)?, OpenOptions { options: args.table.into(), explains: true });
+    let location = Game::find(&args.game)?;
+    let opening = OpenOptions { options: args.table.into(), explains: true, ..OpenOptions::default() };
     Ok(args.language.for_each(&location, console, |language| {
         list_cards(Game::open_with_in(&location, &opening, language)?, console)
     }))
@@ -152,7 +153,8 @@ pub struct NewArgs {
     /// Read the table and its pictures where they are, and make no copy
     #[arg(long, requires = "from")]
     in_place: bool,
-    /// Copy a built-in game with its templates: blade or crusaders; or, with a rules script, hearts, shedding or deck-builder
+    /// Copy a built-in game with its templates: blade or crusaders; with pieces, beeline or tidefall; with a rules
+    /// script, hearts, shedding or deck-builder
     #[arg(long, value_name = "GAME", conflicts_with_all = ["from", "design", "size", "TableArgs"])]
     like: Option<String>,
     #[command(flatten)]
@@ -192,6 +194,8 @@ pub fn new(args: NewArgs, console: &Console) -> Result<Status> {
   file = \"cards.csv\"
   url = \"https://docs.google.com/spreadsheets/d/…/edit#gid=0\"
 
+Pictures that cells give by link are fetched too, into the game's folder pulled/.
+
 Example:
   cardwright pull mygame && cardwright build mygame")]
 pub struct PullArgs {
@@ -203,8 +207,9 @@ pub struct PullArgs {
 }
 
 pub fn pull(args: PullArgs, console: &Console) -> Result<Status> {
-    let (pulled, faults) = commands::pull::pull(Game::find(&args.game)?, Duration::from_secs(args.timeout), &())?;
-    for Pulled { file, cards, changed, backup } in pulled {
+    let Pulled { tables, pictures, faults } =
+        commands::pull::pull(Game::find(&args.game)?, Duration::from_secs(args.timeout), &())?;
+    for Table { file, cards, changed, backup } in tables {
         if console.json {
             let backup = backup.as_ref().map(|path| path.to_string_lossy());
             console
@@ -219,7 +224,19 @@ pub fn pull(args: PullArgs, console: &Console) -> Result<Status> {
             if changed { "updated" } else { "unchanged" }
         ));
     }
-    faults.check().map(|_| Status::Fine)
+    for Picture { link, file, changed, backup } in &pictures {
+        let backup = backup.as_ref().map(|path| path.to_string_lossy());
+        if console.json {
+            console.json_line(&json!({ "file": file.to_string(), "link": link, "changed": changed, "backup": backup }));
+        }
+        backup.iter().for_each(|backup| console.summary(format!("Kept the old {file} as {backup}")));
+    }
+    if let Some(first) = pictures.first() {
+        let (count, changed) = (counted(pictures.len(), "picture"), pictures.iter().filter(|it| it.changed).count());
+        console.summary(format!("{}: {count}, {changed} new or changed", first.file.parent()));
+    }
+    console.report(&faults.check()?);
+    Ok(Status::Fine)
 }
 
 #[derive(clap::Args)]

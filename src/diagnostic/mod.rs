@@ -34,6 +34,8 @@ pub enum Kind {
     CannotWrite,
     /// It only follows from a fault that has been reported.
     FollowsOn,
+    /// A picture is given by a link that `pull` has not fetched. The cause's text is the link.
+    NotPulled,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -12,6 +12,7 @@ mod listings;
 mod location;
 mod names;
 mod overwrite;
+pub mod pulled;
 mod read_log;
 mod text;
 mod turn;

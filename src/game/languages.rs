@@ -11,7 +11,7 @@ use super::settings::{GameSettings, each};
 use super::{Card, CardTable, Game};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
 use crate::expr::{Translation, Words};
-use crate::files::Location;
+use crate::files::{Location, pulled};
 use crate::language::Language;
 use crate::table::{Options, Table, is_picture};
 
@@ -119,7 +119,8 @@ impl Game {
             let own = table.roles.languages.translations.iter().rev().filter(|own| own.language == language);
             let columns: std::collections::BTreeMap<_, _> = own.map(|own| (own.source, own.column)).collect();
             let cards = || self.cards.iter().filter(|card| card.table == index);
-            let files = columns.iter().filter(|(_, own)| cards().any(|card| is_picture(&card.cells[**own])));
+            let is_file = |cell: &str| is_picture(cell) || pulled::is_link(cell);
+            let files = columns.iter().filter(|(_, own)| cards().any(|card| is_file(&card.cells[**own])));
             let files = files.map(|(source, _)| *source).collect();
             Arc::new(Translation { columns, files, words: words.clone() })
         };

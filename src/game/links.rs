@@ -1,11 +1,11 @@
-//! The tables that game.toml says come from a Google Sheet.
+//! What `pull` fetches: the tables that come from a Google Sheet, and the pictures that cells give by link.
 
 use super::open::{game_file, read_settings};
 use super::settings::each;
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
 use crate::document::Span;
-use crate::files::Location;
-use crate::table::Options;
+use crate::files::{Listings, Location, pulled};
+use crate::table::{Options, Table};
 
 pub struct Link {
     pub url: String,
@@ -18,12 +18,7 @@ pub struct Link {
 
 /// Reads game.toml alone, since the tables may be missing or broken.
 pub fn links(game: &Location) -> Result<Vec<Link>> {
-    let no_link = || {
-        Diagnostic::error("there is no link to pull a table from")
-            .at(Place::file(game))
-            .hint("in game.toml, under [[cards]], add url = \"the Google Sheet's sharing link\"")
-    };
-    let file = game_file(game).ok_or_else(no_link)?;
+    let Some(file) = game_file(game) else { return Ok(Vec::new()) };
     let mut faults = Diagnostics::default();
     let mut links = Vec::new();
     for entry in each(&read_settings(&file, &mut faults)?.cards) {
@@ -32,6 +27,23 @@ pub fn links(game: &Location) -> Result<Vec<Link>> {
         let table = file.parent().find_file(path).unwrap_or_else(|| file.parent().join(path));
         links.push(Link { url: url.value.clone(), span: url.span.clone(), file: table, options: entry.options() });
     }
-    faults.check()?;
-    if links.is_empty() { Err(no_link().into()) } else { Ok(links) }
+    faults.check().map(|_| links)
+}
+
+/// Gives a table's columns of links their roles once a picture is fetched. Until then its cards look as they did.
+pub(super) fn use_pulled(table: &mut Table, file: &Location, game_folder: &Location) -> Option<Diagnostic> {
+    const MOST_ROWS: usize = 100;
+    let (columns, listings) = (table.roles.links.columns().into_iter().flatten(), Listings::default());
+    let heading = columns.clone().next().map(|column| table.headings[column].clone())?;
+    let cells = table.rows.iter().flat_map(|row| columns.clone().map(|column| &row.cells[column]));
+    if cells
+        .filter(|cell| !cell.is_empty())
+        .take(MOST_ROWS)
+        .any(|link| pulled::find(link, game_folder, &listings).is_some())
+    {
+        table.roles.use_links();
+        return None;
+    }
+    let note = Diagnostic::note(format!("the column \"{heading}\" gives pictures by link")).at(Place::file(file));
+    Some(note.hint("fetch them with `cardwright pull`"))
 }

@@ -85,6 +85,8 @@ pub struct Game {
     pub print: PrintSettings,
     /// `[table]`, as it was written.
     pub tts_table: tts_table::TtsTable,
+    /// Takes every link to a picture to be unfetched, so that a layout tells of them all.
+    pub ignores_pulled: bool,
     /// Notes and warnings from reading it.
     pub notes: Diagnostics,
     shared: scope::Shared,

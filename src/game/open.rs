@@ -6,11 +6,12 @@ use super::format::Format;
 use super::languages::{Languages, with_translations};
 use super::settings::{GameSettings, TableSettings, TtsSettings, each};
 use super::written::{FromNode, Pairs, Written};
-use super::{GAME_FILE, Game, Setting, TtsText, decks, ids};
+use super::{GAME_FILE, Game, Setting, TtsText, decks, ids, links};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
 use crate::document;
 use crate::expr::Interpolation;
 use crate::files::{Location, safe_name};
+use crate::language::Language;
 use crate::table::{self, Options};
 
 const RULES_TEXT: &str =
@@ -23,6 +24,8 @@ pub struct OpenOptions {
     pub options: Options,
     /// Say what was chosen even where that is plain.
     pub explains: bool,
+    /// Those of a bare table, which has no game.toml to list them.
+    pub languages: Vec<Language>,
 }
 
 impl Game {
@@ -65,6 +68,7 @@ impl Game {
         let mut game = Self::without_cards(location, file, &settings, &mut faults);
         faults.0.extend(game.mistyped_rules());
         let format = Format::of_game(&settings, &mut faults);
+        game.languages.all.extend_from_slice(&opening.languages);
         let languages = game.languages.all.clone();
         let read = |file: &Location, options: &Options| with_translations(&languages, options, |it| read(file, it));
         let mut is_whole = true;
@@ -76,6 +80,7 @@ impl Game {
                 faults.push(table.summary.clone());
             }
             faults.extend(std::mem::take(&mut table.warnings));
+            faults.0.extend(links::use_pulled(&mut table, &file, &game.folder));
             game.add_table(file, table, entry, format, faults);
             game.vary_bleed(entry.picture_bleed.as_ref().or(settings.picture_bleed.as_ref()), faults);
         };
@@ -126,6 +131,7 @@ impl Game {
             tts: tts_text(settings.tts.as_deref().unwrap_or(&TtsSettings::default()), faults),
             print: settings.print.as_deref().cloned().unwrap_or_default(),
             tts_table: settings.table.as_deref().cloned().unwrap_or_default(),
+            ignores_pulled: false,
             notes: Diagnostics::default(),
             shared: Default::default(),
         }

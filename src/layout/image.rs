@@ -7,8 +7,8 @@ use super::lookup::Lookup;
 use super::page::Page;
 use super::placeholder::placeholder;
 use crate::assets::{Picture, is_picture_name};
-use crate::diagnostic::Diagnostic;
-use crate::files::Location;
+use crate::diagnostic::{Diagnostic, Kind};
+use crate::files::{Location, pulled};
 use crate::scene::{Affine, Color, Group, Image, Item, Rect};
 use crate::template::Fit;
 use crate::units::{INCH, Length, Size};
@@ -171,7 +171,22 @@ fn load(job: &Job, file: &Location, ink: Option<Color>, origin: Origin) -> Optio
     Some(picture)
 }
 
+fn find_pulled(job: &Job, link: &str, origin: Origin) -> Option<Art> {
+    let copy = pulled::find(link, &job.game.folder, &job.design.listings);
+    if let Some(file) = copy.filter(|_| !job.game.ignores_pulled) {
+        return load(job, &file, None, origin).map(Art::Ready);
+    }
+    let fault = Diagnostic::error(format!("the picture {link} has not been fetched")).of_kind(Kind::NotPulled);
+    let fault =
+        fault.about(link).hint("fetch it with `cardwright pull`, or save it in the game's folder and give its path");
+    job.report(if origin.column.is_some() || job.game.ignores_pulled { fault.into_warning() } else { fault }, origin);
+    Some(Art::Missing(link.to_owned()))
+}
+
 fn find(job: &Job, path: &str, origin: Origin) -> Option<Art> {
+    if pulled::is_link(path) {
+        return find_pulled(job, path, origin);
+    }
     let written_in = origin.span.map(|span| span.file().parent());
     // In `'a.svg' if rare else 'b.svg'` a cell only chooses among the template's own pictures.
     let is_from_cell = origin.column.is_some_and(|column| {
@@ -192,15 +207,12 @@ fn find(job: &Job, path: &str, origin: Origin) -> Option<Art> {
     let expected = folders.iter().flatten().next()?.join(path);
     job.pictures.expect(&expected);
     let fault = Diagnostic::error(format!("there is no picture \"{path}\"")).about(path);
-    let fault = fault.hint(how_to_mend(job, path, &expected));
+    let fault = fault.hint(how_to_mend(job, &expected));
     job.report(if is_from_cell { fault.into_warning() } else { fault }, origin);
     Some(Art::Missing(path.to_owned()))
 }
 
-fn how_to_mend(job: &Job, path: &str, expected: &Location) -> String {
-    if path.contains("://") {
-        return "nothing is downloaded: save the picture in the game's folder, and give its path".to_owned();
-    }
+fn how_to_mend(job: &Job, expected: &Location) -> String {
     let near = job.design.listings.nearest_name(expected);
     format!("put it at {expected}{}", near.map(|name| format!("; or did you mean \"{name}\"?")).unwrap_or_default())
 }

@@ -14,6 +14,7 @@ use crate::assets::{Pictures, is_picture_name};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::digest::Digest;
 use crate::expr::{Fault, Scope};
+use crate::files::pulled;
 use crate::game::{CardTable, Game, Kind, Setting, Shape};
 use crate::scene::{Affine, Group, Item, Outline, Scene};
 use crate::template::NamedValue;
@@ -123,7 +124,7 @@ impl<'a> LayoutContext<'a> {
         // In a column of pictures, what names no template is a picture, however it is spelt.
         let is_among_pictures =
             origin.column.is_some() && [table.roles.face, table.roles.back, table.roles.art].contains(&origin.column);
-        let template = (!is_picture_name(name)).then(|| self.designs.get(name));
+        let template = (!is_picture_name(name) && !pulled::is_link(name)).then(|| self.designs.get(name));
         let template = template.filter(|found| found.is_ok() || !is_among_pictures);
         let is_picture = template.is_none();
         let design = template.unwrap_or_else(|| Ok(Some(self.designs.blank())));

@@ -50,7 +50,7 @@ pub(super) fn distinct_cells(game: &Game, column: usize) -> impl Iterator<Item =
     game.cards.iter().map(move |card| &*card.cells[column]).filter(move |cell| !cell.is_empty() && seen.insert(*cell))
 }
 
-fn role_of(roles: &Roles, column: usize) -> Role {
+pub(super) fn role_of(roles: &Roles, column: usize) -> Role {
     let all = [
         (roles.title.as_slice(), Role::Title),
         (roles.keys.copies.as_slice(), Role::Copies),

@@ -59,6 +59,17 @@ impl Design {
         source(self.name)
     }
 
+    /// That of its titles, as a template writes it.
+    pub(super) fn font(&self) -> &'static str {
+        match self.name {
+            "fantasy" => r#"["Cinzel", "Libertinus Serif"]"#,
+            "euro" | "playing" => r#"["Fraunces", "Libertinus Serif"]"#,
+            "party" => r#"["Rubik", "DejaVu Sans"]"#,
+            "sci-fi" => r#"["Oxanium", "DejaVu Sans"]"#,
+            _ => r#"["Barlow Condensed", "DejaVu Sans"]"#,
+        }
+    }
+
     pub(super) fn back(&self) -> Result<String, Diagnostic> {
         source(&format!("{}-back", self.name))
     }

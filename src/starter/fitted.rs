@@ -34,11 +34,14 @@ trim = "#d9b96e"
 # Lettering. Name any installed font, or put its file in fonts/. Text that does not fit shrinks.
 [style.default]
 font = "Libertinus Serif"
+fine-type = true  # curly quotes, lists, hyphens and the like
+keywords = false
 
 [style.title]
 size = "14pt"
 
 [style.rules]
+keywords = true
 # size = "10pt"
 # align = "left"
 
@@ -56,7 +59,8 @@ pub fn columns(table: &CardTable, art_folder: &str) -> String {
     let cell = |column: Option<usize>| column.map(|column| format!("{{{{ {} }}}}", cell_expression(&headings[column])));
     let one = |column| quoted(&cell(column).unwrap_or_default());
     let all = |columns: &[usize]| columns.iter().map(|&column| plain(&headings[column])).collect::<Vec<_>>().join(", ");
-    let unused: Vec<usize> = (0..headings.len()).filter(|&column| !roles.uses(column)).take(20).collect();
+    let is_unused = |column: &usize| !roles.uses(*column) && !roles.languages.is_translation(*column);
+    let unused: Vec<usize> = (0..headings.len()).filter(is_unused).take(20).collect();
     let unused = if unused.is_empty() { String::new() } else { format!("# Not printed: {}\n", all(&unused)) };
     format!(
         r#"# Which column goes where. "" and [] leave a part out.

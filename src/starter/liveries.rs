@@ -1,55 +1,75 @@
 //! A colour and an emblem for each kind of card in a design.
 
+use std::collections::HashSet;
+
 use super::columns::distinct_cells;
-use super::quoted;
+use super::{is_among, quoted};
 use crate::files::MB;
 use crate::game::{Game, cell_expression};
-use crate::table::heading_key;
 
-/// An emblem, its colour, and the words that call for them. The four suits come last, and only when called for.
+/// A colour, the emblem that goes with it, and the words that call for them.
 const LIVERIES: [(&str, &str, &str); 15] = [
-    ("drop", "#2470a8", "blue water sea ocean tide river rain blau wasser bleu eau azul agua"),
-    ("flame", "#bd3f2a", "red fire flame ember lava blood attack rot feuer rouge feu rojo fuego"),
-    ("leaf", "#3b8343", "green nature forest grove wood plant grass beast grün wald vert forêt verde"),
-    ("moon", "#6f48a3", "purple violet arcane magic spell dusk night psychic lila mond magie"),
-    ("sun", "#b9821a", "yellow gold light sun dawn holy treasure gelb licht jaune amarillo"),
-    ("crystal", "#1d8791", "teal cyan ice frost air wind sky eis luft glace"),
-    ("bolt", "#cf6420", "orange lightning storm electric energy"),
-    ("flower", "#bb3f7b", "pink love fairy rosa rose"),
-    ("mountain", "#85603c", "brown earth stone rock ground braun erde terre"),
-    ("shield", "#353a45", "black dark shadow death schwarz noir negro"),
-    ("star", "#6f7580", "white grey gray silver metal steel neutral none colorless colourless weiß blanc"),
-    ("heart", "#c3202f", "heart hearts herz cœur coeur corazones cuori ♥ ♡"),
-    ("diamond", "#c3202f", "diamond diamonds karo carreau diamantes quadri ♦ ♢"),
-    ("club", "#1d2130", "club clubs kreuz trèfle tréboles fiori ♣ ♧"),
-    ("spade", "#1d2130", "spade spades pik pique picas picche ♠ ♤"),
+    ("#2470a8", "drop", "blue water sea ocean tide river rain blau wasser bleu eau azul agua"),
+    ("#bd3f2a", "flame", "red fire flame ember lava blood rot feuer rouge feu rojo fuego"),
+    ("#3b8343", "leaf", "green nature forest grove wood plant grass grün wald vert forêt verde"),
+    ("#6f48a3", "moon", "purple violet arcane magic spell dusk night psychic lila mond magie"),
+    ("#b9821a", "sun", "yellow gold light sun dawn holy gelb licht jaune amarillo"),
+    ("#1d8791", "crystal", "teal cyan ice frost air wind sky eis luft glace"),
+    ("#cf6420", "bolt", "orange lightning storm electric energy"),
+    ("#bb3f7b", "flower", "pink love fairy rosa rose"),
+    ("#85603c", "mountain", "brown earth stone rock ground braun erde terre"),
+    ("#2a2d36", "shield", "black dark shadow death schwarz noir negro"),
+    (NEUTRAL, "star", "white grey gray silver metal steel neutral none colorless colourless weiß blanc"),
+    ("#c3202f", "heart", "heart hearts herz cœur coeur corazones cuori ♥ ♡"),
+    ("#c3202f", "diamond", "diamond diamonds karo carreau diamantes quadri ♦ ♢"),
+    ("#1d2130", "club", "club clubs kreuz trèfle tréboles fiori ♣ ♧"),
+    ("#1d2130", "spade", "spade spades pik pique picas picche ♠ ♤"),
 ];
+/// The four suits come last, and only when called for.
 const SUITS: usize = 4;
+const NEUTRAL: &str = "#6f7580";
+/// Emblems that words call for in any colour.
+const SIGNS: [(&str, &str); 8] = [
+    ("sword", "attack weapon combat warrior soldier fighter unit waffe arme"),
+    ("shield", "defence defense armor armour guard reaction"),
+    ("crown", "hero leader legend legendary noble victory held"),
+    ("tower", "site building station location place structure land ort"),
+    ("paw", "creature beast animal monster kreatur créature tier"),
+    ("speech", "question answer prompt truth talk frage antwort"),
+    ("crystal", "item treasure artifact artefact relic resource gegenstand objet"),
+    ("bolt", "action event instant dare aktion ereignis"),
+];
+/// For the other kinds, since they say nothing untrue.
+const ABSTRACT: [&str; 8] = ["star", "rings", "triad", "cube", "chevrons", "sun", "flower", "crystal"];
 /// Beyond this many, the values of a column are not kinds.
 const MOST_KINDS: usize = 24;
 /// Headings of the types that players know by colour.
 const SIDES: &str = "suit faction element color colour school house clan tribe team class fraktion farbe couleur";
 
-/// The lines of `[let]` that give `accent` and `emblem`.
-pub fn lets(game: &Game) -> String {
-    let (_, usual, _) = LIVERIES[0];
-    let plain = |accent: String| format!("accent = {}\nemblem = \"emblem-star\"\n", quoted(&accent));
-    let Some(column) = column(game) else { return plain(usual.to_owned()) };
-    let cell = cell_expression(&game.tables[0].headings[column]);
+/// The lines of `[let]` that give `accent` and `emblem`. A kind looks the same in `all` the workbook's sheets.
+pub fn lets(game: &Game, all: &[&Game]) -> String {
+    let plain = |accent: &str| format!("accent = {}\nemblem = \"emblem-star\"\n", quoted(accent));
+    let Some(column) = column(game) else { return plain(LIVERIES[0].0) };
+    let heading = &game.tables[0].headings[column];
+    let cell = cell_expression(heading);
     if distinct_cells(game, column).all(|kind| kind.starts_with('#') && csscolorparser::parse(kind).is_ok()) {
-        return plain(format!("{{{{ {cell} | default('{usual}') }}}}"));
+        return plain(&format!("{{{{ {cell} | default('{NEUTRAL}') }}}}"));
     }
-    let kinds: Vec<&str> = distinct_cells(game, column).take(MOST_KINDS * 4).collect();
+    let mut seen = HashSet::new();
+    let everywhere = all.iter().filter_map(|game| Some(distinct_cells(game, game.tables[0].column(heading)?)));
+    let kinds: Vec<&str> = everywhere.flatten().filter(|kind| seen.insert(*kind)).take(MOST_KINDS * 4).collect();
     let (mut colors, mut emblems) = (String::new(), String::new());
+    let mut abstracts = ABSTRACT.iter().cycle();
     for (kind, index) in kinds.iter().zip(dealt(&kinds)) {
-        let (emblem, color, _) = LIVERIES[index];
         let own = csscolorparser::parse(kind).ok().filter(|_| called_for(kind).is_none() && is_of_colors(&kinds));
-        let color = own.map_or(color.to_owned(), |own| own.to_css_hex().to_string());
-        let emblem = own_icon(game, kind).unwrap_or(format!("emblem-{emblem}"));
+        let color = own.map_or(LIVERIES[index].0.to_owned(), |own| own.to_css_hex().to_string());
+        let sign = || SIGNS.iter().find(|(_, words)| is_among(kind, words)).map(|(sign, _)| sign);
+        let emblem = called_for(kind).map(|index| &LIVERIES[index].1).or_else(sign).or_else(|| abstracts.next());
+        let emblem = own_icon(game, kind).unwrap_or(format!("emblem-{}", emblem.unwrap_or(&"star")));
         colors += &format!("colors.{} = \"{color}\"\n", quoted(kind));
         emblems += &format!("emblems.{} = {}\n", quoted(kind), quoted(&emblem));
     }
-    let accent = quoted(&format!("{{{{ colors[{cell}] | default('{}') }}}}", LIVERIES[10].1));
+    let accent = quoted(&format!("{{{{ colors[{cell}] | default('{NEUTRAL}') }}}}"));
     let emblem = quoted(&format!("{{{{ emblems[{cell}] | default('emblem-star') }}}}"));
     format!("{colors}accent = {accent}\n{emblems}emblem = {emblem}\n")
 }
@@ -57,7 +77,7 @@ pub fn lets(game: &Game) -> String {
 fn column(game: &Game) -> Option<usize> {
     let table = &game.tables[0];
     let kinds = |column: usize| distinct_cells(game, column).take(MOST_KINDS + 1).count();
-    let is_side = |column: &usize| SIDES.split(' ').any(|side| heading_key(&table.headings[*column]) == side);
+    let is_side = |column: &usize| is_among(&table.headings[*column], SIDES);
     let types = || table.roles.types.iter().copied().filter(|&column| (1..=MOST_KINDS).contains(&kinds(column)));
     let own = table.roles.color.filter(|column| !table.roles.types.contains(column) && kinds(*column) > 0);
     own.or_else(|| types().find(is_side)).or(table.roles.color).or_else(|| types().find(|&column| kinds(column) > 1))
@@ -68,8 +88,7 @@ fn is_of_colors(kinds: &[&str]) -> bool {
 }
 
 fn called_for(kind: &str) -> Option<usize> {
-    let key = heading_key(kind);
-    LIVERIES.iter().position(|(_, _, words)| words.split(' ').any(|word| heading_key(word) == key))
+    LIVERIES.iter().position(|(_, _, words)| is_among(kind, words))
 }
 
 /// For each kind the livery that it calls for, or else the first that is least used.

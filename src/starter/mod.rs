@@ -3,21 +3,26 @@
 pub mod columns;
 mod designed;
 mod designs;
+mod examples;
 mod fitted;
 mod game_file;
+mod languages;
 mod liveries;
 mod measures;
 mod pictures;
+mod sheets;
+mod templates;
 mod worked;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
-use crate::files::{Location, MB, Overwrite, write};
+use crate::files::{Location, MB, Overwrite, pulled, write};
 use crate::game::{GAME_FILE, Game, OpenOptions};
-use crate::table::Options;
+use crate::table::{self, Options, heading_key};
 use crate::units::Size;
+use sheets::Sheet;
 
 pub use columns::{Column, Role};
 pub use designs::{DESIGNS, Design};
@@ -76,11 +81,16 @@ impl Recipe {
             let fault = Diagnostic::error("--from needs a card table").at(Place::file(&self.table));
             return Err(fault.hint("name a CSV, TSV, xlsx, xls, ods, JSON or YAML file").into());
         }
-        let open = |options| Game::open_with(&self.table, &OpenOptions { options, explains: true });
+        let languages = languages::find(&mut table::read(&self.table, &self.options)?);
+        let open = |options| {
+            Game::open_with(&self.table, &OpenOptions { options, explains: true, languages: languages.clone() })
+        };
         let mut game = open(self.options.clone())?;
+        game.tables[0].roles.use_links();
         let options = columns::corrected_options(&game.tables[0], &self.options, &self.roles);
         if options != self.options {
             game = open(options)?;
+            game.tables[0].roles.use_links();
         }
         columns::correct(&mut game.tables[0], &self.roles)?;
         Ok(game)
@@ -96,48 +106,27 @@ pub fn sample_table(design: Option<&Design>) -> Location {
 /// The files of a game called `name` that is to be written in `folder`.
 pub fn plan_from(recipe: &Recipe, folder: &Location, name: &str) -> Result<(Plan, Diagnostics)> {
     recipe.size.as_deref().map(Size::parse_card).transpose()?;
-    let mut game = recipe.open()?;
-    let mut plan = Plan::new();
-    let mut notes = std::mem::take(&mut game.notes);
-    fitted::leave_out_failed_formulas(&mut game, &mut notes);
-    let art_folder = pictures::art_folder(&game, recipe.art.as_deref()).unwrap_or_default();
+    let mut sheets = sheets::open(recipe)?;
+    let (mut plan, mut notes) = (Plan::new(), Diagnostics::default());
     let link = recipe.table.on_disk().filter(|_| recipe.in_place).map(|table| path_from(folder, table));
+    for Sheet { game, art_folder, .. } in &mut sheets {
+        notes.extend(std::mem::take(&mut game.notes));
+        fitted::leave_out_failed_formulas(game, &mut notes);
+        *art_folder = pictures::art_folder(game, recipe.art.as_deref()).unwrap_or_default();
+        if link.is_none() {
+            pictures::plan(game, art_folder, &mut plan, &mut notes);
+        }
+    }
     if link.is_none() {
-        pictures::plan(&game, &art_folder, &mut plan, &mut notes);
         plan.insert(recipe.table.name(), Content::CopyOf(recipe.table.clone()));
     }
-    for name in ["icons/", "fonts/"] {
-        copy_folder(&game.folder.join(name), name, &mut plan);
+    for name in ["icons", "fonts", pulled::FOLDER] {
+        copy_folder(&sheets[0].game.folder.join(name), &format!("{name}/"), &mut plan);
     }
-    plan_templates(&mut game, recipe.design, &art_folder, &mut plan)?;
+    templates::plan(&mut sheets, recipe.design, &mut plan)?;
     let file = link.unwrap_or_else(|| recipe.table.name());
-    plan.insert(
-        GAME_FILE.to_owned(),
-        Content::Text(game_file::text(name, recipe, &game.tables[0], &file, &art_folder)),
-    );
+    plan.insert(GAME_FILE.to_owned(), Content::Text(game_file::text(name, recipe, &sheets, &file)));
     Ok((plan, notes))
-}
-
-fn plan_templates(game: &mut Game, design: Option<&Design>, art_folder: &str, plan: &mut Plan) -> Result<()> {
-    let generic = |name: &str| Content::CopyOf(Location::embedded("templates/generic").join(name));
-    if game.tables[0].roles.face.is_none() {
-        let text = match design {
-            Some(design) => designed::template(game, design, art_folder)?,
-            None => {
-                plan.insert("layout.toml".to_owned(), generic("template.toml"));
-                fitted::template(&game.tables[0], art_folder)
-            }
-        };
-        plan.insert("template.toml".to_owned(), Content::Text(text));
-    }
-    if game.tables[0].roles.back.is_none() {
-        let back = design.map(Design::back).transpose()?.map_or_else(|| generic("back.toml"), Content::Text);
-        plan.insert("back.toml".to_owned(), back);
-    }
-    if design.is_some() {
-        designs::plan_assets(plan);
-    }
-    Ok(())
 }
 
 /// A short way from `folder` to `file` if there is one, so that the two can be moved together; or else its whole path.
@@ -154,10 +143,15 @@ pub fn plan_like(game: &str, name: &str) -> Result<Plan> {
     if let Some(plan) = worked::plan(game, name)? {
         return Ok(plan);
     }
+    if let Some(example) = examples::all().iter().find(|folder| folder.name().eq_ignore_ascii_case(game)) {
+        return examples::plan(example, name);
+    }
     let shipped = Location::embedded("cards").list();
     let source = shipped.iter().find(|folder| folder.name().eq_ignore_ascii_case(game)).ok_or_else(|| {
-        Diagnostic::error(format!("there is no built-in game \"{game}\""))
-            .suggest(game, shipped.iter().map(Location::name).chain(worked::names().map(str::to_owned)))
+        Diagnostic::error(format!("there is no built-in game \"{game}\"")).suggest(
+            game,
+            shipped.iter().chain(&examples::all()).map(Location::name).chain(worked::names().map(str::to_owned)),
+        )
     })?;
     let mut plan = Plan::new();
     copy_folder(source, "", &mut plan);
@@ -212,6 +206,12 @@ pub fn write_plan(plan: Plan, folder: &Location) -> Result<Vec<PathBuf>> {
 fn in_the_way(file: &Location) -> Diagnostic {
     Diagnostic::error(format!("{file} already exists, and `new` never overwrites"))
         .hint("name another folder, or move that file away")
+}
+
+/// Whether `word` is one of `words`, whatever its case and accents.
+fn is_among(word: &str, words: &str) -> bool {
+    let key = heading_key(word);
+    words.split(' ').any(|known| heading_key(known) == key)
 }
 
 /// A TOML string on one line.

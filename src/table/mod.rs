@@ -34,7 +34,8 @@ pub use grid::{LARGEST_TABLE, MOST_CARDS};
 pub use options::Options;
 pub use roles::Roles;
 pub use rows::parse_copies;
-pub use vocabulary::{heading_key, is_picture};
+pub use sheets::is_scratch_sheet;
+pub use vocabulary::{heading_key, is_picture, is_picture_link};
 
 /// What a card table's file name may end in.
 pub const EXTENSIONS: [&str; 14] =

@@ -46,6 +46,12 @@ pub fn choose(mut sheets: Vec<Worksheet>, findings: &mut Findings) -> Fallible<W
     Ok(sheet)
 }
 
+/// Whether its name says that it holds notes, sums or old versions.
+pub fn is_scratch_sheet(name: &str) -> bool {
+    let name = heading_key(name);
+    OTHER_WORDS.iter().any(|word| name.starts_with(word) || name.trim_end_matches('s').ends_with(word))
+}
+
 fn score(sheet: &Worksheet) -> i64 {
     let header = header::find(&sheet.rows).map(|index| &sheet.rows[index]);
     let column = |wanted: Meaning| {
@@ -61,7 +67,7 @@ fn score(sheet: &Worksheet) -> i64 {
         (column(Meaning::Copies).is_some(), 4),
         (column(Meaning::Text).is_some(), 3),
         (CARD_WORDS.iter().any(|word| name.contains(word)), 5),
-        (OTHER_WORDS.iter().any(|word| name.starts_with(word) || name.trim_end_matches('s').ends_with(word)), -6),
+        (is_scratch_sheet(&sheet.name), -6),
         (sheet.hidden, -12),
         (cards == 0, -30),
     ];

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::files::pulled;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Meaning {
     Id,
@@ -128,6 +130,10 @@ pub fn heading_key(heading: &str) -> String {
 pub fn is_picture(cell: &str) -> bool {
     let endings = ["png", "jpg", "jpeg", "webp", "gif", "bmp", "svg"];
     cell.rsplit_once('.').is_some_and(|(_, ending)| endings.iter().any(|known| known.eq_ignore_ascii_case(ending)))
+}
+
+pub fn is_picture_link(cell: &str) -> bool {
+    pulled::is_link(cell) && is_picture(pulled::without_query(cell))
 }
 
 /// Whether a cell is a figure such as `3`, `+1`, `2/4` or `51%`.

@@ -6,7 +6,7 @@ const ART: &str =
     r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 5 7"><path d="M0 0H5V7H0Z" fill="lime"/></svg>"#;
 
 #[test]
-fn the_fitted_template_draws_what_the_generic_one_does() {
+fn but_for_fine_type_the_fitted_template_draws_what_the_generic_one_does() {
     let tables = [
         "Name,Type,Mana cost,\"It's \"\"{{ big }}\"\"\",Art,Text,Quote,Set\nA,Fire,0,0,a.svg,No,0,I\nB,Ice,,,,,,\n",
         "Name\nA\nB\n",
@@ -15,6 +15,7 @@ fn the_fitted_template_draws_what_the_generic_one_does() {
     for table in tables {
         let sandbox = Sandbox::new();
         sandbox.write("t.csv", table).write("a.svg", ART).run("new g --from t.csv").ok();
+        sandbox.edit("g/template.toml", "fine-type = true", "fine-type = false");
         sandbox.run("build t.csv g --only cards --strict").ok();
         let faces = |game: &str| ["A", "B"].map(|id| sandbox.picture(&format!("output/{game}/cards/{id}.png")));
         let generic = faces("t");

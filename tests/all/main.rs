@@ -2,6 +2,7 @@
 
 mod architecture;
 mod color_profiles;
+mod designs;
 mod diff;
 mod fine_type;
 mod first_deck;
@@ -25,6 +26,7 @@ mod press;
 mod print;
 mod proofreading;
 mod pull;
+mod pull_pictures;
 mod rules;
 mod serve;
 mod sheets;

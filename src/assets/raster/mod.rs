@@ -46,7 +46,7 @@ impl Raster {
     }
 
     /// The content tells the format, whatever the file is called.
-    pub(super) fn new(location: &Location, bytes: Cow<'static, [u8]>) -> Result<Self, Diagnostic> {
+    pub fn new(location: &Location, bytes: Cow<'static, [u8]>) -> Result<Self, Diagnostic> {
         let format = image::guess_format(&bytes).map_err(|_| unreadable(location, "it is not a picture"))?;
         let header = || {
             let mut decoder = decoder(&bytes, format)?;

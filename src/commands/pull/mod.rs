@@ -1,22 +1,34 @@
-//! `pull`: refreshes card tables from their Google Sheets. A table is replaced only by one that the game can use.
+//! `pull`: refreshes card tables from their Google Sheets, and then the pictures that they give by link.
+//!
+//! A table is replaced only by one that the game can use.
 
 mod address;
 mod backup;
 mod fetch;
+mod fetch_picture;
+mod pictures;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Result, Severity};
+use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, Severity};
 use crate::files::{Location, Written};
 use crate::game::{Game, Link, OpenOptions, links};
 use crate::games::RULESETS;
 use crate::progress::Progress;
 use crate::table;
+pub use pictures::Picture;
 
 pub const USUAL_SECONDS: u64 = 30;
 
 pub struct Pulled {
+    pub tables: Vec<Table>,
+    pub pictures: Vec<Picture>,
+    /// Of what was not pulled.
+    pub faults: Diagnostics,
+}
+
+pub struct Table {
     pub file: Location,
     pub cards: usize,
     pub changed: bool,
@@ -31,9 +43,38 @@ struct Download<'a> {
     cards: usize,
 }
 
+pub fn pull(game: Location, timeout: Duration, progress: &dyn Progress) -> Result<Pulled> {
+    let (links, folder) = (links(&game)?, if game.is_dir() { game.clone() } else { game.parent() });
+    let has_sheets = !links.is_empty();
+    let (tables, mut faults) = pull_tables(&game, links, &folder, timeout, progress)?;
+    let wanted = match pictures::wanted(&game) {
+        Ok(wanted) if wanted.is_empty() && !has_sheets => return Err(no_link(&game).into()),
+        Ok(wanted) => wanted,
+        Err(faults) if !has_sheets => return Err(faults),
+        Err(_) => {
+            let note = Diagnostic::note("the game does not open, so no pictures were looked for");
+            faults.push(note.hint("`cardwright build` tells why"));
+            Vec::new()
+        }
+    };
+    let pictures = pictures::fetch(&wanted, &folder, timeout, progress, &mut faults)?;
+    Ok(Pulled { tables, pictures, faults })
+}
+
+fn no_link(game: &Location) -> Diagnostic {
+    Diagnostic::error("there is no link to pull a table or a picture from")
+        .at(Place::file(game))
+        .hint("in game.toml, under [[cards]], add url = \"the Google Sheet's sharing link\"")
+}
+
 /// Gives the files that were pulled, and the faults of those that were not.
-pub fn pull(game: Location, timeout: Duration, progress: &dyn Progress) -> Result<(Vec<Pulled>, Diagnostics)> {
-    let mut links = links(&game)?;
+fn pull_tables(
+    game: &Location,
+    mut links: Vec<Link>,
+    folder: &Location,
+    timeout: Duration,
+    progress: &dyn Progress,
+) -> Result<(Vec<Table>, Diagnostics)> {
     links.sort_by_key(|link| link.file.to_string());
     let files = || links.chunk_by(|a, b| a.file == b.file);
     let mut faults = Diagnostics::default();
@@ -44,12 +85,11 @@ pub fn pull(game: Location, timeout: Duration, progress: &dyn Progress) -> Resul
         progress.step();
         progress.check_stopped()?;
     }
-    drop_unusable(&game, &mut downloads, &mut faults);
-    let folder = if game.is_dir() { game } else { game.parent() };
+    drop_unusable(game, &mut downloads, &mut faults);
     let mut pulled = Vec::new();
     for Download { link, path, bytes, cards } in downloads {
-        let Some(Written { changed, backup }) = faults.keep(backup::replace(&folder, path, &bytes)) else { continue };
-        pulled.push(Pulled { file: link.file.clone(), cards, changed, backup });
+        let Some(Written { changed, backup }) = faults.keep(backup::replace(folder, path, &bytes)) else { continue };
+        pulled.push(Table { file: link.file.clone(), cards, changed, backup });
     }
     for file in files().map(|sheets| &sheets[0].file).filter(|file| pulled.iter().all(|it| it.file != **file)) {
         faults.push(Diagnostic::note(format!("{file} is left as it was")));

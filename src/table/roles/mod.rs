@@ -3,6 +3,7 @@
 mod colors;
 mod keys;
 mod languages;
+mod links;
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -40,6 +41,7 @@ pub struct Roles {
     /// Finished pictures of whole cards.
     pub face: Option<usize>,
     pub back: Option<usize>,
+    pub links: links::Links,
     pub languages: languages::LanguageColumns,
     /// How many columns are the cards' own, and not notes beside them.
     columns: usize,
@@ -159,6 +161,7 @@ impl Roles {
             left.0.retain(|profile| !profile.is_unheaded);
         }
         let mut roles = Self { keys, columns: headings.len(), ..Self::default() };
+        roles.links = links::Links::find(&mut left, headings);
         roles.assign_pictures(&mut left);
         left.0.retain(|profile| {
             let has_error = || rows.iter().any(|row| is_spreadsheet_error(&row.cells[profile.column]));
@@ -171,12 +174,12 @@ impl Roles {
         let is_art = |column: usize| meaning(&headings[column]).is_some_and(|(meaning, _)| meaning == Meaning::Art);
         if roles.face.is_none() && is_bare {
             roles.face = roles.art.take_if(|column| !is_art(*column));
+            roles.links.take_art_as_face(is_art);
         }
         roles
     }
 
     fn assign_pictures(&mut self, left: &mut Unassigned) {
-        left.0.retain(|it| !it.mostly(|cell| cell.starts_with("http")));
         self.back = left.one(|it| it.is(Meaning::Back) && it.mostly(is_picture));
         self.face = left.one(|it| it.is(Meaning::Face) && it.rank < usize::MAX && it.mostly(is_picture));
         self.art = left.one(|it| it.is(Meaning::Art) && it.rank < 6 && it.mostly(is_picture));

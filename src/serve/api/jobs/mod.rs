@@ -15,6 +15,7 @@ use crate::commands::live::folders::Wanted;
 use crate::commands::live::{Baseline, LiveGame};
 use crate::diagnostic::{Diagnostic, Diagnostics, Kind, Result};
 use crate::files::Location;
+use crate::files::pulled::is_link;
 use crate::game::links;
 use crate::progress::Progress;
 use crate::serve::Site;
@@ -134,7 +135,8 @@ pub fn desk(site: &Site, game: &LiveGame) -> Desk {
     Desk {
         marks: marks.collect(),
         presets,
-        has_links: links(&game.location).is_ok(),
+        has_links: links(&game.location).is_ok_and(|links| !links.is_empty())
+            || now.iter().flat_map(|now| &now.project.game.cards).any(|card| card.cells.iter().any(|it| is_link(it))),
         folder: game.location.on_disk().filter(|path| path.is_dir()).map(|folder| site.offers.add(folder)),
         tables: tables.into_iter().map(|file| site.offers.add(file)).collect(),
     }
