@@ -17,6 +17,21 @@ impl Color {
     pub fn is_visible(self) -> bool {
         self.0[3] > 0
     }
+
+    /// Whether it reads on a dark ground.
+    pub fn is_pale(self) -> bool {
+        self.lightened() == self
+    }
+
+    /// Mixed with as much white as it needs to be pale.
+    pub fn lightened(self) -> Self {
+        const LEAST: f32 = 160.0;
+        let [red, green, blue, alpha] = self.0;
+        let brightness = 0.3 * f32::from(red) + 0.59 * f32::from(green) + 0.11 * f32::from(blue);
+        let white = if brightness < LEAST { (LEAST - brightness) / (255.0 - brightness) } else { 0.0 };
+        let [red, green, blue] = [red, green, blue].map(|channel| channel + (f32::from(255 - channel) * white) as u8);
+        Self([red, green, blue, alpha])
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

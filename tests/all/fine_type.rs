@@ -81,6 +81,12 @@ fn keywords_are_styled_as_whole_words_in_each_language() {
     sandbox.write("game/game.toml", settings).run(&format!("{BUILD} --language all")).ok();
     assert_eq!(card(&sandbox, "A"), by_hand("<color=blue>**Guard**</color> it"));
     assert_eq!(sandbox.picture("output/small.de/cards/A.png"), by_hand("<color=blue>**Wachen**</color> Guard"));
+    sandbox
+        .edit("game/face.toml", "keywords = true", "keywords = true\nfill = 'black'\ncolor = 'white'")
+        .run(BUILD)
+        .ok();
+    let lightened = "tags = true\nfill = 'black'\ncolor = 'white'";
+    assert!(card(&sandbox, "A") == drawn("<color=#9494ff>**Guard**</color> it", lightened));
     sandbox.edit("game/words.csv", "blue", "blu").run(BUILD).exits(2).says(&["words.csv, row 2", "not a colour"]);
 }
 

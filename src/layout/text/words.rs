@@ -6,6 +6,7 @@ use crate::game::quoted;
 use crate::layout::job::Origin;
 use crate::layout::lookup::Lookup;
 use crate::markup::{self, CutWord, Inline, Keyword, Look};
+use crate::scene::Color;
 use crate::template::{Keywords, Written};
 
 /// `None` if it has no text, or a faulty one.
@@ -55,12 +56,18 @@ fn keywords(keys: &Lookup, is_fine: bool) -> Vec<Keyword> {
         _ => return Vec::new(),
     };
     let usual = keys.get(|k| &k.keyword_style).unwrap_or(Look { bold: true, ..Look::default() });
+    // The game's colours are chosen for pale paper, and pale words tell of a dark ground.
+    let is_on_dark =
+        !game.keywords.is_empty() && keys.get(|k| &k.color).is_some_and(|fill| fill.first_color().is_pale());
+    let fitted =
+        |look: Look| Look { color: look.color.map(|it| if is_on_dark { Color(it).lightened().0 } else { it }), ..look };
     let own = own.iter().map(|(word, look)| {
         let word = game.translated(word).into_owned();
         let of_game = game.keywords.iter().find(|(known, _)| *known == word);
-        (word, of_game.map_or(*look, |(_, of_game)| look.and(*of_game)))
+        (word, of_game.map_or(*look, |(_, of_game)| look.and(fitted(*of_game))))
     });
-    own.chain(game.keywords.iter().cloned()).map(|(word, look)| (word, look.and(usual))).collect()
+    let of_game = game.keywords.iter().map(|(word, look)| (word.clone(), fitted(*look)));
+    own.chain(of_game).map(|(word, look)| (word, look.and(usual))).collect()
 }
 
 fn unread_color(text: &str) -> Option<Diagnostic> {
