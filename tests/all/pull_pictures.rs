@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex};
 use image::{ImageFormat, Rgb, RgbImage};
 
 use crate::support::{Sandbox, project};
+use crate::tables;
 
 const PINK: [u8; 3] = [255, 0, 255];
 const GREEN: [u8; 3] = [0, 255, 0];
@@ -151,4 +152,19 @@ fn a_picture_that_an_earlier_version_pulled_is_found() {
     let sandbox = Sandbox::new();
     sandbox.copy(&project("tests/data/format-1/pulled-pictures"), "g").run("build g --only cards --strict").ok();
     assert!(shows(&sandbox, "Elf", PINK));
+}
+
+#[test]
+fn a_workbooks_image_formula_gives_its_link() {
+    let text = |text: &str| format!("<c t='inlineStr'><is><t>{text}</t></is></c>");
+    let cells = [
+        "<c><f>IMAGE(\"https://art.invalid/a?b&amp;c\", 1)</f><v></v></c>",
+        "<c t='e'><f>_xlfn.IMAGE(\"https://art.invalid/d.png\")</f><v>#VALUE!</v></c>",
+        "<c t='str'><f>IMAGE(\"https://art.invalid/\"&amp;A4)</f><v>kept</v></c>",
+    ];
+    let rows = cells.map(|cell| format!("<row>{}{cell}</row>", text("Elf"))).concat();
+    let run =
+        tables::list("t.xlsx", tables::xlsx(&format!("<row>{}{}</row>{rows}", text("Name"), text("Art")), ""), "");
+    let links = serde_json::json!(["https://art.invalid/a?b&c", "https://art.invalid/d.png", "kept"]);
+    assert_eq!(tables::column(&run.ok(), "fields/Art"), links);
 }

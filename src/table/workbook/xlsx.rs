@@ -186,7 +186,8 @@ struct Cell {
     column: usize,
     kind: String,
     style: usize,
-    has_formula: bool,
+    formula: Option<String>,
+    is_in_formula: bool,
     value: RichText,
 }
 
@@ -206,7 +207,9 @@ impl SheetReader<'_> {
                 self.cell.column = 0;
             }
             Step::Open("c", cell) => self.open_cell(cell),
-            Step::Open("f", _) => self.cell.has_formula = true,
+            Step::Open("f", _) => (self.cell.formula, self.cell.is_in_formula) = (Some(String::new()), true),
+            Step::Close("f") => self.cell.is_in_formula = false,
+            Step::Text(text) if self.cell.is_in_formula => self.cell.formula.get_or_insert_default().push_str(text),
             Step::Close("c") => self.close_cell()?,
             Step::Open("mergeCell", merge) => {
                 let range = merge.text("ref");
@@ -226,15 +229,18 @@ impl SheetReader<'_> {
             element.get("r").and_then(|name| address(&name)).unwrap_or((cell.row, cell.column + 1));
         cell.kind.replace_range(.., &element.get("t").unwrap_or_default());
         cell.style = element.parse("s").unwrap_or(0);
-        cell.has_formula = false;
+        (cell.formula, cell.is_in_formula) = (None, false);
     }
 
     fn close_cell(&mut self) -> Fallible<()> {
-        let Cell { row, column, style, has_formula, .. } = self.cell;
+        let Cell { row, column, style, .. } = self.cell;
+        let formula = self.cell.formula.take();
+        let link = formula.as_deref().and_then(pictured_link);
         let value = self.cell.value.take();
         let Book { strings, formats, .. } = self.book;
         let cell = match (self.cell.kind.as_str(), value.trim()) {
-            ("" | "n", "") if has_formula => return self.sheet.note_formula_without_value(row, self.budget),
+            _ if link.is_some() => link.unwrap_or_default().into(),
+            ("" | "n", "") if formula.is_some() => return self.sheet.note_formula_without_value(row, self.budget),
             (_, "") => return Ok(()),
             ("s", index) => {
                 let text = index.parse().ok().and_then(|index: usize| strings.get(index));
@@ -248,6 +254,13 @@ impl SheetReader<'_> {
         };
         self.cells.put(row, column.saturating_sub(1), &formats.in_font(cell, style), self.budget)
     }
+}
+
+/// The link in `IMAGE("link")`, which shows a picture in its cell and has no text as its result.
+fn pictured_link(formula: &str) -> Option<&str> {
+    let (name, arguments) = formula.trim_start_matches("_xlfn.").split_once('(')?;
+    let (link, rest) = arguments.trim_start().strip_prefix('"')?.split_once('"')?;
+    (name.eq_ignore_ascii_case("IMAGE") && rest.trim_start().starts_with([',', ')'])).then_some(link)
 }
 
 /// `B3` is row 3 and column 2.
