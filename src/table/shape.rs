@@ -32,6 +32,12 @@ pub fn into_table(mut sheet: Worksheet, mut findings: Findings) -> Result<Table>
     if rows.is_empty() {
         return Err(no_cards(header.as_ref(), &findings).into());
     }
+    if sheet.kind == Kind::Delimited {
+        headings
+            .iter()
+            .enumerate()
+            .for_each(|(column, heading)| warn_of_thousands(heading, column, &rows, &mut findings));
+    }
     if let Some(first) = headings.get(own).filter(|_| keys.copies.is_none_or(|copies| copies < own)) {
         findings.remarks.push(format!("took the columns from \"{first}\" on for notes beside the cards"));
     }
@@ -93,6 +99,26 @@ fn warn_of_long_rows(header: &RawRow, rows: &[RawRow], findings: &mut Findings) 
     let message = format!("there are more cells in this row than the header's {width}{others}");
     let hint = "put quotes round a cell that holds the separator, or give the extra column a heading";
     findings.warnings.push(Diagnostic::warning(message).at(at_line(first.number)).hint(hint));
+}
+
+/// Beside `1,5`, the point of `1.200` is more likely to part thousands than to be the decimal point that it is read as.
+fn warn_of_thousands(heading: &str, column: usize, rows: &[Row], findings: &mut Findings) {
+    let is_digits = |text: &str, most| (1..=most).contains(&text.len()) && text.bytes().all(|it| it.is_ascii_digit());
+    let find = |is_it: &dyn Fn(&str) -> Option<bool>| {
+        rows.iter().find(|row| is_it(row.cells[column].trim_start_matches('-')) == Some(true))
+    };
+    let with_point = |cell: &str| {
+        let (whole, rest) = cell.split_at_checked(cell.len().checked_sub(4)?)?;
+        Some(is_digits(rest.strip_prefix('.')?, 3) && is_digits(whole, 3) && !whole.starts_with('0'))
+    };
+    let with_comma = |cell: &str| cell.split_once(',').map(|(whole, rest)| is_digits(whole, 15) && is_digits(rest, 2));
+    let Some((point, comma)) = find(&with_point).and_then(|point| Some((point, find(&with_comma)?))) else { return };
+    let message = format!(
+        "the point in {} is read as a decimal point, though the column \"{heading}\" also has {}",
+        point.cells[column], comma.cells[column]
+    );
+    let hint = "write thousands without a point, or save the table as a workbook (.xlsx)";
+    findings.warnings.push(Diagnostic::warning(message).at(at_line(point.number)).hint(hint));
 }
 
 fn warn_of_formulas(rows: &[usize], findings: &mut Findings) {
