@@ -11,7 +11,9 @@ const LONGEST_BYTES: usize = 100;
 /// The result is empty if nothing stays.
 pub fn safe_name(text: &str) -> String {
     let mut name = String::new();
-    for c in text.nfc() {
+    // Composing is most of the time, and ASCII needs none.
+    let composed = (!text.is_ascii()).then(|| text.nfc().collect::<String>());
+    for c in composed.as_deref().unwrap_or(text).chars() {
         if name.len() + c.len_utf8() > LONGEST_BYTES {
             break;
         }

@@ -73,8 +73,7 @@ impl Playout for Deal {
     const MOST_MOVES: usize = 1000;
 
     fn held(&self, seat: Seat) -> impl Iterator<Item = usize> {
-        let hand = self.position.sides[seat].hand.unwrap_or_default();
-        Card::all().enumerate().filter_map(move |(index, card)| (hand[card] > 0).then_some(index))
+        indices(self.position.sides[seat].hand.unwrap_or_default())
     }
 
     fn stated_hand(&self, seat: Seat) -> Option<String> {
@@ -87,9 +86,8 @@ impl Playout for Deal {
 
     /// A flip from the deck is chance, so it is the only choice.
     fn choices(&mut self, seat: Seat, moves: &mut Vec<Move>) {
-        let side = self.position.sides[seat];
-        let hand = side.hand.unwrap_or_default();
-        let held = Card::all().filter(|&card| hand[card] > 0);
+        let side = &self.position.sides[seat];
+        let held = indices(side.hand.unwrap_or_default()).filter_map(|index| Card::all().nth(index));
         if !self.position.may_flip(seat) {
             let may_decline = side.field.remembered.is_some() && self.position.check(seat, Move::OneAsNumber).is_ok();
             moves.extend(held.map(Move::Play));
@@ -126,8 +124,17 @@ impl Playout for Deal {
 pub fn draw(rng: &mut Rng, size: u32, copies: impl Fn(Card) -> u32) -> Option<Card> {
     let place = (size > 0).then(|| rng.u32(..size))?;
     let mut passed = 0;
-    Card::all().find(|&card| {
+    // Counting has no branch to mispredict, as a search has.
+    let before = Card::all().filter(|&card| {
         passed += copies(card);
-        place < passed
-    })
+        passed <= place
+    });
+    Card::all().nth(before.count())
+}
+
+/// Of each different card in a hand. Going by bits spares a branch for each card, which no processor can predict.
+fn indices(hand: Counts<u8>) -> impl Iterator<Item = usize> {
+    let bits = Card::all().enumerate().fold(0, |bits, (index, card)| bits | u32::from(hand[card] > 0) << index);
+    let rests = std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));
+    rests.take_while(|&bits| bits != 0).map(|bits| bits.trailing_zeros() as usize)
 }
