@@ -277,3 +277,27 @@ fn json_and_yaml_of_any_usual_shape_read_alike() {
         assert_eq!((column(&run, "copies"), column(&run, "fields/x")), (json!([2, 1]), json!(["1.50", "a; 007"])));
     }
 }
+
+#[test]
+fn a_point_beside_decimal_commas_gets_a_warning() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cards.csv", "Name;Cost\nFox;1,5\nOx;1.200\n");
+    sandbox.run("list cards.csv").ok().says(&["the point in 1.200", "also has 1,5", "cards.csv:3"]);
+    sandbox.write("cards.csv", "Name;Cost\nFox;1.5\nOx;1.200\n");
+    assert!(!sandbox.run("list cards.csv").ok().stderr.contains("warning"));
+}
+
+#[cfg(windows)]
+#[test]
+fn a_table_that_excel_has_open_is_read_and_a_locked_one_is_explained() {
+    use std::os::windows::fs::OpenOptionsExt;
+    const SHARE_READING: u32 = 1;
+    let sandbox = Sandbox::new();
+    sandbox.write("cards.csv", "Name\nFox\n");
+    let hold = |share| std::fs::File::options().write(true).share_mode(share).open(sandbox.path("cards.csv")).unwrap();
+    let open = hold(SHARE_READING);
+    sandbox.run("list cards.csv").ok().says(&["Fox"]);
+    drop(open);
+    let _locked = hold(0);
+    sandbox.run("list cards.csv").exits(2).says(&["cannot read cards.csv", "close the program that has it open"]);
+}
