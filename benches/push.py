@@ -15,9 +15,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from runner import binary, cpu_ms, wait_for, write_workload
-from serve import SAVES, save_cell
+from runner import binary, cpu_ms, save_cell, wait_for, write_workload
 
+SAVES = 30
 CALL = re.compile(r"^calls\.(\w+)\('([^']+)'", re.MULTILINE)
 SWAP = re.compile(r"guid='(\w+)',print=0,body='(.*)',own='(.*)',keeps_state")
 

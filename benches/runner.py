@@ -1,5 +1,6 @@
 """What the benchmarks share: the binary, the workload, and measuring a command."""
 
+import csv
 import os
 import shutil
 import subprocess
@@ -64,6 +65,14 @@ def write_workload(folder: Path, cards: int = 500, pictures: int = 50, seed: int
     subprocess.run([sys.executable, HERE / "workload.py", folder, *map(str, (seed, cards, pictures))], check=True)
     shutil.copytree(HERE / "deck", folder, dirs_exist_ok=True)
     return folder
+
+
+def save_cell(table: Path, card: int, title: str) -> None:
+    with table.open(newline="") as file:
+        rows = list(csv.reader(file))
+    rows[card + 1][rows[0].index("title")] = title
+    with table.open("w", newline="") as file:
+        csv.writer(file).writerows(rows)
 
 
 def clear_output(work: Path) -> None:

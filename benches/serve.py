@@ -3,7 +3,6 @@
 Usage: python3 benches/serve.py [BINARY]
 """
 
-import csv
 import http.client
 import json
 import statistics
@@ -15,7 +14,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from runner import binary, cpu_ms, wait_for, write_workload
+from runner import binary, cpu_ms, save_cell, wait_for, write_workload
 
 SAVES = 30
 
@@ -47,14 +46,6 @@ class Server:
         """Gives its peak megabytes."""
         self.child.terminate()
         return wait_for(self.child)[1]
-
-
-def save_cell(table: Path, card: int, title: str) -> None:
-    with table.open(newline="") as file:
-        rows = list(csv.reader(file))
-    rows[card + 1][rows[0].index("title")] = title
-    with table.open("w", newline="") as file:
-        csv.writer(file).writerows(rows)
 
 
 def measure(server: Server, table: Path, started: float) -> None:
