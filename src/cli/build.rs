@@ -13,7 +13,7 @@ use crate::commands::project::Project;
 use crate::commands::watch::Watcher;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, Severity, counted};
 use crate::files::Location;
-use crate::game::Game;
+use crate::game::{Game, Kind};
 use crate::ledger::{Grid, Part};
 use crate::paint::png::Effort;
 use crate::tts::SheetHome;
@@ -201,11 +201,7 @@ impl Builder<'_> {
                 report.folder.display()
             ),
         };
-        self.console.summary(format!(
-            "{}: {} ({copies} with copies); {outcome}",
-            game.title(),
-            counted(game.cards.len(), "card")
-        ));
+        self.console.summary(format!("{}: {}; {outcome}", game.title(), contents(game)));
         if let Some(SheetHome::Hosted(address)) = self.options.hosted.as_ref().filter(|_| !uploads.is_empty()) {
             self.console.summary(format!("Upload these to {address}"));
             uploads.iter().for_each(|path| self.console.line(path));
@@ -223,4 +219,20 @@ pub fn warning_json(warning: &Diagnostic) -> Value {
         "message": warning.message,
         "hint": warning.hint,
     })
+}
+
+/// As in "47 cards (120 with copies) and 10 pieces (83 with copies)". A die is one piece.
+fn contents(game: &Game) -> String {
+    let rows = || 0..game.cards.len();
+    let cards: Vec<_> = rows().filter(|row| game.kind(*row) == Kind::Card).collect();
+    let pieces: Vec<_> = rows().filter(|row| game.stands_for_piece(*row)).collect();
+    let told = |rows: &[usize], noun| {
+        let copies: u64 = rows.iter().map(|row| u64::from(game.cards[*row].copies)).sum();
+        format!("{} ({copies} with copies)", counted(rows.len(), noun))
+    };
+    match (cards.len(), pieces.len()) {
+        (_, 0) => told(&cards, "card"),
+        (0, _) => told(&pieces, "piece"),
+        _ => format!("{} and {}", told(&cards, "card"), told(&pieces, "piece")),
+    }
 }

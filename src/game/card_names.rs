@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::Card;
 use super::notation::{name_key, unquoted, without_full_stop};
+use super::{Card, Game, Kind};
 use crate::diagnostic::Diagnostic;
 use crate::files::legacy_encoding::other_readings;
 use crate::files::safe_name;
@@ -19,12 +19,25 @@ pub struct CardNames {
 impl CardNames {
     /// Rows that are alike in every cell are one card.
     pub fn of(cards: &[Card]) -> Self {
+        Self::of_some(cards, |_| true)
+    }
+
+    /// For rules that know nothing of a game's pieces or its box.
+    pub fn without_pieces(game: &Game) -> Self {
+        Self::of_some(&game.cards, |index| game.kind(index) == Kind::Card)
+    }
+
+    fn of_some(cards: &[Card], is_known: impl Fn(usize) -> bool) -> Self {
         let mut names = Self::default();
         let mut first_alike = HashMap::new();
         for (index, card) in cards.iter().enumerate() {
-            names.add(*first_alike.entry((card.table, &card.cells)).or_insert(index), &card.id, &card.name);
+            if is_known(index) {
+                names.add(*first_alike.entry((card.table, &card.cells)).or_insert(index), &card.id, &card.name);
+            } else {
+                names.spellings.push((index, String::new(), String::new()));
+            }
         }
-        for (index, card) in cards.iter().enumerate() {
+        for (index, card) in cards.iter().enumerate().filter(|(index, _)| is_known(*index)) {
             // An id that stands in a cell of its own, beside the name's, is the designer's choice and stays.
             if card.cells.iter().filter(|cell| cell.trim() == card.id).count() < 2 {
                 names.number_first_namesake(index);

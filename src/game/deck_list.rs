@@ -88,7 +88,7 @@ impl DeckList {
             let (copies, name) = split_entry(&line, names);
             total = copies.saturating_add(total);
             if total > MOST_COPIES {
-                faults.push(Diagnostic::error("the deck is over the limit of 100,000 cards").at(place(&line)));
+                faults.push(Diagnostic::limit("the deck is over the limit of 100,000 cards").at(place(&line)));
                 break;
             }
             let Some(card) = faults.keep(names.find(name).map_err(|fault| fault.at(place(name)))) else { continue };

@@ -118,10 +118,15 @@ fn decks_of(game: &Game, settings: &DeckSettings) -> Result<Vec<Deck>> {
     cards.retain(|&(card, _)| {
         game.kind(card) != Kind::Box && tables.as_ref().is_none_or(|tables| tables.contains(&game.cards[card].table))
     });
-    if let Some(condition) = &settings.condition {
-        cards = matching(game, cards, condition)?;
-    }
-    cards = game.with_whole_dice(cards);
+    let chosen = |cards| match &settings.condition {
+        Some(condition) => matching(game, cards, condition),
+        None => Ok(cards),
+    };
+    // A board that is added to a game must not join its decks of cards, nor need their columns.
+    let is_open = list.is_none() && tables.is_none();
+    let pieces = cards.extract_if(.., |(card, _)| is_open && game.kind(*card).is_piece()).collect();
+    let cards = chosen(cards)?;
+    let cards = game.with_whole_dice(if cards.is_empty() { chosen(pieces)? } else { cards });
     let parts = match &settings.split_by {
         Some(heading) => split(game, cards, heading)?,
         None => vec![("", cards)],

@@ -1,7 +1,7 @@
 //! Lays physical cards and pieces out on sheets of paper, and puts the sheets' sides in order.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::grid::{Grid, Mirror};
 use super::guides::{self, Footer};
@@ -73,6 +73,8 @@ struct Press<'a, 's> {
     painter: Painter,
     /// The drawing of each Scene, and of the lines over it.
     drawn: HashMap<(Digest, Layer), usize>,
+    /// The drawings of margins and lines, which are written before the designs.
+    guides: HashSet<usize>,
     sheets: Vec<Sheet>,
 }
 
@@ -105,7 +107,15 @@ impl<'a, 's> Press<'a, 's> {
     fn new(title: &str, settings: &'s Settings) -> Self {
         let document = Document { title: title.to_owned(), flip: None, drawings: Vec::new(), pages: Vec::new() };
         let (lettering, painter) = (Lettering::new(), Painter::default());
-        Self { document, settings, lettering, painter, drawn: HashMap::new(), sheets: Vec::new() }
+        Self {
+            document,
+            settings,
+            lettering,
+            painter,
+            drawn: HashMap::new(),
+            guides: HashSet::new(),
+            sheets: Vec::new(),
+        }
     }
 
     fn cards(&mut self, cards: &[Printed<'a>]) -> Made {
@@ -119,12 +129,17 @@ impl<'a, 's> Press<'a, 's> {
 
     /// No straight cut runs between pieces, so each has its own line.
     fn pieces(&mut self, bed: &Bed, pieces: &[Printed<'a>]) -> Made {
-        if pieces.is_empty() {
-            return Ok(());
-        }
-        let plate = self.plate((bed.page, bed.mirror), bed.area, None);
         bed.pack(&pieces.iter().map(|piece| piece.face).collect::<Vec<_>>()).into_iter().try_for_each(|seats| {
             let seats: Vec<_> = seats.into_iter().map(|(piece, to_page)| (pieces[piece], to_page)).collect();
+            // The footer takes the room that the pieces leave, on the back as on the front.
+            let taken = seats.iter().map(|(piece, to_page)| {
+                to_page.transform_rect_bbox(piece.face.outline.bounds(piece.face.size).inset(1.2 * self.settings.bleed))
+            });
+            let taken = taken.reduce(|all, one| all.union(one)).unwrap_or(bed.area).intersect(bed.area);
+            let is_one_sided = matches!(self.settings.layout, Layout::Fronts | Layout::Fold);
+            let taken =
+                if is_one_sided { taken } else { taken.union(bed.mirror.of(bed.page).transform_rect_bbox(taken)) };
+            let plate = self.plate((bed.page, bed.mirror), taken, None);
             self.sheet(plate, &seats, self.settings.marks != Marks::None)
         })
     }
@@ -176,12 +191,9 @@ impl<'a, 's> Press<'a, 's> {
             is_folded.then(|| guides::fold_line(mirror, area)),
             footer.map(|footer| footer.ruler(&self.lettering)),
         ];
-        Plate {
-            page,
-            mirror,
-            footer,
-            margins: self.draw(margins.into_iter().flatten().collect::<Vec<_>>(), page.rect()),
-        }
+        let margins = self.draw(margins.into_iter().flatten().collect::<Vec<_>>(), page.rect());
+        self.guides.insert(margins);
+        Plate { page, mirror, footer, margins }
     }
 
     /// A card is turned over as a book's page is, so its back is its front mirrored twice: once by that turn, and once
@@ -225,6 +237,7 @@ impl<'a, 's> Press<'a, 's> {
         };
         let drawing = self.draw(items, scene.size.rect().inset(margin));
         self.drawn.insert(key, drawing);
+        self.guides.extend((layer != Layer::Design).then_some(drawing));
         Ok(drawing)
     }
 
@@ -265,7 +278,23 @@ impl<'a, 's> Press<'a, 's> {
                 true => self.page(*plate, back.clone(), &format!("{caption}, backs"), self.settings.offset),
             }
         }
-        Ok(self.document)
+        Ok(self.in_order_of_use())
+    }
+
+    /// Numbers the drawings as the pages first show them, and drops those that none does.
+    fn in_order_of_use(mut self) -> Document<'a> {
+        let mut waiting: Vec<_> = self.document.drawings.drain(..).map(Some).collect();
+        let mut numbers = vec![0; waiting.len()];
+        for page in &mut self.document.pages {
+            let mut shown: Vec<usize> = page.placed.iter().map(|(drawing, _)| *drawing).collect();
+            shown.sort_by_key(|drawing| self.guides.get(drawing).map_or(usize::MAX, |drawing| *drawing));
+            for (old, drawing) in shown.into_iter().filter_map(|old| Some((old, waiting[old].take()?))) {
+                numbers[old] = self.document.drawings.len();
+                self.document.drawings.push(drawing);
+            }
+            page.placed.iter_mut().for_each(|(drawing, _)| *drawing = numbers[*drawing]);
+        }
+        self.document
     }
 
     fn page(&mut self, plate: Plate, mut placed: Placed, caption: &str, shift: Vec2) {

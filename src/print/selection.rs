@@ -53,21 +53,20 @@ impl Selection {
         let Some(copies) = self.copies else { return Ok(all) };
         all.retain(|card| seen.remove(card));
         if all.len() as u64 * u64::from(copies) > MOST_COPIES {
-            return Err(Diagnostic::error("that is past the limit of 100,000 copies").hint("lower --copies").into());
+            return Err(Diagnostic::limit("that is past the limit of 100,000 copies").hint("lower --copies").into());
         }
         Ok(all.into_iter().flat_map(|card| std::iter::repeat_n(card, copies as usize)).collect())
     }
 }
 
-/// A shop's card sizes are all rectangles. Gives a note if anything else was among `copies`.
+/// A shop's card sizes are all rectangles. Gives a warning if anything else was among `copies`.
 pub fn keep_cards_for_shop(copies: &mut Vec<usize>, game: &Game) -> Option<Diagnostic> {
     let is_card = |table: &CardTable| table.kind == Kind::Card && table.shape == Shape::Rectangle;
     let left_out = copies.extract_if(.., |card| !is_card(&game.tables[game.cards[*card].table]));
     let tables: BTreeSet<usize> = left_out.map(|card| game.cards[card].table).collect();
     let names: Vec<String> = tables.into_iter().map(|table| game.tables[table].name()).collect();
-    let note =
-        Diagnostic::note(format!("only rectangular cards go to a shop, so these are left out: {}", names.join(", ")));
-    (!names.is_empty()).then(|| note.hint("print them without --shop"))
+    let message = format!("only rectangular cards go to a shop, so these are left out: {}", names.join(", "));
+    (!names.is_empty()).then(|| Diagnostic::warning(message).hint("print them without --shop, or order them apart"))
 }
 
 /// Drops what is said of the cards that are not among `copies`.

@@ -114,9 +114,14 @@ pub struct Deck {
 
 impl Deck {
     pub fn read(game: &Game, edition: Edition) -> Result<Self> {
-        let mut deck = Self { edition, names: CardNames::of(&game.cards), ..Self::default() };
+        let mut deck = Self { edition, names: CardNames::without_pieces(game), ..Self::default() };
         let mut faults = Diagnostics::default();
         for row in &game.cards {
+            if game.tables[row.table].kind != crate::game::Kind::Card {
+                // No name finds it: it only keeps the later rows in their places.
+                deck.rows.push(Card::ONE);
+                continue;
+            }
             let stored = || Card::named(&row.stored(game.tables[row.table].roles.title?));
             let Some(card) = Card::named(row.name.trim()).or_else(stored).or_else(|| Card::named(&row.id)) else {
                 let fault = Diagnostic::error(format!("the rules of Blade know no card \"{}\"", row.name));

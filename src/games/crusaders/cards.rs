@@ -62,9 +62,16 @@ impl Index<CardId> for Cards {
 impl Cards {
     /// Names every cell that the rules cannot read.
     pub fn read(game: &Game) -> Result<Self> {
-        let mut cards = Self { names: CardNames::of(&game.cards), ..Self::default() };
+        let mut cards = Self { names: CardNames::without_pieces(game), ..Self::default() };
         let mut faults = Diagnostics::default();
         for row in &game.cards {
+            if game.tables[row.table].kind != game::Kind::Card {
+                // No name finds it: it only keeps the later rows in their places.
+                let face = Face { kind: Kind::Spoil, attack: 0, defense: 0, abilities: Abilities::default() };
+                let namesake = CardId(cards.cards.len() as u32);
+                cards.cards.push(Card { name: String::new(), id: None, namesake, face, effect: None });
+                continue;
+            }
             let (face, effect) = read_row(game, row, &mut faults);
             cards.push(&row.name, Some(row.id.clone()), face, effect);
         }
@@ -101,7 +108,8 @@ impl Cards {
     /// Each different card: rows that are alike in every cell are one.
     pub fn all(&self) -> impl Iterator<Item = CardId> {
         let is_first = |card: &CardId| self.find(self.names.id(card.0 as usize)).ok() == Some(*card);
-        (0..self.cards.len() as u32).map(CardId).filter(move |card| self[*card].namesake == *card || is_first(card))
+        let all = (0..self.cards.len() as u32).map(CardId).filter(|card| !self.names.id(card.0 as usize).is_empty());
+        all.filter(move |card| self[*card].namesake == *card || is_first(card))
     }
 
     /// As a record names it: by its id if its name would not find it.

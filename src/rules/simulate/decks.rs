@@ -66,7 +66,7 @@ pub fn is_same_file(one: &Location, other: &Location) -> bool {
 /// The decks of game.toml with their piles joined, then the other lists in `decks/`.
 fn decks_of(game: &Game, size: u32) -> Vec<PlayerDeck> {
     let mut groups: Vec<Vec<&game::Deck>> = Vec::new();
-    for deck in &game.decks {
+    for deck in game.decks.iter().filter(|deck| deck.cards.iter().all(|(card, _)| !game.kind(*card).is_piece())) {
         let belongs = |pile: &game::Deck| pile.list == deck.list && (deck.list.is_some() || whole(pile) == whole(deck));
         match groups.iter_mut().find(|group| belongs(group[0])) {
             Some(group) => group.push(deck),

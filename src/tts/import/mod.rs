@@ -75,6 +75,11 @@ impl Import {
             let skipped = counted(saved.len() - custom.len(), "card");
             import.notes.push(Diagnostic::note(format!("left out {skipped} with no sheet, such as playing cards")));
         }
+        if let pieces @ 1.. = save.pieces().iter().map(|piece| piece.copies).sum() {
+            let message =
+                format!("left out {}, such as tokens and boards: only cards are imported", counted(pieces, "piece"));
+            import.notes.push(Diagnostic::note(message));
+        }
         import.gather(save, &custom);
         import.name_cards();
         import.name_pictures();

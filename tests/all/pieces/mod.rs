@@ -203,3 +203,37 @@ fn pieces_need_no_template_and_no_deck() {
     let counts = ["Custom_Token", "Custom_Tile", "Custom_Dice", "Card"].map(|kind| objects(&table, kind).len());
     assert_eq!(counts, [13, 4, 1, 3]);
 }
+
+#[test]
+fn pieces_added_to_a_game_leave_its_decks_and_its_rules_alone() {
+    for game in ["blade", "crusaders"] {
+        let sandbox = Sandbox::new();
+        sandbox.run(&format!("new g --like {game}")).ok();
+        let play = || sandbox.run("simulate g --games 3 --seed 1 --json").ok().stdout;
+        let played = play();
+        let tables =
+            "[[cards]]\nfile = 'life.csv'\nkind = 'token'\n[[cards]]\nfile = 'box.csv'\nkind = 'box'\n[[cards]]";
+        let settings = sandbox.read("g/game.toml").replacen("[[cards]]", tables, 1);
+        sandbox
+            .write("g/game.toml", settings)
+            .write("g/life.csv", "name,copies\nLife,5\n")
+            .write("g/box.csv", "name\nBox\n");
+        assert_eq!(play(), played);
+        sandbox.run("print g --deck life").ok().says(&["5 pieces on"]);
+        sandbox.run("print g --card Life").ok().says(&["5 pieces on"]);
+    }
+}
+
+#[test]
+fn pieces_are_named_and_updated_in_each_language() {
+    let sandbox = isle();
+    sandbox.edit("isle/game.toml", "format = 1", "format = 1\nlanguages = ['en', 'de']");
+    sandbox.write("isle/ships.csv", "name,name de,copies\nShip,Schiff,3\n");
+    add_settings(&sandbox, "[words.de]\nWind = 'Brise'\nCalm = 'Flaute'\nLands = 'Länder'\n");
+    sandbox.run("build isle --only tts --language de").ok().says(&["2 cards (3 with copies) and 7 pieces"]);
+    sandbox.write("save.json", sandbox.read("output/isle.de/tts/isle-table.json"));
+    sandbox.edit("isle/ships.csv", "Schiff,3", "Boot,4").run("tts update save.json isle").ok();
+    let save = sandbox.json("save.json");
+    assert_eq!((named(&save, "Custom_Token", "Boot").len(), named(&save, "Bag", "Länder").len()), (4, 1));
+    assert_eq!(named(&save, "Custom_Dice", "Brise")[0]["RotationValues"][0]["Value"], "Flaute");
+}

@@ -130,6 +130,8 @@ fn a_shop_gets_the_cards_alone() {
         .run("print isle --shop gamecrafter")
         .ok()
         .says(&["6 cards to upload", "left out: coins, lands, ships, die, map"]);
+    let report = sandbox.run("print isle --shop drivethrucards --card Mate,Gold --json").ok().json_lines().remove(0);
+    assert!(report["copies"] == 2 && report["warnings"].to_string().contains("left out: coins"), "{report}");
 }
 
 #[test]
