@@ -22,7 +22,7 @@ pub struct Texts {
 }
 
 /// A field is `None` if the game has no setting for it, and so leaves it to whoever edits the save.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct CardText {
     pub name: String,
     pub description: Option<String>,
@@ -71,6 +71,9 @@ fn name_dice(game: &Game, texts: &mut [CardText]) {
 impl CardText {
     fn new(game: &Game, index: usize) -> Result<Self> {
         let card = &game.cards[index];
+        if game.kind(index) == Kind::Box {
+            return Ok(Self { description: game.tts.description.as_ref().map(|_| String::new()), ..Self::default() });
+        }
         let scope = std::cell::LazyCell::new(|| game.scope(index, false));
         let mut faults = Diagnostics::default();
         let mut pieces = |setting: &Setting, is_shown: bool| {
@@ -111,6 +114,13 @@ impl CardText {
         text.name = name.unwrap_or(text.name);
         text.description = tooltip.or(text.description);
         text.tags = own_tags.map_or(text.tags, |tags| tags.lines().map(str::to_owned).collect());
+        if game.kind(index).is_piece() {
+            let advice =
+                "[tts] is for pieces too: put what is for cards between {% if cw.kind == 'card' %} and {% endif %}";
+            for fault in &mut faults.0 {
+                fault.hint = Some(fault.hint.take().map_or(advice.to_owned(), |hint| format!("{hint} ({advice})")));
+            }
+        }
         faults.check().map(|_| text)
     }
 }

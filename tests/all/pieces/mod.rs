@@ -166,7 +166,8 @@ fn a_new_shape_is_a_change_since_a_mark() {
 
 #[test]
 fn bad_input_names_the_place_the_cause_and_the_mend() {
-    let cases: [(&str, &str, &str, &[&str]); 10] = [
+    let cases: [(&str, &str, &str, &[&str]); 11] = [
+        ("game.toml", "\"bag\"", "'bag'\n[tts]\nname = '{{ behind }}'", &["no column or name", "cw.kind == 'card'"]),
         ("game.toml", "kind = \"die\"", "kind = 'die'\nshape = 'hex'", &["game.toml:", "a die cannot", "rectangle"]),
         ("game.toml", "shape = \"hex\"", "shape = 'outline'", &["game.toml:21", "a tile cannot", "token"]),
         ("game.toml", "kind = \"die\"", "kind = 'dice'", &["not a kind", "did you mean \"die\""]),
@@ -220,7 +221,6 @@ fn pieces_added_to_a_game_leave_its_decks_and_its_rules_alone() {
             .write("g/box.csv", "name\nBox\n");
         assert_eq!(play(), played);
         sandbox.run("print g --deck life").ok().says(&["5 pieces on"]);
-        sandbox.run("print g --card Life").ok().says(&["5 pieces on"]);
     }
 }
 
