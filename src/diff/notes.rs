@@ -46,7 +46,9 @@ fn entry(change: &Change) -> String {
     if change.kind() == ChangeKind::Changed && change.fields.is_empty() && change.face_changed {
         lines.push("its face looks different".to_owned());
     }
-    if change.kind() == ChangeKind::Changed && change.back_changed {
+    // A piece with no back of its own shows its face there.
+    let is_one_sided = [change.old, change.new].iter().flatten().all(|(_, card)| card.face == card.back);
+    if change.kind() == ChangeKind::Changed && change.back_changed && !is_one_sided {
         lines.push("its back looks different".to_owned());
     }
     lines.iter().fold(entry + "\n", |entry, line| entry + "  - " + line + "\n")

@@ -40,7 +40,11 @@ impl Game {
         let mut dice: Vec<(&Card, usize)> = Vec::new();
         for card in &self.cards[start..] {
             match dice.last_mut() {
-                Some((first, rows)) if name(card).is_empty() || name(card) == name(first) => *rows += 1,
+                Some((first, rows))
+                    if name(card).is_empty() || name(card).to_lowercase() == name(first).to_lowercase() =>
+                {
+                    *rows += 1
+                }
                 _ => dice.push((card, 1)),
             }
         }

@@ -162,6 +162,7 @@ fn a_new_shape_is_a_change_since_a_mark() {
     sandbox.edit("isle/game.toml", "\"round\"", "'hex'").edit("isle/die.csv", "#300000", "white");
     let changes = sandbox.run("diff isle --since v1 --json").ok().json_lines();
     assert_eq!(changes.iter().map(|change| change["id"].clone()).collect::<Value>(), json!(["Gold", "Silver", "East"]));
+    assert!(!sandbox.run("diff isle --since v1").ok().stdout.contains("its back"));
 }
 
 #[test]
