@@ -30,21 +30,23 @@ shadow = { color = "black", blur = "5mm" }
 # In another process, since a child's peak memory starts at its parent's.
 DRAW = (
     "import sys; from PIL import Image; side = int(sys.argv[2]); "
-    "Image.merge('RGB', [Image.effect_noise((side // 8, side // 8), 50).resize((side, side)) for _ in 'rgb']).save(sys.argv[1])"
+    "Image.merge('RGB', [Image.effect_noise((side // 8, side // 8), 50).resize((side, side)) for _ in 'rgb'])"
+    ".save(sys.argv[1], compress_level=1)"
 )
 
 
 def main() -> None:
-    print("| Art, megapixels | CPU s | Peak MB |")
+    print("| Art | Megapixels | CPU s | Peak MB |")
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
-        for name, text in (("game.toml", GAME), ("face.toml", FACE), ("board.csv", "name,art\nThe World,map.jpg\n")):
-            (work / name).write_text(text)
-        for side in (6000, 10000):
-            subprocess.run([sys.executable, "-c", DRAW, work / "map.jpg", str(side)], check=True)
+        (work / "game.toml").write_text(GAME)
+        (work / "face.toml").write_text(FACE)
+        for art, side in (("map.jpg", 6000), ("map.jpg", 10000), ("map.png", 10000)):
+            (work / "board.csv").write_text(f"name,art\nThe World,{art}\n")
+            subprocess.run([sys.executable, "-c", DRAW, work / art, str(side)], check=True)
             clear_output(work)
             cost = measure([binary(), "build", "."], work)
-            print(f"| {side * side / 1e6:.0f} | {cost.cpu:.1f} | {cost.megabytes:.0f} |", flush=True)
+            print(f"| {art} | {side * side / 1e6:.0f} | {cost.cpu:.1f} | {cost.megabytes:.0f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,9 @@
 //! Pixels in memory.
 
-use image::{DynamicImage, RgbaImage};
+use image::DynamicImage;
+
+/// A larger picture is converted where it lies, which is slower.
+const MOST_BYTES_COPIED: usize = 100_000_000;
 
 pub type Pixel = [u8; 4];
 
@@ -26,8 +29,12 @@ impl Bitmap {
     }
 
     pub fn from_image(image: DynamicImage, has_alpha: bool) -> Self {
-        let image: RgbaImage = image.into_rgba8();
-        let mut bitmap = Self { width: image.width(), height: image.height(), bytes: image.into_raw() };
+        let (width, height) = (image.width(), image.height());
+        let bytes = match image {
+            DynamicImage::ImageRgb8(image) if image.len() > MOST_BYTES_COPIED => widened(image.into_raw()),
+            image => image.into_rgba8().into_raw(),
+        };
+        let mut bitmap = Self { width, height, bytes };
         if has_alpha {
             bitmap.pixels_mut().iter_mut().for_each(|pixel| *pixel = premultiplied(*pixel));
         }
@@ -90,4 +97,24 @@ pub fn premultiplied([red, green, blue, alpha]: Pixel) -> Pixel {
 pub fn over(above: Pixel, below: Pixel) -> Pixel {
     // No channel of a premultiplied pixel is above its alpha, so none carries into the next.
     u32::from_le_bytes(above).wrapping_add(u32::from_le_bytes(faded(below, 255 - above[3]))).to_le_bytes()
+}
+
+/// RGB to RGBA.
+fn widened(mut bytes: Vec<u8>) -> Vec<u8> {
+    let count = bytes.len() / 3;
+    bytes.reserve_exact(count);
+    bytes.resize(4 * count, 0);
+    for pixel in (0..count).rev() {
+        bytes.copy_within(3 * pixel..3 * pixel + 3, 4 * pixel);
+        bytes[4 * pixel + 3] = 255;
+    }
+    bytes
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn widening_keeps_every_pixel() {
+        assert_eq!(super::widened((1..=9).collect()), [1, 2, 3, 255, 4, 5, 6, 255, 7, 8, 9, 255]);
+    }
 }

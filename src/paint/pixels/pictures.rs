@@ -14,6 +14,8 @@ use crate::paint::bitmap::{faded, premultiplied};
 use crate::paint::{Bitmap, corners};
 use crate::scene::{Affine, Color, Image, Rect};
 
+const MOST_PIXELS_RESIZED_AT_ONCE: f64 = 25e6;
+
 /// How to paint a picture, measured from its own area so that it can be reused anywhere.
 pub struct Cut<'a> {
     picture: &'a Picture,
@@ -129,11 +131,23 @@ impl<'a> Cut<'a> {
         let options = ResizeOptions::new().resize_alg(method).use_alpha(false);
         let from = ImageRef::new(source.width, source.height, &source.bytes, PixelType::U8x4)
             .map_err(|error| failed(&error))?;
-        let mut to = Resized::new(width, height, PixelType::U8x4);
-        Resizer::new()
-            .resize(&from, &mut to, &options.crop(left, top, across, down))
-            .map_err(|error| failed(&error))?;
-        Ok(Bitmap { width, height, bytes: to.into_vec() })
+        // The resizer holds a half-resized copy, which for a board's art would be as large again.
+        let is_huge = (across * f64::from(height)).max(down * f64::from(width)) > MOST_PIXELS_RESIZED_AT_ONCE;
+        let rows = if is_huge { 256 } else { height };
+        let (mut bitmap, mut resizer) = (Bitmap::clear(width, height), Resizer::new());
+        let line = 4 * width as usize;
+        for (strip, first) in bitmap.bytes.chunks_mut(line * rows as usize).zip((0..).step_by(rows as usize)) {
+            let count = (strip.len() / line) as u32;
+            let source_row = |row: u32| down * (f64::from(row) / f64::from(height));
+            let (start, end) = (source_row(first), source_row(first + count));
+            let depth = (end - start).min(f64::from(source.height) - (top + start));
+            let mut to =
+                Resized::from_slice_u8(width, count, strip, PixelType::U8x4).map_err(|error| failed(&error))?;
+            resizer
+                .resize(&from, &mut to, &options.crop(left, top + start, across, depth))
+                .map_err(|error| failed(&error))?;
+        }
+        Ok(bitmap)
     }
 
     fn run_on(&self, filled: &Bitmap) -> Bitmap {
