@@ -248,5 +248,5 @@ impl Game {
 }
 
 fn too_many_copies() -> Diagnostic {
-    Diagnostic::error("the game is over the limit of 100,000 copies").hint("check the numbers of copies and of decks")
+    Diagnostic::limit("the game is over the limit of 100,000 copies").hint("check the numbers of copies and of decks")
 }
