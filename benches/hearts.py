@@ -1,6 +1,6 @@
 """Holds the Hearts script to OpenSpiel's engine, and times both on one core.
 
-Usage: python3 benches/hearts.py [BINARY]     (after: pip install open-spiel)
+Usage: python3 benches/hearts.py [BINARY]
 """
 
 import json
@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import pyspiel
-from runner import binary, wait_for
+from runner import binary, measure, wait_for
 
 GAME = pyspiel.load_game("hearts", {"pass_cards": False})
 RANKS = [*map(str, range(2, 11)), "Jack", "Queen", "King", "Ace"]
@@ -22,6 +22,13 @@ SUITS = ["Clubs", "Diamonds", "Hearts", "Spades"]
 CARDS = [f"{rank} of {suit}" for rank in RANKS for suit in SUITS]
 PLAYERS = "ABCD"
 HEADER = "Game: Hearts\nCards: hearts\nPlayers: A, B, C, D\n"
+RUNAWAYS = [
+    "while true do end",
+    "local s = 'x' while true do s = s .. s end",
+    "local t = {} while true do t[#t + 1] = {} end",
+    "local s = ('x'):rep(1e7) while true do local _ = s:upper() end",
+    "local function f() return 1 + f() end f()",
+]
 
 # (seat, card), in OpenSpiel's numbers.
 Plays = list[tuple[int, int]]
@@ -106,6 +113,10 @@ def main() -> None:
         seconds, [report] = run(folder, "simulate", "hearts", "--bots", "search,random,random,random", "--games", "300")
         own, *others = [figure["value"] for figure in report["figures"] if figure["figure"] == "score"]
         print(f"search: {own:.1f} points against {sum(others) / 3:.1f}, at {seconds / 300 / 13 * 1000:.1f} ms a move")
+        for runaway in RUNAWAYS:
+            (folder / "hearts/rules.lua").write_text(runaway)
+            cost = measure([binary(), "simulate", "hearts"], folder, status=2)
+            print(f"stopped in {cost.cpu:.2f} s of CPU and {cost.megabytes:.0f} MB: {runaway}")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 //! Reads a line in every world.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::explore::{Explored, Explorer, Footing, Reason};
@@ -14,6 +15,13 @@ use crate::games::scripted::script::Offer;
 use crate::rules::record::words::after_verb;
 use crate::rules::record::{Fault, LineResult, Players};
 use crate::rules::{Engine, Seat, Seats};
+
+const MOST_KEPT: usize = 4;
+
+thread_local! {
+    /// Every record of a file begins alike, and a set-up may cost as much as all its moves. The latest is last.
+    static SET_UP: RefCell<Vec<Checker>> = const { RefCell::new(Vec::new()) };
+}
 
 #[derive(Clone)]
 pub struct Checker {
@@ -47,6 +55,16 @@ pub struct Reading {
 
 impl Checker {
     pub fn new(sitting: Arc<Sitting>, decks: Vec<Option<Vec<usize>>>) -> Self {
+        SET_UP.with_borrow_mut(|kept| {
+            let at = kept.iter().position(|checker| checker.sitting == sitting && checker.decks == decks);
+            let checker = at.map_or_else(|| Self::set_up(sitting, decks), |at| kept.remove(at));
+            kept.drain(..kept.len().saturating_sub(MOST_KEPT));
+            kept.extend(checker.failure.is_none().then(|| checker.clone()));
+            checker
+        })
+    }
+
+    fn set_up(sitting: Arc<Sitting>, decks: Vec<Option<Vec<usize>>>) -> Self {
         let lists: Vec<_> = decks.iter().map(Option::as_deref).collect();
         let unset = World::at(Table::new(&sitting, &lists, None));
         let set_up = Machine::of(&sitting).and_then(|machine| {

@@ -102,10 +102,27 @@ impl Machine {
             Err(Stop::Failed(fault)) if !is_placed(&fault) && self.sandbox.watched(true).is_ok() => {
                 let traced = attempt().err().filter(|stop| matches!(stop, Stop::Failed(_)));
                 let _ = self.sandbox.watched(false);
-                Err(traced.unwrap_or(Stop::Failed(fault)))
+                Err(self.with_odd_cell(traced.unwrap_or(Stop::Failed(fault))))
             }
-            result => result,
+            result => result.map_err(|stop| self.with_odd_cell(stop)),
         }
+    }
+
+    /// A script that fails is often given `n/a` or `X` by a column of numbers, which its line or Lua's words then name.
+    fn with_odd_cell(&self, stop: Stop) -> Stop {
+        let Stop::Failed(mut fault) = stop else { return stop };
+        let book = &self.sitting.book;
+        let line = fault.place.as_ref().and_then(|place| place.excerpt.as_ref()).map_or("", |excerpt| &excerpt.text);
+        let told = format!("{} {line}", fault.message);
+        let odd = told.split(|c: char| !c.is_alphanumeric() && c != '_').find_map(|word| {
+            let column = book.column(word).ok()?;
+            let row = book.rows.iter().find(|row| matches!(row.cells[column], Value::Text(_)))?;
+            let Value::Text(text) = &row.cells[column] else { return None };
+            let is_of_numbers = book.rows.iter().any(|row| row.cells[column].number().is_some());
+            is_of_numbers.then(|| format!("the {word} of {} is \"{text}\", which is not a number", row.label))
+        });
+        fault.hint = fault.hint.take().or(odd.filter(|_| !fault.is_past_a_limit()));
+        Stop::Failed(fault)
     }
 
     fn make_move(&self, position: &Position) -> Step<()> {

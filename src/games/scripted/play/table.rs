@@ -91,7 +91,13 @@ impl Table {
         self.counters.clone_from(&other.counters);
         self.card_counters.clone_from(&other.card_counters);
         self.chance.clone_from(&other.chance);
-        self.doubts.clone_from(&other.doubts);
+        // Most doubts are the same from run to run, and counting a reference is slow.
+        self.doubts.resize(other.doubts.len(), None);
+        for (own, others) in self.doubts.iter_mut().zip(&other.doubts) {
+            if own.as_ref().map(Arc::as_ptr) != others.as_ref().map(Arc::as_ptr) {
+                own.clone_from(others);
+            }
+        }
         (self.turn, self.winners, self.is_set_up) = (other.turn, other.winners, other.is_set_up);
     }
 

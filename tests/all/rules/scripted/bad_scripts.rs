@@ -74,6 +74,15 @@ fn a_slip_is_named_with_its_line() {
 }
 
 #[test]
+fn text_in_a_column_of_numbers_is_named() {
+    for statement in ["game.box:sum('cost')", "game.gold = game.box:find('Orc').cost + 1"] {
+        let sandbox = with_effect(statement);
+        let run = sandbox.edit("g/cards.csv", "Orc,", "Orc,n/a").run("simulate g").exits(2);
+        run.says(&["rules.lua:5", "the cost of Orc is \"n/a\""]);
+    }
+}
+
+#[test]
 fn an_error_gives_the_position_and_what_repeats_it() {
     let sandbox = with_effect("game.gold = game.gold + roll() if game.gold > 9 then error('too rich') end");
     sandbox.run("simulate g --seed 7").exits(2).says(&[
