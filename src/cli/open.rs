@@ -27,15 +27,15 @@ pub struct OpenArgs {
     #[arg(long)]
     no_browser: bool,
     #[command(flatten)]
-    network: super::serve::NetworkArgs,
+    site: super::serve::SiteArgs,
 }
 
 /// `out` is the one that the user gave.
 pub fn open(args: &OpenArgs, out: Option<&Path>, console: &Console) -> Result<Status> {
     let own_out = folders::own_folder().join("output");
     let live = Live::new(out.unwrap_or(&own_out), out.is_some(), console.reporter());
-    let listener = Listener::open(args.network.port, args.network.lan)?;
-    let mut arrival = Arrival { table: None, faults: listener.notes.clone() };
+    let listener = Listener::open(args.site.port, args.site.lan)?;
+    let mut arrival = Arrival { faults: listener.notes.clone(), ..Arrival::default() };
     match &args.path {
         Some(path) if path.exists() => {
             if let Some(Opened::Table(table)) = arrival.faults.keep(live.open_path(path)) {
@@ -46,6 +46,7 @@ pub fn open(args: &OpenArgs, out: Option<&Path>, console: &Console) -> Result<St
         Some(name) => open_by_name(&live, &name.to_string_lossy())?,
         None => {}
     }
+    arrival.language = args.site.language.as_deref().map(|asked| live.language_code(asked)).transpose()?;
     let (link, phones) = (listener.link(""), listener.phone_links());
     if console.json {
         console.json_line(&json!({ "url": link, "referee": listener.link("referee"), "lan": phones }));

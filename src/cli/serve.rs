@@ -24,14 +24,17 @@ pub struct ServeArgs {
     /// A game folder, a game's name or a card table [default: the game in this folder, or every game under cards/]
     game: Option<String>,
     #[command(flatten)]
-    network: NetworkArgs,
+    site: SiteArgs,
     /// Show what has changed since a mark, a git revision or another game folder
     #[arg(long, value_name = "OLD")]
     since: Option<String>,
 }
 
 #[derive(clap::Args)]
-pub struct NetworkArgs {
+pub struct SiteArgs {
+    /// The language to show first, such as de [default: the first in game.toml]
+    #[arg(long, short, value_name = "CODE", alias = "lang")]
+    pub language: Option<String>,
     /// The port to listen on; 0 takes any that is free [default: 7420]
     #[arg(long, value_name = "N")]
     pub port: Option<u16>,
@@ -43,10 +46,11 @@ pub struct NetworkArgs {
 pub fn serve(args: &ServeArgs, console: &Console) -> Result<Status> {
     let live = Live::new(&console.out, true, console.reporter());
     live.open_named(args.game.as_deref(), args.since.as_deref())?;
-    let listener = Listener::open(args.network.port, args.network.lan)?;
+    let language = args.site.language.as_deref().map(|asked| live.language_code(asked)).transpose()?;
+    let listener = Listener::open(args.site.port, args.site.lan)?;
     announce(&listener, console);
     console.report(&listener.notes);
-    serve::run(listener, live, Arrival::default()).map(|()| Status::Fine)
+    serve::run(listener, live, Arrival { language, ..Arrival::default() }).map(|()| Status::Fine)
 }
 
 fn announce(listener: &Listener, console: &Console) {

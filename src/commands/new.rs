@@ -8,10 +8,10 @@ use tempfile::TempDir;
 use crate::diagnostic::{Diagnostic, Diagnostics, Kind, Result};
 use crate::files::{Location, write_error};
 use crate::game::{Game, id_from};
-use crate::starter::{columns, plan_from, plan_like, write_plan};
+use crate::starter::{columns, other_sheets, plan_from, plan_like, write_plan};
 use crate::table::sheet_names;
 
-pub use crate::starter::{Art, Column, DESIGNS, Design, Recipe, Role, sample_table, title};
+pub use crate::starter::{Art, Column, DESIGNS, Design, OtherSheet, Recipe, Role, example_names, sample_table, title};
 
 pub enum Start {
     From(Box<Recipe>),
@@ -61,6 +61,7 @@ pub struct Survey {
     /// All of a workbook's, and the one that was read.
     pub sheets: Vec<String>,
     pub sheet: Option<String>,
+    pub others: Vec<OtherSheet>,
     pub columns: Vec<Column>,
     pub cards: usize,
     pub art: Art,
@@ -72,6 +73,7 @@ pub fn survey(recipe: &Recipe) -> Result<Survey> {
     Ok(Survey {
         sheets: sheet_names(&recipe.table)?,
         sheet: game.tables[0].chosen.sheet.clone(),
+        others: other_sheets(recipe, game.tables[0].chosen.sheet.as_deref().unwrap_or_default())?,
         columns: columns::of_game(&game),
         cards: game.cards.len(),
         art: Art::of(&game, recipe.art.as_deref()),
@@ -79,17 +81,10 @@ pub fn survey(recipe: &Recipe) -> Result<Survey> {
     })
 }
 
-/// The game that a recipe would make, ready to be laid out. Its templates are in a temporary folder while this lives.
-pub struct Preview {
-    pub game: Game,
-    _folder: TempDir,
-}
-
-/// Writes nothing but that folder, and copies no art. `name` is what the backs show.
-pub fn preview(recipe: &Recipe, name: &str) -> Result<Preview> {
+/// The game that would be made, ready to be laid out, and the temporary folder that it is in meanwhile.
+pub fn preview(start: Start, name: &str) -> Result<(Game, TempDir)> {
     let temporary = TempDir::with_prefix("cardwright-").map_err(|error| write_error(&std::env::temp_dir(), &error))?;
     let folder = Location::disk(temporary.path());
-    let (plan, _) = plan_from(&Recipe { in_place: true, ..recipe.clone() }, &folder, name)?;
-    write_plan(plan, &folder)?;
-    Ok(Preview { game: Game::open(&folder)?, _folder: temporary })
+    named(name, &folder, start)?;
+    Ok((Game::open(&folder)?, temporary))
 }

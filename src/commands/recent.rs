@@ -1,6 +1,6 @@
 //! What the start page remembers between runs, in the user's own settings.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use same_file::is_same_file;
@@ -23,7 +23,7 @@ pub struct Recent {
     pub tts_folder: Option<String>,
     /// By a game's folder, the folders of the spreadsheet and the art that the user chose for it. This is not
     /// kept in the game, where a stranger's game could claim it too.
-    linked: BTreeMap<String, Vec<String>>,
+    linked: BTreeMap<String, BTreeSet<String>>,
 }
 
 impl Recent {
@@ -55,7 +55,8 @@ impl Recent {
     }
 
     pub fn link(&mut self, game: &Path, chosen: &[&Path]) {
-        self.linked.insert(game.display().to_string(), chosen.iter().map(|path| path.display().to_string()).collect());
+        let linked = self.linked.entry(game.display().to_string()).or_default();
+        linked.extend(chosen.iter().map(|path| path.display().to_string()));
     }
 
     pub fn linked_to(game: &Location) -> Vec<PathBuf> {

@@ -20,7 +20,7 @@ impl Turn {
     pub fn take(folder: &Path) -> Result<Self, Diagnostic> {
         // Named as an unfinished file is, so that one left by a killed run is cleared likewise.
         let path = folder.join(".cardwright-turn.tmp");
-        let locked = lock(&path).map_err(|error| write_error(&path, &error))?;
+        let locked = lock(&path).map_err(|error| write_error(folder, &error))?;
         Ok(Self { path, _locked: locked })
     }
 }

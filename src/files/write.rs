@@ -154,6 +154,7 @@ pub fn create_folder(path: &Path) -> Result<(), Diagnostic> {
 pub fn write_error(path: &Path, error: &io::Error) -> Diagnostic {
     let hint = match error.kind() {
         io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "free some disk space and try again",
+        _ if path.is_dir() => "check that this folder can be written to",
         _ => "close any program that has it open, and check that its folder can be written to",
     };
     let fault = Diagnostic::error(format!("cannot write {}: {error}", path.display()));

@@ -13,7 +13,7 @@ const FILES: &[(&str, &str)] = files! {
     "designer/index.html" "designer/page.css" "designer/closeup.css" "designer/main.js" "designer/grid.js"
     "designer/filter.js" "designer/closeup.js" "designer/faults.js" "designer/changes.js" "designer/balance.js"
     "designer/phone.js" "designer/search.js" "designer/job.js" "designer/jobs.js" "designer/jobs.css"
-    "designer/job-list.js" "designer/fields.js" "designer/outcome.js" "designer/odds.js" "designer/odds.css"
+    "designer/job-list.js" "designer/fields.js" "designer/outcome.js" "designer/sources.js" "designer/odds.js" "designer/odds.css"
     "editor/index.html" "editor/inspector.css" "editor/page.css" "editor/stage.css" "editor/adding.js"
     "editor/columns.js" "editor/condition.js" "editor/controls.js" "editor/dragging.js" "editor/geometry.js"
     "editor/icons.js" "editor/inspector.js" "editor/layers.js" "editor/main.js" "editor/questions.js"

@@ -12,7 +12,7 @@ pub fn answer(site: &Site, request: &Request, job: &dyn Progress) -> Answer {
     let (live, matches) = (&site.live, &site.matches);
     let game = |name: &str| {
         let game = live.game(name).ok_or(Failure::not_found("game"))?;
-        match request.query("language").filter(|code| !code.is_empty()) {
+        match request.query("language").filter(|code| !code.is_empty()).or(site.arrival.language.clone()) {
             Some(code) => live.in_language(game, &code).map_err(Failure::from),
             None => Ok(game),
         }

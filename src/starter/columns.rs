@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Diagnostic;
 use crate::game::{CardTable, Game};
-use crate::table::{Options, Roles};
+use crate::table::{Options, Roles, Table, heading_key};
 
 /// What a column is for. A card has any number of types, texts, stats and details, and one of each of the others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,6 +24,8 @@ pub enum Role {
     Color,
     Face,
     Back,
+    /// Of another column. Only its heading can make it so.
+    Translation,
     Unprinted,
 }
 
@@ -36,18 +38,30 @@ pub struct Column {
 }
 
 pub fn of_game(game: &Game) -> Vec<Column> {
-    let CardTable { headings, roles, .. } = &game.tables[0];
+    of(&game.tables[0].headings, &game.tables[0].roles, game.cards.iter().map(|card| &*card.cells))
+}
+
+pub(super) fn of<'a>(
+    headings: &[String],
+    roles: &Roles,
+    rows: impl Iterator<Item = &'a [String]> + Clone,
+) -> Vec<Column> {
     let column = |(index, heading): (usize, &String)| {
-        let examples = distinct_cells(game, index).take(3).map(str::to_owned).collect();
-        Column { heading: heading.clone(), role: role_of(roles, index), examples }
+        let examples = distinct(rows.clone().map(|row| &*row[index])).take(3).map(str::to_owned).collect();
+        let role = if roles.languages.is_translation(index) { Role::Translation } else { role_of(roles, index) };
+        Column { heading: heading.clone(), role, examples }
     };
     headings.iter().enumerate().map(column).collect()
 }
 
 /// Those that are not empty, in the table's order.
 pub(super) fn distinct_cells(game: &Game, column: usize) -> impl Iterator<Item = &str> {
+    distinct(game.cards.iter().map(move |card| &*card.cells[column]))
+}
+
+fn distinct<'a>(cells: impl Iterator<Item = &'a str>) -> impl Iterator<Item = &'a str> {
     let mut seen = std::collections::HashSet::new();
-    game.cards.iter().map(move |card| &*card.cells[column]).filter(move |cell| !cell.is_empty() && seen.insert(*cell))
+    cells.filter(move |cell| !cell.is_empty() && seen.insert(*cell))
 }
 
 pub(super) fn role_of(roles: &Roles, column: usize) -> Role {
@@ -70,26 +84,28 @@ pub(super) fn role_of(roles: &Roles, column: usize) -> Role {
 }
 
 /// The options under which the table has the names, copies and ids that `corrections` ask for.
-pub(super) fn corrected_options(table: &CardTable, given: &Options, corrections: &[(String, Role)]) -> Options {
+pub(super) fn corrected_options(table: &Table, given: &Options, corrections: &[(String, Role)]) -> Options {
     let (mut options, keys) = (given.clone(), table.roles.keys);
     let choices = [
         (Role::Title, keys.name, &mut options.name_column),
         (Role::Copies, keys.copies, &mut options.copies_column),
         (Role::Id, keys.id, &mut options.id_column),
     ];
+    let column = |heading: &str| {
+        let first = |is_it: &dyn Fn(&String) -> bool| table.headings.iter().position(is_it);
+        first(&|own| own == heading).or_else(|| first(&|own| heading_key(own) == heading_key(heading)))
+    };
+    let is_change =
+        |(heading, role): &&(String, Role)| column(heading).is_none_or(|it| role_of(&table.roles, it) != *role);
     for (key, guessed, choice) in choices {
-        let changes = || corrections.iter().filter(|(heading, role)| is_change(table, heading, *role));
+        let changes = || corrections.iter().filter(is_change);
         if let Some((heading, _)) = changes().rfind(|(_, role)| *role == key) {
             *choice = Some(heading.clone());
-        } else if changes().any(|(heading, _)| guessed.is_some() && table.column(heading) == guessed) {
+        } else if changes().any(|(heading, _)| guessed.is_some() && column(heading) == guessed) {
             *choice = Some("none".to_owned());
         }
     }
     options
-}
-
-fn is_change(table: &CardTable, heading: &str, role: Role) -> bool {
-    table.column(heading).is_none_or(|column| role_of(&table.roles, column) != role)
 }
 
 /// Gives each column its role. Whichever had a role that only one can have loses it.
@@ -98,7 +114,7 @@ pub(super) fn correct(table: &mut CardTable, corrections: &[(String, Role)]) -> 
         let unknown =
             || Diagnostic::error(format!("there is no column \"{heading}\"")).suggest(heading, &table.headings);
         let column = table.column(heading).ok_or_else(unknown)?;
-        if is_change(table, heading, *role) {
+        if role_of(&table.roles, column) != *role {
             assign(&mut table.roles, column, *role);
         }
     }
@@ -124,6 +140,6 @@ pub(super) fn assign(roles: &mut Roles, column: usize, role: Role) {
         Role::Text => add(&mut roles.texts),
         Role::Stat => add(&mut roles.stats),
         Role::Detail => add(&mut roles.details),
-        Role::Copies | Role::Id | Role::Unprinted => {}
+        Role::Copies | Role::Id | Role::Translation | Role::Unprinted => {}
     }
 }

@@ -46,7 +46,7 @@ size = {size}  # or "bridge", "tarot", "mini", "square", "63mm x 88mm"
         listed = if codes.is_empty() { String::new() } else { format!("languages = {codes:?}  # the source first\n") },
         tables = String::from_iter(sheets.iter().enumerate().map(entry)),
         keywords = sheets::keywords(recipe).map(keywords).unwrap_or_default(),
-        tooltip = if recipe.roles.is_empty() { String::new() } else { tooltip(sheets[0].table()) },
+        tooltip = if recipe.roles.is_empty() || sheets.len() > 1 { String::new() } else { tooltip(sheets[0].table()) },
         decks = decks(sheets),
         words = String::from_iter(languages.iter().skip(1).map(|language| words(sheets, language))),
     )

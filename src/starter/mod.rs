@@ -20,7 +20,8 @@ use std::path::{Path, PathBuf};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
 use crate::files::{Location, MB, Overwrite, pulled, write};
 use crate::game::{GAME_FILE, Game, OpenOptions};
-use crate::table::{self, Options, heading_key};
+use crate::language::Language;
+use crate::table::{self, Options, Table, heading_key};
 use crate::units::Size;
 use sheets::Sheet;
 
@@ -28,6 +29,7 @@ pub use columns::{Column, Role};
 pub use designs::{DESIGNS, Design};
 pub use game_file::title;
 pub use pictures::Art;
+pub use sheets::{OtherSheet, other_sheets};
 pub use worked::definitions;
 
 const LARGEST_COPY: u64 = 500 * MB;
@@ -50,6 +52,8 @@ pub struct Recipe {
     pub design: Option<&'static Design>,
     /// Headings and what their columns are for, in place of the guesses.
     pub roles: Vec<(String, Role)>,
+    /// The workbook's further sheets. `None` leaves them to a guess.
+    pub others: Option<Vec<String>>,
     /// The game reads the table and its art where they are. Icons and fonts are copied all the same.
     pub in_place: bool,
     /// The folder of the pictures, if they are not beside the table. They stay there.
@@ -68,6 +72,7 @@ impl Recipe {
             options: Options::default(),
             design: None,
             roles: Vec::new(),
+            others: None,
             in_place: false,
             art: None,
             size: None,
@@ -81,19 +86,26 @@ impl Recipe {
             let fault = Diagnostic::error("--from needs a card table").at(Place::file(&self.table));
             return Err(fault.hint("name a CSV, TSV, xlsx, xls, ods, JSON or YAML file").into());
         }
-        let languages = languages::find(&mut table::read(&self.table, &self.options)?);
-        let open = |options| {
-            Game::open_with(&self.table, &OpenOptions { options, explains: true, languages: languages.clone() })
-        };
-        let mut game = open(self.options.clone())?;
+        // The corrections come first, since a wrong guess of the copies or the ids is an error.
+        let (table, languages) = self.guessed()?;
+        let options = columns::corrected_options(&table, &self.options, &self.roles);
+        let mut game = Game::open_with(&self.table, &OpenOptions { options, explains: true, languages })?;
         game.tables[0].roles.use_links();
-        let options = columns::corrected_options(&game.tables[0], &self.options, &self.roles);
-        if options != self.options {
-            game = open(options)?;
-            game.tables[0].roles.use_links();
-        }
         columns::correct(&mut game.tables[0], &self.roles)?;
         Ok(game)
+    }
+
+    /// The sheet and its columns before any correction, which can be told even if the cards have errors.
+    pub fn guesses(&self) -> Result<(Option<String>, Vec<Column>)> {
+        let Table { headings, roles, rows, chosen, .. } = self.guessed()?.0;
+        Ok((chosen.sheet, columns::of(&headings, &roles, rows.iter().map(|row| &*row.cells))))
+    }
+
+    fn guessed(&self) -> Result<(Table, Vec<Language>)> {
+        let mut table = table::read(&self.table, &self.options)?;
+        let languages = languages::find(&mut table);
+        table.roles.use_links();
+        Ok((table, languages))
     }
 }
 
@@ -130,13 +142,18 @@ pub fn plan_from(recipe: &Recipe, folder: &Location, name: &str) -> Result<(Plan
 }
 
 /// A short way from `folder` to `file` if there is one, so that the two can be moved together; or else its whole path.
-fn path_from(folder: &Location, file: &Path) -> String {
+pub fn path_from(folder: &Location, file: &Path) -> String {
     let whole = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
     let tails = whole.ancestors().skip(1).take(3).filter_map(|above| whole.strip_prefix(above).ok());
     let mut ways = tails.flat_map(|tail| (0..3).map(|ups| format!("{}{}", "../".repeat(ups), tail.display())));
     let leads_there =
         |way: &String| folder.join(way).on_disk().is_some_and(|it| same_file::is_same_file(it, file).unwrap_or(false));
     ways.find(leads_there).unwrap_or_else(|| whole.display().to_string()).replace('\\', "/")
+}
+
+/// What `plan_like` knows beside the shipped games.
+pub fn example_names() -> Vec<String> {
+    examples::all().iter().map(Location::name).chain(worked::names().map(str::to_owned)).collect()
 }
 
 pub fn plan_like(game: &str, name: &str) -> Result<Plan> {
@@ -148,10 +165,8 @@ pub fn plan_like(game: &str, name: &str) -> Result<Plan> {
     }
     let shipped = Location::embedded("cards").list();
     let source = shipped.iter().find(|folder| folder.name().eq_ignore_ascii_case(game)).ok_or_else(|| {
-        Diagnostic::error(format!("there is no built-in game \"{game}\"")).suggest(
-            game,
-            shipped.iter().chain(&examples::all()).map(Location::name).chain(worked::names().map(str::to_owned)),
-        )
+        Diagnostic::error(format!("there is no built-in game \"{game}\""))
+            .suggest(game, shipped.iter().map(Location::name).chain(example_names()))
     })?;
     let mut plan = Plan::new();
     copy_folder(source, "", &mut plan);

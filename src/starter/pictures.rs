@@ -9,6 +9,7 @@ use super::columns::distinct_cells;
 use super::{Content, Plan};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, counted};
 use crate::files::Listings;
+use crate::files::pulled::is_link;
 use crate::game::Game;
 use crate::table::is_picture;
 
@@ -59,6 +60,8 @@ pub fn art_folder(game: &Game, chosen: Option<&Path>) -> Option<String> {
 pub struct Art {
     named: usize,
     found: usize,
+    /// Those that are given by a link, for `pull` to fetch. They count in neither of the above.
+    linked: usize,
     /// The first that cannot.
     missing: Option<String>,
 }
@@ -72,10 +75,12 @@ impl Art {
             endings.iter().any(|ending| listings.find_file(&folder, &format!("{cell}{ending}")).is_some())
         };
         let cells = roles.face.or(roles.art).into_iter().flat_map(|column| distinct_cells(game, column));
-        let (found, missing): (Vec<&str>, Vec<&str>) = cells.partition(is_found);
+        let (links, files): (Vec<&str>, Vec<&str>) = cells.partition(|cell| is_link(cell));
+        let (found, missing): (Vec<&str>, Vec<&str>) = files.into_iter().partition(is_found);
         Self {
             named: found.len() + missing.len(),
             found: found.len(),
+            linked: links.len(),
             missing: missing.first().map(|it| it.to_string()),
         }
     }

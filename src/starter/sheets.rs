@@ -59,6 +59,11 @@ impl Sheet {
         self.table().chosen.sheet.as_deref().unwrap_or_default()
     }
 
+    fn holds(&self) -> String {
+        let kind = self.piece.map_or("card", |piece| if piece.kind == "die" { "face" } else { piece.kind });
+        counted(self.game.cards.len(), kind)
+    }
+
     /// A board has the shape of its picture.
     pub fn size(&self) -> Option<String> {
         let Piece { kind, width, .. } = self.piece?;
@@ -91,47 +96,66 @@ fn piece(game: &Game) -> Option<&'static Piece> {
     fits.then_some(if is_hex { &PIECES[1] } else { named })
 }
 
-/// The recipe's table. If the choice was left open and its workbook has pieces, that is a whole game: then its other
-/// sheets of cards and of pieces follow.
+/// The recipe's table, and its further sheets. If the choice was left open and the workbook has pieces, that is a
+/// whole game: then all its sheets of cards and of pieces follow.
 pub fn open(recipe: &Recipe) -> Result<Vec<Sheet>> {
-    let main = Sheet::new(recipe.open()?);
-    let names = sheet_names(&recipe.table)?;
+    let mut sheets = vec![Sheet::new(recipe.open()?)];
     let has_piece_name = |name: &String| PIECES.iter().any(|it| name.split(' ').any(|word| is_among(word, it.words)));
-    if recipe.options != Options::default() || !recipe.roles.is_empty() || !names.iter().any(has_piece_name) {
-        return Ok(vec![main]);
+    let is_left_open = recipe.options == Options::default() && recipe.roles.is_empty();
+    if let Some(names) = &recipe.others {
+        for name in names {
+            sheets.push(Sheet::new(other(recipe, name)?));
+        }
+    } else if is_left_open && sheet_names(&recipe.table)?.iter().any(has_piece_name) {
+        sheets.extend(usable_others(recipe, sheets[0].name())?);
+        if sheets.iter().all(|sheet| sheet.piece.is_none()) {
+            sheets.truncate(1);
+        }
     }
-    let mut names: Vec<&String> = names.iter().filter(|name| !is_scratch_sheet(name) && !is_keywords(name)).collect();
-    names.sort_by_key(|name| *name != main.name());
-    let mut sheets: Vec<Sheet> =
-        names.into_iter().take(MOST_SHEETS).filter_map(|name| other(recipe, name)).map(Sheet::new).collect();
-    sheets.retain(|sheet| {
-        let roles = &sheet.table().roles;
-        let is_cards =
-            roles.keys.name.is_some() && (roles.keys.copies.or(roles.art).is_some() || !roles.texts.is_empty());
-        is_cards || sheet.piece.is_some() || sheet.name() == main.name()
-    });
-    if sheets.len() < 2 || sheets.iter().all(|sheet| sheet.piece.is_none()) {
-        return Ok(vec![main]);
+    if sheets.len() > 1 {
+        keep_ids_apart(&mut sheets);
+        tell_in_one_note(&mut sheets, recipe);
     }
-    keep_ids_apart(&mut sheets);
-    tell_in_one_note(&mut sheets, recipe);
     Ok(sheets)
 }
 
-fn tell_in_one_note(sheets: &mut [Sheet], recipe: &Recipe) {
-    let told = |sheet: &Sheet| {
-        let kind = sheet.piece.map_or("card", |piece| if piece.kind == "die" { "face" } else { piece.kind });
-        format!("\"{}\" ({})", sheet.name(), counted(sheet.game.cards.len(), kind))
+/// The sheets beside `main` that hold cards or pieces.
+fn usable_others(recipe: &Recipe, main: &str) -> Result<Vec<Sheet>> {
+    let mut names = sheet_names(&recipe.table)?;
+    names.retain(|name| name != main && !is_scratch_sheet(name) && !is_keywords(name));
+    let is_usable = |sheet: &Sheet| {
+        let roles = &sheet.table().roles;
+        let has_more = roles.keys.copies.or(roles.art).is_some() || !roles.texts.is_empty();
+        sheet.piece.is_some() || roles.keys.name.is_some() && has_more
     };
+    let sheets = names.iter().take(MOST_SHEETS).filter_map(|name| other(recipe, name).ok()).map(Sheet::new);
+    Ok(sheets.filter(is_usable).collect())
+}
+
+/// A further sheet that a game could take.
+#[derive(serde::Serialize)]
+pub struct OtherSheet {
+    name: String,
+    /// As in "4 tokens".
+    holds: String,
+}
+
+pub fn other_sheets(recipe: &Recipe, main: &str) -> Result<Vec<OtherSheet>> {
+    let told = |sheet: &Sheet| OtherSheet { name: sheet.name().to_owned(), holds: sheet.holds() };
+    Ok(usable_others(recipe, main)?.iter().map(told).collect())
+}
+
+fn tell_in_one_note(sheets: &mut [Sheet], recipe: &Recipe) {
+    let told = |sheet: &Sheet| format!("\"{}\" ({})", sheet.name(), sheet.holds());
     let note = Diagnostic::note(format!("took the sheets {}", Vec::from_iter(sheets.iter().map(told)).join(", ")));
     sheets.iter_mut().for_each(|sheet| sheet.game.notes.0.retain(|note| note.severity != Severity::Note));
     let hint = "game.toml shows how each was read; for one sheet alone, give --sheet";
     sheets[0].game.notes.push(note.at(Place::file(&recipe.table)).hint(hint));
 }
 
-fn other(recipe: &Recipe, sheet: &str) -> Option<Game> {
+fn other(recipe: &Recipe, sheet: &str) -> Result<Game> {
     let options = Options { sheet: Some(sheet.to_owned()), ..Options::default() };
-    Recipe { options, ..Recipe::new(recipe.table.clone()) }.open().ok()
+    Recipe { options, ..Recipe::new(recipe.table.clone()) }.open()
 }
 
 /// Sheets often each count from 1, and two equal ids are an error.
@@ -151,7 +175,7 @@ fn is_keywords(sheet: &str) -> bool {
 /// The name of the workbook's sheet of keywords, if it has one that `[keywords]` can read.
 pub fn keywords(recipe: &Recipe) -> Option<String> {
     let name = sheet_names(&recipe.table).ok()?.into_iter().find(|name| is_keywords(name))?;
-    let game = other(recipe, &name)?;
+    let game = other(recipe, &name).ok()?;
     let color = game.tables[0].headings.iter().position(|heading| heading_key(heading).starts_with("colo"));
     let mut colors = color.into_iter().flat_map(|column| super::columns::distinct_cells(&game, column));
     colors.all(|cell| csscolorparser::parse(cell).is_ok()).then_some(name)

@@ -138,6 +138,7 @@ impl Entry {
             false => Kind::File,
         };
         let title = (wanted == Wanted::Saves && path.is_file()).then(|| save_name(path)).flatten();
+        let title = title.filter(|title| !title.is_empty());
         let (name, seconds) = (Location::disk(path).name(), saved_at(path).unwrap_or(0));
         Self { name, path: path.display().to_string(), kind, seconds, title }
     }
@@ -148,12 +149,12 @@ fn saved_at(path: &Path) -> Option<u64> {
 }
 
 /// A save may be hundreds of megabytes, and its name comes first.
-fn save_name(path: &Path) -> Option<String> {
+pub(super) fn save_name(path: &Path) -> Option<String> {
     let mut start = Vec::new();
     fs::File::open(path).ok()?.take(2000).read_to_end(&mut start).ok()?;
     let start = String::from_utf8_lossy(&start);
     let value = start.split_once("\"SaveName\"")?.1.trim_start().strip_prefix(':')?;
-    serde_json::Deserializer::from_str(value).into_iter::<String>().next()?.ok().filter(|name| !name.is_empty())
+    serde_json::Deserializer::from_str(value).into_iter::<String>().next()?.ok()
 }
 
 /// Leaves out what the system's own chooser does, and the file by which Excel claims a workbook.

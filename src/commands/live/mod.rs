@@ -6,6 +6,7 @@ mod gallery;
 mod game;
 mod opening;
 mod previews;
+mod table_files;
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -92,6 +93,15 @@ impl Live {
         let translated = self.follow(translated)?;
         games.push(Arc::clone(&translated));
         Ok(translated)
+    }
+
+    /// The code of a language however it was typed. It is an error if games are open and none has it.
+    pub fn language_code(&self, typed: &str) -> Result<String> {
+        let code = |game: &Arc<LiveGame>| {
+            let opened = Game::open_in(&game.location.with_new_log(), Some(typed))?;
+            Ok(opened.languages.code().unwrap_or(typed).to_owned())
+        };
+        self.games().iter().map(code).reduce(Result::or).unwrap_or_else(|| Ok(typed.to_owned()))
     }
 
     /// Those that are open, in their own language, the current one first.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::folders::{Wanted, whole};
+use super::folders::{Wanted, save_name, whole};
 use super::{Live, LiveGame};
 use crate::commands::recent::Recent;
 use crate::diagnostic::{Diagnostic, Result};
@@ -58,10 +58,14 @@ pub fn spreadsheet(path: &Path) -> std::result::Result<PathBuf, Diagnostic> {
         let fault = Diagnostic::error(format!("there is no {file}"));
         return Err(fault.hint("it may have been moved or renamed, or be on a drive that is not plugged in"));
     }
-    if Wanted::Tables.takes(path) {
+    let is_save = Wanted::Saves.takes(path) && save_name(path).is_some();
+    if Wanted::Tables.takes(path) && !is_save {
         return Ok(path.to_owned());
     }
     let hint = match file.extension().as_str() {
+        _ if is_save => {
+            "it is a Tabletop Simulator save: make a game from your spreadsheet, and then choose this under “Update my mod”"
+        }
         "gsheet" | "url" => "open the sheet in Google Sheets, choose Share and Copy link, and paste the link here",
         "numbers" => "in Numbers choose File > Export To > Excel, and choose the file that it writes",
         "zip" | "7z" | "rar" => "unpack it first, and choose the spreadsheet or the game's folder that was inside",

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Diagnostic, Diagnostics, Kind};
 
 const MOST_FAULTS: usize = 200;
 
@@ -26,6 +26,8 @@ struct Place {
 impl Fault {
     pub fn of(fault: &Diagnostic) -> Self {
         let places = [&fault.place, &fault.via].into_iter().flatten();
+        // Such a message names its file.
+        let places = places.filter(|_| fault.kind != Kind::CannotWrite);
         let places = places
             .map(|place| Place { name: place.to_string(), excerpt: place.excerpt.as_ref().map(ToString::to_string) });
         let Diagnostic { severity, message, hint, card, .. } = fault.clone();

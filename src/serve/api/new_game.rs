@@ -10,7 +10,7 @@ use super::faults::Fault;
 use super::start::{Next, Preview};
 use crate::commands::live::folders::{own_folder, typed};
 use crate::commands::live::{Live, spreadsheet};
-use crate::commands::new::{self, Art, Column, Design, Recipe, Role, Start, sample_table};
+use crate::commands::new::{self, Art, Column, Design, OtherSheet, Recipe, Role, Start, sample_table};
 use crate::commands::pull;
 use crate::commands::recent::Recent;
 use crate::diagnostic::{Diagnostic, Result};
@@ -31,6 +31,7 @@ pub struct Draft {
     link: Option<String>,
     reading: Reading,
     roles: Vec<(String, Role)>,
+    others: Vec<String>,
     art: Option<String>,
     design: Option<String>,
     size: Option<String>,
@@ -69,6 +70,7 @@ impl Draft {
             },
             design,
             roles: self.roles.clone(),
+            others: Some(self.others.clone()),
             in_place: table.is_some() && self.link.is_none(),
             art: self.art.as_deref().map(typed),
             size: self.size.clone(),
@@ -100,6 +102,7 @@ fn free_name(name: &str, parent: &Path) -> String {
 pub struct Survey {
     sheets: Vec<String>,
     sheet: Option<String>,
+    others: Vec<OtherSheet>,
     columns: Vec<Column>,
     cards: usize,
     art: Art,
@@ -110,18 +113,19 @@ pub struct Survey {
     errors: Vec<Fault>,
 }
 
-/// Its errors are part of the answer, so that another sheet can still be chosen.
+/// Its errors are part of the answer, so that another sheet can still be chosen, or a column corrected.
 pub fn survey(draft: &Draft) -> Survey {
     let recipe = draft.recipe();
     let found = recipe.clone().and_then(|recipe| new::survey(&recipe));
     match found {
-        Ok(new::Survey { sheets, sheet, columns, cards, art, notes }) => {
+        Ok(new::Survey { sheets, sheet, others, columns, cards, art, notes }) => {
             let (name, design, notes) = (draft.name(), suited_design(&columns), Fault::list(&notes.0));
-            Survey { sheets, sheet, columns, cards, art, name, design, notes, errors: Vec::new() }
+            Survey { sheets, sheet, others, columns, cards, art, name, design, notes, errors: Vec::new() }
         }
         Err(faults) => {
+            let (sheet, columns) = recipe.clone().and_then(|recipe| recipe.guesses()).unwrap_or_default();
             let sheets = recipe.and_then(|recipe| crate::table::sheet_names(&recipe.table)).unwrap_or_default();
-            Survey { sheets, errors: Fault::list(&faults.0), ..Survey::default() }
+            Survey { sheets, sheet, columns, errors: Fault::list(&faults.0), ..Survey::default() }
         }
     }
 }
@@ -137,7 +141,9 @@ fn suited_design(columns: &[Column]) -> &'static str {
 }
 
 pub fn preview(live: &Live, draft: &Draft) -> Result<Preview> {
-    Preview::of(live, &new::preview(&draft.recipe()?, &draft.name())?.game, draft.most.min(MOST_SHOWN), draft.turn)
+    let recipe = Recipe { in_place: true, others: Some(Vec::new()), ..draft.recipe()? };
+    let (game, _folder) = new::preview(Start::From(Box::new(recipe)), &draft.name())?;
+    Preview::of(live, &game, draft.most.min(MOST_SHOWN), draft.turn)
 }
 
 pub fn make(live: &Arc<Live>, draft: &Draft) -> Result<Next> {

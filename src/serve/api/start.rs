@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::faults::Fault;
 use super::pictures::Face;
 use crate::commands::live::{self, Live, Opened, folders};
-use crate::commands::new::{DESIGNS, Design};
+use crate::commands::new::{self, DESIGNS, Design};
 use crate::commands::recent::Recent;
 use crate::diagnostic::{Diagnostics, Result};
 use crate::files::Location;
@@ -20,6 +20,8 @@ use crate::units::CARD_SIZES;
 pub struct Arrival {
     /// A spreadsheet that it was started with.
     pub table: Option<PathBuf>,
+    /// The one to show until a page asks for another.
+    pub language: Option<String>,
     pub faults: Diagnostics,
 }
 
@@ -27,6 +29,8 @@ pub struct Arrival {
 pub struct Start {
     recent: Vec<RecentGame>,
     shipped: Vec<String>,
+    /// Games that are only there to be copied.
+    examples: Vec<String>,
     designs: &'static [Design],
     /// Names and measures.
     sizes: Vec<(&'static str, String)>,
@@ -50,6 +54,7 @@ pub fn start(live: &Live, arrival: &Arrival) -> Start {
     Start {
         recent: recent.map(|path| RecentGame { name: Location::disk(&path).name(), path }).collect(),
         shipped: live::shipped().iter().map(Location::name).collect(),
+        examples: new::example_names(),
         designs: &DESIGNS,
         sizes: CARD_SIZES.iter().map(|(name, size)| (*name, size.to_string())).collect(),
         parent: folders::own_folder().display().to_string(),
@@ -63,6 +68,7 @@ pub fn start(live: &Live, arrival: &Arrival) -> Start {
 pub enum Source {
     Path(String),
     Shipped(String),
+    Example(String),
 }
 
 /// Where the page goes next.
@@ -76,7 +82,7 @@ pub enum Next {
 pub fn open(live: &Arc<Live>, source: Source) -> Result<Next> {
     let opened = match source {
         Source::Path(path) => live.open_path(&folders::typed(&path))?,
-        Source::Shipped(name) => Opened::Game(live.open_shipped(&name)?),
+        Source::Shipped(name) | Source::Example(name) => Opened::Game(live.open_shipped(&name)?),
     };
     Ok(match opened {
         Opened::Game(game) => Next::Game(game.name.clone()),
@@ -99,10 +105,11 @@ impl Preview {
 }
 
 pub fn cover(live: &Live, source: Source) -> Result<Preview> {
-    let mut game = Game::open(&match source {
-        Source::Path(path) => Location::disk(path),
-        Source::Shipped(name) => Location::embedded("cards").join(&name),
-    })?;
+    let (mut game, _folder) = match source {
+        Source::Path(path) => (Game::open(&Location::disk(path))?, None),
+        Source::Shipped(name) => (Game::open(&Location::embedded("cards").join(&name))?, None),
+        Source::Example(name) => new::preview(new::Start::Like(name.clone()), &name).map(|it| (it.0, Some(it.1)))?,
+    };
     // This writes the descriptions that the faces of a game with rules show.
     crate::rules::validate(&crate::games::RULESETS, &mut game);
     Preview::of(live, &game, 3, 0)

@@ -117,7 +117,9 @@ export function inPageWords(fault, form) {
     (all, add, flag) => (label(flag) ? `${add ? "set " : ""}“${label(flag)}”` : all));
   // Advice about a flag that the page has no field for is of no use there.
   const hint = fault.hint?.split("; ").map(reworded).filter((advice) => !/(^| )--[a-z]/.test(advice)).join("; ");
-  return { ...fault, message: reworded(fault.message), hint: hint ? sentence(hint) : null };
+  // A file's name keeps its letters.
+  const message = reworded(fault.message).replace(/^[a-z]+ /, sentence);
+  return { ...fault, message, hint: hint ? sentence(hint) : null };
 }
 
 const ICONS = {

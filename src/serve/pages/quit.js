@@ -9,7 +9,7 @@ export let hasQuit = false;
 export function offerQuit(button) {
   button.hidden = false;
   button.onclick = async () => {
-    const isBusy = document.querySelector(".job-status progress:not([hidden])");
+    const isBusy = document.querySelector(".job-status:not([hidden]) progress:not([hidden])");
     if (isBusy && !confirm("A job is still running. Stop it and quit?")) return;
     // If nothing answers, it has ended already.
     await send("own/quit").catch(() => {});

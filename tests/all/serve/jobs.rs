@@ -96,3 +96,39 @@ fn the_cards_and_the_jobs_follow_the_chosen_language() {
     assert_eq!(server.get(&format!("/pictures/{}/small.jpg", cards("de")["picture"].as_str().unwrap())).status, 200);
     says(job(&server, "print?language=de", json!({})), "game.de");
 }
+
+#[test]
+fn the_language_of_the_command_line_is_shown_until_the_page_asks_for_another() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game/game.toml", "format = 1\nlanguages = ['en', 'de']\n[[cards]]\nfile = 'cards.csv'\n");
+    sandbox.write("game/cards.csv", "Name,Name DE\nOwl,Eule\n");
+    let server = Server::start(&sandbox, "game --language German");
+    assert_eq!(server.get("/api/games/game?language=").ok()["language"], "de");
+    assert_eq!(server.get("/api/games/game?language=en").ok()["language"], "en");
+    sandbox.run("serve game --port 0 --language fr").exits(2).says(&["no language \"fr\""]);
+}
+
+#[test]
+fn a_spreadsheet_that_was_moved_is_found_again_with_one_line_changed() {
+    let sandbox = Sandbox::new();
+    let settings = "# Mine\r\nformat = 1\r\n\r\n[[cards]]\r\nfile = 'gone.csv'  # the cards\r\n";
+    sandbox.write("game/game.toml", settings).write("moved/v2.csv", "Name\nOwl\n").write("empty.csv", "");
+    let server = Server::open(&sandbox, Some("game"));
+    let old = server.get("/api/own/games/game/desk").ok()["lost"][0].take();
+    job(&server, "table", json!({ "old": old, "new": "empty.csv" })).refuses(422, "no cards");
+    assert_eq!(sandbox.read("game/game.toml"), settings);
+    job(&server, "table", json!({ "old": old, "new": "moved/v2.csv" })).ok();
+    assert_eq!(sandbox.read("game/game.toml"), settings.replace("'gone.csv'", "\"../moved/v2.csv\""));
+    server.game_when("game", |game| game["cards"][0]["name"] == "Owl");
+}
+
+#[test]
+fn install_finds_the_folder_under_documents_and_doubts_one_without_saves() {
+    let sandbox = Sandbox::new();
+    sandbox.small_game(&coloured_cards(1), COLOUR_LAYER).write("other/note.txt", "");
+    sandbox.write("Documents/My Games/Tabletop Simulator/Saves/.keep", "");
+    let server = Server::open(&sandbox, Some("game"));
+    assert_eq!(job(&server, "install", json!({ "tts-dir": "Documents" })).ok()["faults"], json!([]));
+    assert!(sandbox.path("Documents/My Games/Tabletop Simulator/Saves/small-table.json").is_file());
+    says(job(&server, "install", json!({ "tts-dir": "other" })), "had no Saves");
+}

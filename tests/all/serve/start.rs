@@ -132,3 +132,41 @@ fn the_first_format_of_recent_games_is_read() {
     let desk = server.get("/api/own/games/blade/desk").ok();
     assert!(desk["presets"]["tts-dir"].as_str().unwrap().ends_with("Tabletop Simulator"));
 }
+
+#[test]
+fn a_wrong_guess_that_is_an_error_can_be_corrected() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cards.csv", "ID,Name,Count,Text\n1,Wolf,Dracula,Bite.\n1,Owl,2,Peek.\n");
+    sandbox.write("save.json", r#"{"SaveName": "", "ObjectStates": []}"#);
+    let server = Server::open(&sandbox, None);
+    let survey = |roles| server.post("/api/own/survey", json!({ "table": "cards.csv", "roles": roles })).ok();
+    let guessed = survey(json!([]));
+    assert!(guessed["errors"].to_string().contains("also in row 2") && guessed["columns"][0]["role"] == "id");
+    let corrected = survey(json!([["ID", "unprinted"], ["Count", "detail"]]));
+    assert!(corrected["errors"] == json!([]) && corrected["cards"] == 2, "{corrected}");
+    assert_eq!(survey(json!([["Text", "copies"]]))["columns"].as_array().unwrap().len(), 4);
+    server.post("/api/own/open", json!({ "path": "save.json" })).refuses(422, "Update my mod");
+}
+
+#[test]
+fn a_workbook_gives_the_sheets_that_are_ticked_and_no_other() {
+    let (sandbox, table) = (Sandbox::new(), project("templates/examples/tidefall/tidefall.xlsx"));
+    let server = Server::open(&sandbox, None);
+    let survey = server.post("/api/own/survey", json!({ "table": table })).ok();
+    assert!(survey["sheet"] == "Market" && survey["columns"][2]["role"] == "translation");
+    assert_eq!(names(&survey["others"])[..3], ["Starter", "Heroes", "Tokens"]);
+    for (name, others, cards) in [("one", json!([]), 40), ("three", json!(["Starter", "Tokens"]), 46)] {
+        server.post("/api/own/new", json!({ "table": table, "others": others, "name": name, "parent": "." })).ok();
+        assert_eq!(sandbox.run(&format!("list {name} --json")).ok().json_lines().len(), cards);
+    }
+}
+
+#[test]
+fn an_example_is_shown_before_it_is_copied() {
+    let sandbox = Sandbox::new();
+    let server = Server::open(&sandbox, None);
+    assert!(server.get("/api/own/start").ok()["examples"].as_array().unwrap().contains(&json!("hearts")));
+    assert_eq!(server.post("/api/own/cover", json!({ "example": "hearts" })).ok()["cards"], 52);
+    assert!(!sandbox.path("home/Cardwright").exists());
+    assert_eq!(server.post("/api/own/copy", json!({ "shipped": "hearts" })).ok()["game"], "My-Hearts");
+}

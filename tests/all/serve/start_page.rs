@@ -31,7 +31,7 @@ fn a_spreadsheet_becomes_a_deck_that_is_installed_printed_and_follows_the_origin
     browser.sees(".tile", "Wolf").sees("#sources", "Spiel ä").until("!document.querySelector('.tile .warning')");
     sandbox.edit("home/Documents/Spiel ä/wild.csv", "Owl", "Raven");
     browser.sees(".tile", "Raven").tap("#shortcuts a", "Install").tap("#job-install button", "Install");
-    browser.sees("#job-install .failure", "cannot find Tabletop Simulator's folder");
+    browser.sees("#job-install .failure", "Cannot find Tabletop Simulator's folder");
     browser.tap("#job-install button", "Choose").sees(".entries button", "");
     browser.write(".chooser input", &format!("{}{ENTER}", sandbox.path("tts").display())).sees(".entries", "Saves");
     browser.tap("button", "Use this folder").tap("#job-install button", "Install").sees(".summary", "Installed");
@@ -47,7 +47,19 @@ fn a_spreadsheet_becomes_a_deck_that_is_installed_printed_and_follows_the_origin
     assert!(browser.download("Wild-Wood.pdf", "pdf").starts_with(b"%PDF"));
     assert!(sandbox.path(&format!("{GAME}/output/Wild-Wood/print/Wild-Wood.pdf")).is_file());
 
-    browser.is_sound().tap("#home", "").sees("#recent button", "Wild Wood").tap("button", "Quit");
+    std::fs::rename(sandbox.path("home/Documents/Spiel ä/wild.csv"), sandbox.path("home/Documents/Spiel ä/v2.csv"))
+        .unwrap();
+    browser
+        .tap("#tabs a", "Cards")
+        .tap("#errors button", "Show where wild.csv is now")
+        .tap(".chooser nav button", "Documents");
+    browser
+        .tap(".entries button", "Spiel ä")
+        .tap(".entries button", "v2.csv")
+        .sees("#sources", "v2.csv")
+        .sees("#pulse", "Live");
+
+    browser.is_sound().tap("#home", "").tap("#recent button", "Wild Wood").sees(".tile", "Raven").tap("button", "Quit");
     browser.sees("h1", "Cardwright has stopped");
     assert!(server.ends_well());
 }

@@ -7,13 +7,13 @@ mod versions;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::faults::Fault;
-use crate::commands::live::folders::Wanted;
+use crate::commands::live::folders::{Wanted, typed};
 use crate::commands::live::{Baseline, LiveGame};
-use crate::diagnostic::{Diagnostic, Diagnostics, Kind, Result};
+use crate::diagnostic::{Diagnostic, Diagnostics, Kind, Place, Result};
 use crate::files::Location;
 use crate::files::pulled::is_link;
 use crate::game::links;
@@ -58,15 +58,28 @@ pub fn run(site: &Site, game: &LiveGame, name: &str, request: &Request, progress
         "mark" => with(request.json()?, |options| versions::mark(game, options, progress)),
         "notes" => with(request.json()?, |options| versions::notes(game, options, progress)),
         "pull" => with(request.json()?, |options| versions::pull(game, options, progress)),
+        "table" => with(request.json()?, |options| replace_table(game, options)),
         _ => return Err(Failure::not_found("job")),
     };
     let outcome = site.live.work(work).and_then(|outcome| outcome.faults.clone().check().map(|_| outcome));
-    Ok(json(&outcome.map_err(with_a_way_out)?.told(site)))
+    Ok(json(&outcome.map_err(|faults| with_a_way_out(faults, game))?.told(site)))
+}
+
+#[derive(Deserialize)]
+struct Replacement {
+    old: String,
+    new: String,
+}
+
+fn replace_table(game: &LiveGame, Replacement { old, new }: Replacement) -> Result<Outcome> {
+    game.replace_table(Path::new(&old), &typed(&new)).map(|()| Outcome::default())
 }
 
 /// A page has no `--out`.
-fn with_a_way_out(mut faults: Diagnostics) -> Diagnostics {
-    let is_stuck = |fault: &&mut Diagnostic| fault.kind == Kind::CannotWrite;
+fn with_a_way_out(mut faults: Diagnostics, game: &LiveGame) -> Diagnostics {
+    let is_inside = |place: &Place| game.location.on_disk().is_some_and(|it| Path::new(&place.file).starts_with(it));
+    let is_stuck =
+        |fault: &&mut Diagnostic| fault.kind == Kind::CannotWrite && fault.place.as_deref().is_some_and(is_inside);
     for hint in faults.0.iter_mut().filter(is_stuck).filter_map(|fault| fault.hint.as_mut()) {
         *hint += "; if the game's own folder is read-only, copy it into Documents and open the copy";
     }
@@ -114,9 +127,12 @@ pub struct Desk {
     presets: BTreeMap<&'static str, Value>,
     /// Whether its cards are in a Google Sheet.
     has_links: bool,
+    has_linked_pictures: bool,
     /// A built-in game and a bare table have none.
     folder: Option<Offer>,
     tables: Vec<Offer>,
+    /// The tables that are not where game.toml says.
+    lost: Vec<String>,
 }
 
 pub fn desk(site: &Site, game: &LiveGame) -> Desk {
@@ -135,10 +151,14 @@ pub fn desk(site: &Site, game: &LiveGame) -> Desk {
     Desk {
         marks: marks.collect(),
         presets,
-        has_links: links(&game.location).is_ok_and(|links| !links.is_empty())
-            || now.iter().flat_map(|now| &now.project.game.cards).any(|card| card.cells.iter().any(|it| is_link(it))),
+        has_links: links(&game.location).is_ok_and(|links| !links.is_empty()),
+        has_linked_pictures: now
+            .iter()
+            .flat_map(|now| &now.project.game.cards)
+            .any(|card| card.cells.iter().any(|it| is_link(it))),
         folder: game.location.on_disk().filter(|path| path.is_dir()).map(|folder| site.offers.add(folder)),
         tables: tables.into_iter().map(|file| site.offers.add(file)).collect(),
+        lost: game.lost_tables().iter().map(|path| path.display().to_string()).collect(),
     }
 }
 

@@ -54,7 +54,11 @@ impl Print {
 
 pub fn print(game: &LiveGame, options: Print, progress: &dyn Progress) -> Result<Outcome> {
     let request = options.request()?;
-    Ok(outcome(print::run(read(game)?, &request, &game.out, progress)?, request.shop.is_some()))
+    let mut told = outcome(print::run(read(game)?, &request, &game.out, progress)?, request.shop.is_some());
+    if request.shop.is_some() && request.flags.proof {
+        told.steps = vec!["This is a proof, only to look at. For the shop, untick it and make the files again."];
+    }
+    Ok(told)
 }
 
 pub fn reprint(game: &LiveGame, options: Print, progress: &dyn Progress) -> Result<Outcome> {

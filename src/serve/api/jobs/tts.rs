@@ -33,10 +33,15 @@ pub struct Install {
 pub fn install(game: &LiveGame, options: Install, progress: &dyn Progress) -> Result<Outcome> {
     let hint = "start Tabletop Simulator once, so that it makes its folder; or press Choose… and point at the folder \
                 that holds its Saves";
-    let folder = TtsFolder::find(options.tts_dir.as_deref().map(typed).as_deref()).map_err(|fault| fault.hint(hint))?;
+    let chosen = options.tts_dir.as_deref().map(typed).map(own_folder_in);
+    let folder = TtsFolder::find(chosen.as_deref()).map_err(|fault| fault.hint(hint))?;
+    let is_bare = chosen.is_some() && !folder.saves().is_dir();
     let installed = tts::install(&game.location, game.language.as_deref(), Some(folder.path()), &game.out, progress)?;
     let mut faults = installed.notes;
-    if known_folder().is_none_or(|known| known.path() != folder.path()) {
+    if is_bare {
+        let message = format!("{} had no Saves, so Tabletop Simulator may not look there", folder.path().display());
+        faults.push(Diagnostic::warning(message).hint(format!("if the game does not appear, {hint}")));
+    } else if known_folder().is_none_or(|known| known.path() != folder.path()) {
         let remembered = Recent::update(|recent| recent.tts_folder = Some(folder.path().display().to_string()));
         faults.keep(remembered.map_err(Diagnostic::into_warning));
     }
@@ -46,6 +51,12 @@ pub fn install(game: &LiveGame, options: Install, progress: &dyn Progress) -> Re
                 from Objects > Saved Objects.";
     let summary = format!("Installed as “{}”.", installed.game);
     Ok(Outcome { summary, steps: vec![load, UPLOAD], lines, faults, ..Outcome::default() })
+}
+
+/// People also stop short of it, at Documents or My Games.
+fn own_folder_in(chosen: PathBuf) -> PathBuf {
+    let inner = [chosen.join("Tabletop Simulator"), chosen.join("My Games").join("Tabletop Simulator")];
+    inner.into_iter().find(|folder| folder.join("Saves").is_dir()).unwrap_or(chosen)
 }
 
 #[derive(Default, Deserialize)]

@@ -6,8 +6,10 @@
  * @property {string[]} marks
  * @property {Record<string, string | boolean>} presets By the names of options.
  * @property {boolean} has_links Whether its cards are in a Google Sheet.
+ * @property {boolean} has_linked_pictures
  * @property {import("./outcome.js").Offer | null} folder A built-in game and a bare table have none.
  * @property {import("./outcome.js").Offer[]} tables
+ * @property {string[]} lost The paths of its tables that are not there.
  */
 /** @typedef {Desk & {game: import("./main.js").Game}} Facts */
 /**
@@ -58,8 +60,6 @@ const BACKS = [
   { name: "offset-x", label: "Move backs right", example: "0.5mm" },
   { name: "offset-y", label: "Move backs down", example: "-1mm" },
 ].map((field) => ({ ...field, isKept: true, isRare: true }));
-/** @type {Field} */
-const PROOF = { name: "proof", label: "Draw the trim line and the safe zone", isRare: true };
 /** @type {Field[]} */
 const PAGE = [
   PAPER,
@@ -68,7 +68,7 @@ const PAGE = [
     label: "Backs",
     choices: {
       duplex: "On the other side",
-      "fronts-then-backs": "After all the fronts, to feed in again",
+      "fronts-then-backs": "After all the fronts",
       fronts: "None: fronts only",
       backs: "Backs only",
       fold: "Across a fold",
@@ -85,7 +85,7 @@ const PAGE = [
   { name: "gap", label: "Gap between cards", example: "0mm", isRare: true },
   { name: "margin", label: "Margin", example: "5mm", isRare: true },
   { name: "no-footer", label: "Leave out the ruler and the sheet’s number", isRare: true },
-  PROOF,
+  { name: "proof", label: "Draw the trim line and the safe zone", isRare: true },
 ];
 /** @type {Field[]} */
 const SINCE = [
@@ -212,10 +212,15 @@ export const JOBS = {
         {
           name: "shop",
           label: "Shop",
-          choices: { gamecrafter: "The Game Crafter", mpc: "MakePlayingCards", drivethrucards: "DriveThruCards" },
+          choices: {
+            gamecrafter: "The Game Crafter",
+            mpc: "MakePlayingCards",
+            drivethrucards: "DriveThruCards (PDF)",
+          },
         },
         DECK,
         ...SOME_CARDS,
+        { name: "proof", label: "Only a proof: the trim line, the safe zone and, for a press, colours that shift" },
         { name: "ink-limit", label: "DriveThruCards: ink limit", example: "240", isRare: true },
         {
           name: "profile",
@@ -223,7 +228,6 @@ export const JOBS = {
           chooser: { title: "Choose the press’s profile", wanted: "profiles" },
           isRare: true,
         },
-        PROOF,
       ],
     },
     {
@@ -262,11 +266,11 @@ export const JOBS = {
     {
       id: "pull",
       title: "Pull from Google Sheets",
-      about: "Fetches the cards again from your Google Sheet. If they cannot be used, the old ones stay.",
+      about: "Fetches the cards again from your Google Sheet, and any pictures that are given by a link.",
       button: "Pull",
       doing: "Fetching",
       fields: [{ name: "timeout", label: "Seconds to wait for Google", example: "30", isRare: true }],
-      obstacle: ({ has_links: hasLinks }) => !hasLinks &&
+      obstacle: (facts) => !facts.has_links && !facts.has_linked_pictures &&
         "This game’s cards are not in a Google Sheet. To make a game from one, paste its link on the start page.",
     },
   ],

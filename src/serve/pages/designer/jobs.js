@@ -5,7 +5,8 @@ import { fill, html, part } from "../dom.js";
 import { Fields } from "./fields.js";
 import { JOBS } from "./job-list.js";
 import { Job } from "./job.js";
-import { opener, outcomeView } from "./outcome.js";
+import { outcomeView } from "./outcome.js";
+import { showSources } from "./sources.js";
 
 /** @typedef {import("./main.js").Game} Game */
 
@@ -64,23 +65,5 @@ export async function followDesk(next) {
     obstacle.textContent = kind.obstacle?.(facts) || "";
     obstacle.hidden = !obstacle.textContent;
   }
-  fill(part("sources"), sourcesView(desk, game));
-}
-
-/** @param {import("./job-list.js").Desk} desk @param {Game} shown */
-function sourcesView({ tables, folder, has_links: hasLinks }, { errors }) {
-  const pull = () => part("job-pull").querySelector("form")?.requestSubmit();
-  const folderButton = folder && [" · ", opener(folder, "Show the game’s folder", "link")];
-  if (hasLinks) {
-    const link = html("a", { href: "#jobs/pull", click: pull }, "pull it again");
-    return ["To change these cards, edit your Google Sheet, and ", link, ...(folderButton ?? [])];
-  }
-  if (tables.length === 0 && !folder && errors.length === 0) {
-    return ["This game is built in. To change it, ", html("a", { href: "/start" }, "make your own copy"), "."];
-  }
-  const files = tables.flatMap((table, index) => [
-    index > 0 ? ", " : "To change these cards, edit and save ",
-    html("code", {}, table.path), " ", opener(table, "Open it", "link"),
-  ]);
-  return [...files, ...(folderButton ?? []).slice(files.length > 0 ? 0 : 1)];
+  showSources(desk, game);
 }

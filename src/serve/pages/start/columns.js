@@ -6,11 +6,13 @@ import { counted, faultView, fill, find, html, inPageWords, offer, part, picture
 import { change, draft, sendDraft } from "./draft.js";
 
 /** @typedef {{heading: string, role: string, examples: string[]}} Column */
-/** @typedef {{named: number, found: number, missing: string | null}} Art */
+/** @typedef {{named: number, found: number, linked: number, missing: string | null}} Art */
+/** A further sheet that could be in the game. @typedef {{name: string, holds: string}} Other */
 /**
  * @typedef {object} Survey
  * @property {string[]} sheets
  * @property {string | null} sheet
+ * @property {Other[]} others
  * @property {Column[]} columns
  * @property {number} cards
  * @property {Art} art
@@ -34,9 +36,11 @@ const ROLES = Object.entries({
   face: "Finished picture of the face",
   back: "Finished picture of the back",
   id: "Id, not printed",
+  translation: "Translation",
   unprinted: "Not printed",
 });
 const LAST_HEADER_ROW = 20;
+const BESIDE = ["sample-card", "art", "others", "card-count"];
 const form = find("reading", HTMLFormElement);
 const next = find("to-designs", HTMLButtonElement);
 
@@ -45,33 +49,43 @@ export async function showColumns(focused) {
   const { table = "", link } = draft.source ?? {};
   const isText = !link && /\.(csv|tsv|tab|txt)$/i.test(table);
   part("table-name").textContent = link ? "your Google Sheet" : table;
+  part("header-field").hidden = /\.(json|ya?ml)$/i.test(table);
   part("encoding-field").hidden = part("separator-field").hidden = !isText;
   for (const select of form.querySelectorAll("select")) select.value = draft.reading[select.name] ?? "";
   next.disabled = true;
-  if (focused === undefined) for (const id of ["columns", "sample-card", "art", "card-count"]) fill(part(id));
+  if (focused === undefined) for (const id of ["columns", ...BESIDE]) fill(part(id));
   const asked = draft;
   await load(part("columns"), async () => {
     /** @type {Survey} */
     const survey = await sendDraft("survey");
     if (asked !== draft) return [];
     showSurvey(survey);
+    const errors = survey.errors.filter(({ severity }) => severity === "error");
+    const again = html("button", { class: "link", click: () => showColumns("") }, "read it again");
     return [
-      ...survey.errors.map((fault) => faultView(inPageWords(fault, form))),
-      survey.columns.length > 0 && tableView(survey.columns),
+      ...errors.map((fault) => faultView(inPageWords(fault, form))),
+      errors.length > 0 && !link && html("p", {},
+        survey.columns.length > 0 ? "Correct a column below. Or" : "Go back and choose another. Or",
+        " mend the spreadsheet, save it and ", again, "."),
+      survey.columns.length > 0 && tableView(errors.length > 0 ? survey.columns.map(corrected) : survey.columns),
       ...survey.notes.map((fault) => faultView(inPageWords(fault, form))),
     ];
   });
   [...part("columns").querySelectorAll("select")].find(({ dataset }) => dataset.heading === focused)?.focus();
 }
 
+/** With errors, the server can tell only its guesses. @param {Column} column */
+const corrected = (column) => ({ ...column, role: new Map(draft.roles).get(column.heading) ?? column.role });
+
 /** @param {Survey} survey */
-function showSurvey({ sheets, sheet, cards, art, errors, design }) {
+function showSurvey({ sheets, sheet, others, cards, art, errors, design }) {
   const list = find("sheet", HTMLSelectElement);
   offer(list, sheets.map((name) => [name, name]));
   list.value = sheet ?? draft.reading.sheet ?? "";
   part("sheet-field").hidden = sheets.length < 2;
   next.disabled = errors.length > 0;
-  if (next.disabled) return;
+  if (next.disabled) return BESIDE.forEach((id) => fill(part(id)));
+  fill(part("others"), others.length > 0 && othersView(others));
   part("card-count").textContent = counted(cards, "card");
   fill(part("art"), artView(art));
   load(part("sample-card"), async () => {
@@ -79,6 +93,25 @@ function showSurvey({ sheets, sheet, cards, art, errors, design }) {
     const { faces } = await sendDraft("preview", { design: draft.design ?? design, most: 1 });
     return faces.map(picture);
   });
+}
+
+/** @param {Other[]} others */
+function othersView(others) {
+  const keep = () => change({ others: ticks.filter(({ checked }) => checked).map(({ value }) => value) });
+  /** @type {HTMLInputElement[]} */
+  const ticks = others.map(({ name }) =>
+    html("input", { type: "checkbox", value: name, checked: draft.others?.includes(name), change: keep }));
+  const click = () => {
+    const isAll = ticks.every(({ checked }) => checked);
+    for (const tick of ticks) tick.checked = !isAll;
+    keep();
+  };
+  return [
+    html("span", {}, "Also take"),
+    ...others.map(({ name, holds }, index) =>
+      html("label", { class: "button" }, ticks[index], name, html("small", { class: "soft" }, holds))),
+    others.length > 2 && html("button", { type: "button", class: "link", click }, "all of them"),
+  ];
 }
 
 /** @param {Column[]} columns */
@@ -90,8 +123,10 @@ function tableView(columns) {
 /** @param {Column} column */
 function rowView({ heading, role, examples }) {
   const select = html("select", { "aria-label": `What ${heading} is for`, "data-heading": heading });
-  offer(select, ROLES);
+  // Only its heading makes a column a translation.
+  offer(select, ROLES.filter(([known]) => (known === "translation") === (role === "translation")));
   select.value = role;
+  select.disabled = role === "translation";
   select.onchange = () => {
     change({ roles: [...draft.roles.filter(([other]) => other !== heading), [heading, select.value]] });
     showColumns(heading);
@@ -103,9 +138,11 @@ function rowView({ heading, role, examples }) {
 }
 
 /** @param {Art} art */
-function artView({ named, found, missing }) {
+function artView({ named, found, linked, missing }) {
   if (named === 0) {
-    return [html("p", { class: "soft" }, "No column names pictures. For art, add one with names such as wolf.png.")];
+    return [html("p", { class: "soft" }, linked > 0
+      ? `It links to ${counted(linked, "picture")}. Once the game is made, press “Fetch the linked pictures”.`
+      : "No column names pictures. For art, add one with names such as wolf.png.")];
   }
   const click = async () => {
     const art = await choose({ title: "Choose the folder of your pictures", wanted: "pictures" });
@@ -126,7 +163,8 @@ offer(find("header-row", HTMLSelectElement),
 form.addEventListener("change", ({ target }) => {
   if (!(target instanceof HTMLSelectElement)) return;
   // Another sheet has another first row, and either has other headings.
-  change({ reading: { ...(target.name !== "sheet" && draft.reading), [target.name]: target.value }, roles: [] });
+  const reading = { ...(target.name !== "sheet" && draft.reading), [target.name]: target.value };
+  change({ reading, roles: [], others: [] });
   showColumns();
 });
 next.onclick = () => (location.hash = "#designs");

@@ -8,6 +8,7 @@ import { send } from "../api.js";
  * @property {Source | null} source
  * @property {Record<string, string>} reading The sheet and the like, by the names of their flags.
  * @property {[string, string][]} roles Headings, and what the user says that they are for.
+ * @property {string[]} [others] The workbook's other sheets that are to be in the game.
  * @property {string} [art] The folder of the pictures.
  * @property {string} [design]
  * @property {string} [size]

@@ -8,11 +8,12 @@ import { showColumns } from "./columns.js";
 import { showDesigns } from "./designs.js";
 import { begin, draft, showGame } from "./draft.js";
 
-/** @typedef {{path: string} | {shipped: string}} Source */
+/** @typedef {{path: string} | {shipped: string} | {example: string}} Source */
 /**
  * @typedef {object} Start
  * @property {{name: string, path: string}[]} recent
  * @property {string[]} shipped
+ * @property {string[]} examples
  * @property {{name: string, title: string, description: string}[]} designs
  * @property {[string, string][]} sizes Names and measures.
  * @property {string} parent The folder that new games go in.
@@ -27,6 +28,7 @@ function showView(start) {
   for (const name of ["columns", "designs"]) part(`${name}-step`).ariaCurrent = name === shown ? "step" : null;
   part("steps").hidden = shown === "home";
   scrollTo(0, 0);
+  if (shown === "home" && !part("shipped").firstChild) showShelves(start);
   if (shown === "columns") showColumns();
   if (shown === "designs") showDesigns(start);
 }
@@ -49,6 +51,11 @@ async function open(source) {
   else begin(opened);
 }
 
+/** @param {string} shipped A game or an example. */
+function copy(shipped) {
+  attempt("Copying", async () => showGame((await send("own/copy", { shipped })).game));
+}
+
 /** @param {string} name @param {Source} source @param {import("../dom.js").Child} below */
 function gameView(name, source, below) {
   const [fan, title, count] = [html("span", { class: "fan" }), html("strong", {}, name), html("small", {})];
@@ -57,19 +64,19 @@ function gameView(name, source, below) {
     title.textContent = cover.name;
     count.textContent = counted(cover.cards, "card");
   }, () => (count.textContent = "It has errors to mend"));
-  const click = () => attempt(`Opening ${name}`, () => open(source));
+  const click = () => ("example" in source ? copy(name) : attempt(`Opening ${name}`, () => open(source)));
   return html("li", { class: "panel" }, html("button", { click }, fan, title, count), below);
 }
 
 /** @param {Start} start */
-function showShelves({ recent, shipped }) {
+function showShelves({ recent, shipped, examples }) {
   fill(part("recent"),
     recent.map(({ name, path }) => gameView(name, { path }, html("code", { title: path }, html("bdi", {}, path)))),
     recent.length === 0 && html("li", { class: "none soft" }, "The games that you make or open will be here."));
-  fill(part("shipped"), shipped.map((name) => {
-    const click = () => attempt("Copying", async () => showGame((await send("own/copy", { shipped: name })).game));
-    return gameView(name, { shipped: name }, html("button", { class: "link", click }, "Make my own copy"));
-  }));
+  const copier = (/** @type {string} */ name) =>
+    html("button", { class: "link", click: () => copy(name) }, "Make my own copy");
+  fill(part("shipped"), shipped.map((name) => gameView(name, { shipped: name }, copier(name))));
+  fill(part("examples"), examples.map((name) => gameView(name, { example: name }, copier(name))));
 }
 
 /** A browser does not say where a dropped file is, so the server looks for it. @param {DataTransfer} dropped */
@@ -103,7 +110,9 @@ for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     part("new").classList.toggle("aimed-at", type === "dragover");
-    if (type === "drop" && !part("home-view").hidden) takeDrop(event.dataTransfer);
+    if (type !== "drop") return;
+    location.hash = "";
+    takeDrop(event.dataTransfer);
   });
 }
 
@@ -114,12 +123,10 @@ history.replaceState(null, "", `/start${location.hash}`);
 load(part("trouble"), async () => {
   /** @type {Start} */
   const start = await ask("own/start");
-  showShelves(start);
   addEventListener("hashchange", () => showView(start));
-  showView(start);
   if (start.table && !sessionStorage.getItem(`begun ${start.table}`)) {
     sessionStorage.setItem(`begun ${start.table}`, "yes");
     begin({ table: start.table });
-  }
+  } else showView(start);
   return start.faults.map(faultView);
 });
