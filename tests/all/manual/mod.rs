@@ -150,7 +150,7 @@ fn every_example_builds_and_makes_its_picture() {
 fn the_tutorial_works_as_written() {
     let sandbox = Sandbox::new();
     sandbox.write("tts/Saves/.keep", "");
-    let tutorial = fs::read_to_string(project("docs/tutorial.md")).unwrap();
+    let tutorial = fs::read_to_string(project("docs/terminal.md")).unwrap();
     let mut source = String::new();
     for step in tutorial.split("\n## ") {
         for block in blocks(step) {
