@@ -34,5 +34,6 @@ fn is_double_click() -> bool {
 #[cfg(not(windows))]
 fn is_double_click() -> bool {
     let has_terminal = stdout().is_terminal() || std::io::stdin().is_terminal() || std::io::stderr().is_terminal();
-    !has_terminal && ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some_and(|it| it != ""))
+    !has_terminal
+        && ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some_and(|it| !it.is_empty()))
 }
