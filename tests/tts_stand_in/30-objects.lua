@@ -107,7 +107,7 @@ end
 local TYPES = {
   Card = "Card", CardCustom = "Card", Deck = "Deck", DeckCustom = "Deck", Bag = "Bag", Infinite_Bag = "Infinite",
   HandTrigger = "Hand", ScriptingTrigger = "Scripting", Custom_Tile = "Tile", Custom_Token = "Tile",
-  Custom_Board = "Board", Custom_Dice = "Dice",
+  Custom_Board = "Board", Custom_Dice = "Dice", Counter = "Counter",
 }
 
 function TTS.type_of(thing)
