@@ -18,6 +18,8 @@ toml_table! {
         notebook "notebook": OneOrMore,
         /// A PDF to lay on the table: a file, or a web address.
         rulebook "rulebook": String,
+        /// Whether a game that has rules gets a Referee. Default: true.
+        referee "referee": bool,
         /// Where decks lie. Default: one to a seat if they are as many, or else in the middle.
         decks "deck": Vec<Written<DeckSpot>>,
         /// Snap points. Default: a row of five for each seat.

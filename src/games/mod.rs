@@ -14,3 +14,4 @@ mod tests;
 mod trio;
 
 pub use registry::RULESETS;
+pub use scripted::{ENGINE, Standalone};

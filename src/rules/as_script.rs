@@ -5,6 +5,8 @@ pub struct AsScript {
     /// What messages call it.
     pub file: &'static str,
     pub text: &'static str,
+    /// What a move out of turn breaks.
+    pub turn_rule: &'static str,
     /// How many times over the box holds the game's cards.
     pub sets: usize,
     /// The columns that it reads.

@@ -4,7 +4,7 @@ use crate::expr::Piece;
 use crate::markup::{self, Height, Inline, Look};
 
 /// BBCode has no escape, but any character after the `[` keeps a tag from being read.
-const DEFUSER: char = '\u{200b}';
+pub const DEFUSER: char = '\u{200b}';
 
 /// A tooltip: looks become tags, and whatever only looks like a tag stays text.
 pub fn styled(inlines: &[Inline]) -> String {

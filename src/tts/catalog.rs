@@ -5,8 +5,9 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::form::{Form, rotation_values};
 use super::laying::Laying;
 use super::memo::{self, Memo, Roster};
-use super::objects::{CardObject, CustomDeck, Envelope, Guids};
+use super::objects::{self, CardObject, CustomDeck, Envelope, Guids, Object};
 use super::piles::{self, Entry};
+use super::referee::Referee;
 use super::tabletop::{self, Lot, Places, Plan, Rulebook, Stacks};
 use super::texts::{CardText, Texts};
 use super::{Placement, SheetHome};
@@ -103,7 +104,12 @@ impl Catalog {
         objects.extend(self.rulebook_url(|name| home.url(name)).map(|url| laying.rulebook(url, rulebook)));
         let tags = self.texts.iter().flat_map(|text| &text.tags).map(String::as_str).collect();
         let deck_spots = piles.iter().filter(|(pile, _)| pile.is_bare(Kind::Card)).map(|(_, spot)| *spot);
-        self.plan.envelope(game, objects, deck_spots, &tags, &mut laying.guids, stacks).to_bytes()
+        let mut envelope = self.plan.envelope(game, objects, deck_spots, &tags, &mut laying.guids, stacks);
+        // It comes last, so that all else is as on a table without it.
+        if let Some((transform, prop)) = Referee::of(game, self).map(Referee::into_object) {
+            envelope.objects.push(Object { guid: laying.guids.take(), transform, kind: objects::Kind::Prop(prop) });
+        }
+        envelope.to_bytes()
     }
 
     /// Where everything lies on a new table.

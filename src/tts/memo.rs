@@ -93,6 +93,17 @@ pub fn of_rulebook(game: &Game) -> String {
     format!("cardwright-rulebook:{}", game.output_name())
 }
 
+pub const REFEREE: &str = "cardwright-referee:";
+
+/// It ends with the script's hash, which tells whether the maker has edited that. Saves hold these.
+pub fn of_referee(game: &str, script: &str) -> String {
+    format!("{REFEREE}{game}/{}", &blake3::hash(script.replace("\r\n", "\n").trim().as_bytes()).to_hex()[..16])
+}
+
+pub fn is_referee(game: &str, memo: &str) -> bool {
+    memo.strip_prefix(REFEREE).and_then(|rest| rest.split_once('/')).is_some_and(|(own, _)| own == game)
+}
+
 /// What stands for the rulebook in the roster of decks.
 pub const RULEBOOK: &str = "/rulebook";
 

@@ -12,6 +12,7 @@ mod laying;
 mod memo;
 mod objects;
 mod piles;
+mod referee;
 mod save;
 mod tabletop;
 mod texts;

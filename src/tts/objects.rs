@@ -225,7 +225,8 @@ impl Serialize for Object<'_> {
         self.write_labels(&mut map)?;
         self.write_switches(&mut map)?;
         self.write_own_fields(&mut map)?;
-        for script in ["LuaScript", "LuaScriptState", "XmlUI"] {
+        let is_own = |name: &str| matches!(&self.kind, Kind::Prop(prop) if prop.fields.iter().any(|own| own.0 == name));
+        for script in ["LuaScript", "LuaScriptState", "XmlUI"].into_iter().filter(|name| !is_own(name)) {
             map.serialize_entry(script, "")?;
         }
         if let Kind::Deck { cards, .. } = &self.kind {

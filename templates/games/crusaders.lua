@@ -9,10 +9,10 @@ zone("deck", { per = "seat", seen_by = "nobody" })
 zone("creatures", { per = "seat", seen_by = "nobody" })
 zone("spoils", { per = "seat", seen_by = "nobody" })
 zone("hand", { per = "seat", seen_by = "owner" })
+-- Front first, with camouflaged cards after their host. As the first row, it lies on the table's snap points.
+zone("lineup", { per = "seat" })
 -- The part of a hand that came back by Fear. All have seen it, and face up it keeps its counters.
 zone("fled", { per = "seat" })
--- Front first, with camouflaged cards after their host.
-zone("lineup", { per = "seat" })
 zone("discard", { per = "seat" })
 
 counter("started", { start = false })

@@ -92,6 +92,7 @@ impl RuleCards for Deck {
         Some(AsScript {
             file: "blade.lua",
             text: include_str!("../../../templates/games/blade.lua"),
+            turn_rule: "B3",
             sets: 2,
             headings: &["name"],
             rows: self.rows.iter().map(|card| vec![card.to_string()]).collect(),

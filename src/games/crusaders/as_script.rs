@@ -9,6 +9,7 @@ pub fn of(cards: &Cards, rows: usize) -> AsScript {
     AsScript {
         file: "crusaders.lua",
         text: include_str!("../../../templates/games/crusaders.lua"),
+        turn_rule: "C8",
         sets: 1,
         headings: &["type", "attack", "defense", "abilities", "effect"],
         rows: (0..rows as u32).map(|row| cells(&cards[CardId(row)])).collect(),

@@ -6,9 +6,9 @@ use super::play::Value;
 use super::script::{self, Per, Script, Sight, Source};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::expr::parse_number;
-use crate::game::Game;
 use crate::game::card_names::CardNames;
 use crate::game::notation::quoted;
+use crate::game::{Game, Kind};
 use crate::rules::view::CardView;
 use crate::rules::{AsScript, HouseRules, Seat, Seats};
 use crate::table::heading_key;
@@ -23,8 +23,8 @@ pub struct Book {
     /// The cards that differ, in the order of their ids, so that sorting the table changes no seed's games.
     pub by_id: Vec<usize>,
     /// The headings of every table, as keys. `name` and `id` are the first two.
-    columns: Vec<String>,
-    headings: Vec<String>,
+    pub columns: Vec<String>,
+    pub headings: Vec<String>,
 }
 
 pub struct Row {
@@ -79,8 +79,10 @@ impl Book {
         book.columns.truncate(2);
         book.columns.extend(rules.headings.iter().filter(|&&heading| heading != "name").map(|&it| heading_key(it)));
         book.headings = book.columns.clone();
-        for (row, cells) in book.rows.iter_mut().zip(&rules.rows) {
-            row.copies = row.copies.map(|copies| copies * rules.sets);
+        for (card, (row, cells)) in book.rows.iter_mut().zip(&rules.rows).enumerate() {
+            // These rules know nothing of a game's pieces.
+            let sets = if game.kind(card) == Kind::Card { rules.sets } else { 0 };
+            row.copies = row.copies.map(|copies| copies * sets);
             row.cells.truncate(2);
             for (&heading, cell) in rules.headings.iter().zip(cells) {
                 let text = Value::Text(cell.as_str().into());

@@ -10,6 +10,7 @@ mod lua;
 mod notation;
 mod play;
 mod script;
+mod standalone;
 
 use std::sync::Arc;
 
@@ -19,6 +20,7 @@ use checker::Checker;
 use lua::Machine;
 use play::{PUBLIC, Stop, Table, Value};
 use script::{Script, Source};
+pub use standalone::{ENGINE, Standalone};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, counted};
 use crate::game::Game;

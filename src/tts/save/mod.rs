@@ -22,7 +22,7 @@ const MOST_OBJECTS: usize = 1_000_000;
 pub struct Save {
     pub file: Location,
     bytes: Vec<u8>,
-    /// The file's root, then every card, deck, piece and hand and whatever holds one, in the file's order.
+    /// The file's root, then every card, deck, piece, hand and Referee and whatever holds one, in the file's order.
     pub items: Vec<Item>,
 }
 
@@ -190,7 +190,8 @@ fn read_item(scanner: &mut Scanner, bytes: &[u8], holder: Option<(usize, Field)>
         }
         _ => ItemKind::Other,
     };
-    if holder.is_some() && items[index].kind == ItemKind::Other && items.len() == index + 1 {
+    let is_referee = json::text(items[index].fields[Field::Memo as usize].of(bytes)).starts_with(super::memo::REFEREE);
+    if holder.is_some() && items[index].kind == ItemKind::Other && items.len() == index + 1 && !is_referee {
         items.pop();
     }
     Ok(())

@@ -2,12 +2,14 @@
 
 use std::io::Read;
 
+use serde::Serialize;
+
 use super::geometry::{self, COLOURS, MOST_SEATS, Seat, Spot};
 use super::places::dealable;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::document;
 use crate::files::{Location, MB};
-use crate::game::tts_table::{DeckSpot, DieSpot, OneOrMore, Placed, TtsTable};
+use crate::game::tts_table::{DeckSpot, DieSpot, OneOrMore, Placed, Placing, TtsTable};
 use crate::game::written::{FromNode, Scalar, Written};
 use crate::game::{Game, Kind};
 use crate::tts::bbcode;
@@ -23,9 +25,32 @@ pub struct Plan {
     /// (index into `Game::decks`, where its instances lie).
     pub decks: Vec<(usize, Spot)>,
     pub snaps: Vec<Spot>,
+    /// Those of them that are in front of every seat, or of none.
+    pub snap_rows: Vec<SnapRow>,
     pub pieces: Vec<Piece>,
     pub rulebook: Option<Rulebook>,
     pub rulebook_name: String,
+    /// Provided that the game has rules.
+    pub has_referee: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct SnapRow {
+    is_each: bool,
+    at: [f64; 2],
+    step: [f64; 2],
+    count: u32,
+}
+
+impl SnapRow {
+    fn of(placing: &Placing) -> Self {
+        Self {
+            is_each: placing.seat.is_some_and(|seat| seat.0.eq_ignore_ascii_case("each")),
+            at: placing.at.map_or([0.0; 2], |at| at.0),
+            step: placing.step.map_or([3.0, 0.0], |step| step.0),
+            count: placing.count.map_or(1, |count| count.value.min(LONGEST_ROW)),
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -59,11 +84,14 @@ impl Plan {
         reader.notebook(own.notebook.as_deref());
         reader.plan.rulebook = own.rulebook.as_ref().and_then(|path| reader.faults.keep(rulebook(game, path)));
         reader.plan.rulebook_name = bbcode::defused(&game.translated("Rulebook"));
+        reader.plan.has_referee = own.referee.as_ref().is_none_or(|wanted| wanted.value);
         let has_chance = own.coins.is_some() || game.tables.iter().any(|table| table.kind == Kind::Die);
         each(&own.decks, &None).for_each(|deck| reader.deck(deck));
         for snap in each(&own.snaps, &usual.snaps) {
             let spots = reader.spots(snap);
             reader.plan.snaps.extend(spots);
+            let row = SnapRow::of(&snap.placing());
+            reader.plan.snap_rows.extend((row.is_each || snap.seat.is_none()).then_some(row));
         }
         for counter in each(&own.counters, &usual.counters) {
             let value = counter.value.value.as_ref().map_or(0, |value| value.0.round() as i32);
@@ -140,8 +168,7 @@ impl Reader<'_> {
         if let Some(count) = placing.count.filter(|count| count.value > LONGEST_ROW) {
             self.faults.push(count.span.error(format!("the limit of a row is {LONGEST_ROW}")));
         }
-        let count = placing.count.map_or(1, |count| count.value.min(LONGEST_ROW));
-        let (at, step) = (placing.at.map_or([0.0; 2], |at| at.0), placing.step.map_or([3.0, 0.0], |step| step.0));
+        let SnapRow { at, step, count, .. } = SnapRow::of(&placing);
         let turn = placing.turn.map_or(0.0, |turn| turn.0);
         let edges = placing.seat.and_then(|seat| self.faults.keep(edges(seat, &self.plan.seats)));
         let row = |origin: Spot| {

@@ -11,6 +11,7 @@ mod own_work;
 mod pictures;
 mod pieces;
 mod piles;
+mod referee;
 mod renames;
 mod rewrite;
 mod sets;
@@ -59,6 +60,8 @@ pub struct Changes {
     pub new_decks: Vec<String>,
     /// Whether the rulebook was laid, or is another file now.
     pub rulebook: bool,
+    /// "updated" or "removed".
+    pub referee: Option<&'static str>,
     pub renamed: BTreeMap<String, String>,
     pub adopted: BTreeSet<String>,
     /// The names of cards that `--adopt` found no match for.
@@ -108,6 +111,9 @@ impl Update<'_> {
         let (mut edits, mut contents) = rewrite::rewrite(self, matches, &moves, &mut pictures, &mut changes)?;
         pieces::refresh((self, matches, &moves), &mut pictures, (&mut edits, &mut contents), &mut changes);
         newcomers::lay((self, matches, &past), &mut moves, &mut pictures, &mut contents, &mut changes);
+        if !matches.is_guest {
+            changes.referee = referee::refresh(self, (&mut edits, &mut contents), &mut notes);
+        }
         contents.apply(self, &mut edits);
         if !matches.is_guest {
             changes.pages = notebook::refresh(self, &mut edits, &mut notes);

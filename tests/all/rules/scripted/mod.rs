@@ -1,5 +1,6 @@
 //! Games whose rules are a Lua script.
 
+mod at_the_table;
 mod bad_scripts;
 mod bots;
 mod hearts;

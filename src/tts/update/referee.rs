@@ -1,0 +1,40 @@
+//! Gives a save's Referee today's script and cards, unless the maker has edited it. Its game in progress stays.
+
+use super::Update;
+use super::contents::Contents;
+use crate::diagnostic::{Diagnostic, Diagnostics, Place};
+use crate::tts::memo;
+use crate::tts::referee::Referee;
+use crate::tts::save::{Edits, Field};
+
+/// Gives "updated" or "removed", if one was.
+pub fn refresh(
+    update: &Update,
+    (edits, contents): (&mut Edits, &mut Contents),
+    notes: &mut Diagnostics,
+) -> Option<&'static str> {
+    let (save, game) = (update.save, update.game);
+    let (new, mut done) = (std::cell::LazyCell::new(|| Referee::of(game, update.catalog)), None);
+    for item in (0..save.items.len()).filter(|item| memo::is_referee(&game.id, &save.text(*item, Field::Memo))) {
+        let as_it_is = memo::of_referee(&game.id, &save.text(item, Field::LuaScript));
+        let is_unedited = save.text(item, Field::Memo) == as_it_is;
+        match &*new {
+            Some(new) if new.memo == as_it_is => {}
+            _ if !is_unedited => notes.push(
+                Diagnostic::note("the Referee's script has been edited, so it stays as it is")
+                    .at(Place::file(&save.file))
+                    .hint("to have it kept up to date, copy a new Referee from the built table"),
+            ),
+            Some(new) => {
+                edits.set_text(item, Field::LuaScript, &new.script);
+                edits.set_text(item, Field::Memo, &new.memo);
+                done = Some("updated");
+            }
+            None if !update.catalog.plan.has_referee && update.is_movable(item) && contents.take_out(save, item) => {
+                done = Some("removed");
+            }
+            None => {}
+        }
+    }
+    done
+}
