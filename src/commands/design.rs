@@ -146,8 +146,7 @@ impl Bench<'_> {
         let Some(after) = editor::merge(&self.text, &self.tried(edit)?, &before) else {
             return Ok(Some(Question::Clash));
         };
-        let is_only_moved = matches!(edit, Edit::Move { .. });
-        self.check(&after, &if is_only_moved { vec![self.card] } else { self.cards_alike() })?;
+        self.check(&after)?;
         self.keep(before, after).map(|()| None)
     }
 
@@ -155,7 +154,7 @@ impl Bench<'_> {
     pub fn rescue(&mut self) -> Result<()> {
         let before = self.file.read()?;
         let after = self.with_history(|history| history.rescue(&self.file, &before)).unwrap_or_else(|| before.clone());
-        self.check(&after, &self.cards_alike())?;
+        self.check(&after)?;
         self.keep(before, after)
     }
 
@@ -170,8 +169,8 @@ impl Bench<'_> {
     }
 
     /// An edit must not break the game, on this card or another.
-    fn check(&self, text: &str, cards: &[usize]) -> Result<()> {
-        let opened = self.open(text)?;
+    fn check(&self, text: &str) -> Result<()> {
+        let (opened, cards) = (self.open(text)?, self.cards_alike());
         let error = |&card: &usize| opened.lay_out(card).faults.0.into_iter().find(|it| it.severity == Severity::Error);
         in_pool(0, || cards.par_iter().find_map_first(error).map_or(Ok(()), |error| Err(error.into())))
     }
@@ -181,7 +180,7 @@ impl Bench<'_> {
         let opened = self.open(&self.text)?;
         let (cards, layers) = (self.cards_alike(), opened.strained_by(layer));
         let measure = |&card: &usize| Measure::of(card, &opened.lay_out(card), &layers);
-        in_pool(0, || Ok(editor::most_strained(&cards.par_iter().map(measure).collect::<Vec<_>>())))
+        in_pool(0, || Ok(editor::most_strained(cards.par_iter().map(measure).collect())))
     }
 
     pub fn take_in(&self, name: &str, bytes: &[u8]) -> Result<Dropped> {

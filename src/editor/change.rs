@@ -30,7 +30,10 @@ impl Opened<'_> {
         let untouched = document.to_string();
         let mut change = Change { opened: self, document, draft: self.lay_out(card) };
         match edit {
-            Edit::Move { layer, by } => change.shift(layer, *by),
+            Edit::Move { layer, by, along } => along
+                .iter()
+                .try_for_each(|(other, by)| change.shift(other, *by))
+                .and_then(|()| change.shift(layer, *by)),
             Edit::Set { layer, paragraph, keys } => change.set(layer, *paragraph, keys),
             Edit::Define { path, value } => change.define(path, value),
             Edit::Add { id, keys } => change.add(id, keys),

@@ -12,14 +12,9 @@ use crate::scene::{Image, Item, Rect};
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Dropped {
     /// `shape` is its width over its height.
-    Picture {
-        path: String,
-        shape: f64,
-    },
-    Font {
-        path: String,
-        family: String,
-    },
+    Picture { path: String, shape: f64 },
+    /// `family` is what a layer's `font` names it by.
+    Font { family: String },
 }
 
 /// Nothing is kept of a file that cannot be used, and no file is written over.
@@ -43,7 +38,11 @@ pub fn take_in(game: &Location, name: &str, bytes: &[u8]) -> Result<Dropped, Dia
             Diagnostic::error(format!("{name} is not a font that can be read"))
                 .hint("use a TrueType or OpenType file: .ttf, .otf or .ttc")
         })?;
-        return Ok(Dropped::Font { family: family.to_owned(), path: keep("fonts")? });
+        // A family's name alone gives its regular weight and its bold.
+        let weight = ttf_parser::Face::parse(bytes, 0).map_or(400, |face| face.weight().to_number());
+        let path = keep("fonts")?;
+        let family = if matches!(weight, 400 | 700) { family } else { path.trim_start_matches("fonts/") };
+        return Ok(Dropped::Font { family: family.to_owned() });
     }
     let trial = scratch_folder.join(&format!("fonts/trial.{extension}"));
     let shape = try_picture(&trial, &shelf).map_err(|fault| Diagnostic {

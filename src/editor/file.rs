@@ -72,7 +72,7 @@ impl TemplateFile {
     pub fn writable(&self) -> std::result::Result<&Path, Diagnostic> {
         let path = self.location.on_disk().ok_or_else(|| {
             Diagnostic::error("this game is built into Cardwright, so changes to it cannot be saved")
-                .hint("make a copy of your own from the start page")
+                .hint("make a copy of your own, and change that")
         })?;
         let is_locked = |path: &Path| path.metadata().is_ok_and(|it| it.permissions().readonly());
         // Windows marks folders read-only that are not.

@@ -34,10 +34,12 @@ type Keys = Map<String, Value>;
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "kebab-case", deny_unknown_fields)]
 pub enum Edit {
-    /// Adds millimetres to its x, y, width and height.
+    /// Adds millimetres to its x, y, width and height, and likewise to those of some other layers.
     Move {
         layer: String,
         by: [f64; 4],
+        #[serde(default)]
+        along: Vec<(String, [f64; 4])>,
     },
     Set {
         layer: String,

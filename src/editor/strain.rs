@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::Opened;
 use super::outline::names_in;
+use crate::digest::Digest;
 use crate::document::Node;
 use crate::layout::{Art, Draft};
 
@@ -12,6 +13,7 @@ const MOST_SHOWN: usize = 8;
 /// What one card asks of some layers.
 pub struct Measure {
     card: usize,
+    look: Digest,
     is_shown: bool,
     letters: usize,
     type_size: Option<f64>,
@@ -41,6 +43,7 @@ impl Measure {
         let texts = || placed().filter(|placed| placed.is_text && placed.letters > 0);
         Self {
             card,
+            look: draft.scene.hash,
             is_shown: placed().next().is_some(),
             letters: texts().map(|text| text.letters).sum(),
             type_size: texts().map(|text| text.type_size).reduce(f64::min),
@@ -63,7 +66,10 @@ fn ranked(measures: &[Measure], score: impl Fn(&Measure) -> Option<f64>) -> Vec<
     scored
 }
 
-pub fn most_strained(measures: &[Measure]) -> Vec<Strain> {
+pub fn most_strained(mut measures: Vec<Measure>) -> Vec<Strain> {
+    let mut looks = HashSet::new();
+    measures.retain(|measure| looks.insert(measure.look));
+    let measures = &measures[..];
     let mut found: Vec<Strain> = Vec::new();
     let mut add =
         |measure: &Measure, reason: String, is_a_fault| match found.iter_mut().find(|it| it.card == measure.card) {

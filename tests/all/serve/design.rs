@@ -180,8 +180,8 @@ fn an_inherited_layer_gets_an_override_and_its_base_stays() {
     page.save(set("title", "size", Value::Null));
     assert_eq!(sandbox.read("game/face.toml"), own);
 
-    page.save(json!({ "do": "move", "layer": "/3", "by": [2, 1, 0, 0] }));
-    assert_eq!(page.frame("/3"), [60, 510, 300, 60]);
+    page.save(json!({ "do": "move", "layer": "/3", "by": [2, 1, 0, 0], "along": [["title", [2, 1, 0, 0]]] }));
+    assert_eq!([page.frame("/3"), page.frame("title")], [[60, 510, 300, 60], [60, 50, 400, 80]]);
     page.save(json!({ "do": "reorder", "layer": "/3", "to": 0 }));
     assert_eq!(page.stack(), ["/3", "art", "title"]);
     page.save(json!({ "do": "delete", "layer": "title" }));

@@ -27,18 +27,32 @@ function boxAt(share, shape, point) {
   const longer = share * Math.min(width, height);
   const [across, down] = shape > 1 ? [longer, longer / shape] : [longer * shape, longer];
   const x = Math.min(Math.max((point?.x ?? width / 2) - across / 2, 0), width - across);
-  const y = Math.min(Math.max((point?.y ?? height / 2) - down / 2, 0), height - down);
+  let y = Math.min(Math.max((point?.y ?? height / 2) - down / 2, 0), height - down);
+  // It must not hide the one that was added before it.
+  const isTaken = () => boxes.some((box) => [x, y].every((at, axis) => Math.abs(box.frame[axis] * scaleOf(box) - at) < 0.5));
+  while (!point && isTaken() && y + 1.5 * down < height) y += down / 2;
   return [x, y, across, down].map((points) => `${rounded(points / scaleOf(boxes[0]) / MM, 10)}mm`);
 }
 
 /** @param {string} id @param {Record<string, unknown>} keys */
 const add = (id, keys) => save({ do: "add", id, keys }, { select: frontLayer });
 
-/** Its letters have an outline, since nothing is known of what they will lie on. @param {string} text */
-const textKeys = (text) => ({
-  type: "text", text, box: boxAt(0.7, 4.5), size: "14pt", color: "#ffffff", outline: "#000000",
-  align: "center", valign: "middle",
-});
+/** Whether the middle of the card is dark. */
+function isDark() {
+  const [{ picture }, pen] = [state, new OffscreenCanvas(9, 9).getContext("2d")];
+  if (!pen || !picture?.naturalWidth) return false;
+  pen.imageSmoothingQuality = "high";
+  pen.drawImage(picture, 0, 0, 9, 9);
+  const [red, green, blue] = pen.getImageData(4, 4, 1, 1).data;
+  return 0.3 * red + 0.6 * green + 0.1 * blue < 140;
+}
+
+/** Its size suits a token or a board as well as a card. @param {string} text */
+function textKeys(text) {
+  const box = boxAt(0.7, 4.5);
+  const size = `${Math.max(Math.round(parseFloat(box[3]) * MM / 2), 6)}pt`;
+  return { type: "text", text, box, size, color: isDark() ? "#ffffff" : "#000000", align: "center", valign: "middle" };
+}
 
 /** @param {File} file @returns {Promise<Dropped>} */
 function upload(file) {

@@ -7,6 +7,7 @@ import { everyLayer, save, state } from "./session.js";
 
 /** @typedef {{name: string, label: string, written: string | string[]}} Slot */
 
+const GAME = "{{ cw.game }}";
 /** What the shipped designs' slots are for. @type {Record<string, string | undefined>} */
 const LABELS = { flavor: "Flavour", types: "Type line", texts: "Rules text", details: "With heading", stats: "Numbers" };
 
@@ -45,15 +46,20 @@ export function slotControl(slot) {
  * Chooses the column of a text or a picture. If it alone shows a slot, the slot changes, so that its panel follows.
  * @param {import("./controls.js").Key} key @param {(heading: string) => string} formula
  */
-export function binding({ name: key, field, edit }, formula) {
+export function binding({ name: key, field, edit }, formula, isText = false) {
   const [, name] = String(field?.written).match(/^\{\{\s*(\w+)(\s*\|\s*default\(''\))?\s*\}\}$/) ?? [];
   const showers = everyLayer().flatMap((layer) => [layer.keys, ...layer.paragraphs]).filter((keys) => keys[key]?.written === field?.written);
   const slot = slots().find((it) => it.name === name && !Array.isArray(it.written) && showers.length === 1);
   const column = columnOf(slot?.written ?? field?.written) ?? (name && field?.columns.length === 1 ? field.columns[0] : undefined);
-  const choose = (/** @type {string} */ next) =>
-    slot && next ? define(slot, formula(next)) : save(edit(next ? formula(next) : String(field?.value ?? "")));
+  /** @param {string} next */
+  function choose(next) {
+    if (slot && headings().includes(next)) return define(slot, formula(next));
+    return save(edit(next === GAME ? GAME : next ? formula(next) : String(field?.value ?? "")));
+  }
+  const known = field?.written === GAME ? GAME : column;
   /** No heading is a line break. @type {[string, string][]} */
-  const mixed = isFormula(field?.written) && !column ? [["\n", slot ? "No column yet" : "A formula"]] : [];
-  return list("Column", column ?? mixed[0]?.[0] ?? "", choose,
-    [["", [...mixed, ["", "The same on every card"]]], ["The column", plainly(headings())]]);
+  const others = isFormula(field?.written) && !known ? [["\n", slot ? "No column yet" : "A formula"]] : [];
+  others.push(["", isText ? "Words that I type" : "One picture for all"]);
+  if (isText) others.push([GAME, "The game's name"]);
+  return list("Column", known ?? others[0][0], choose, [["", others], ["The column", plainly(headings())]]);
 }

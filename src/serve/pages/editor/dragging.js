@@ -2,7 +2,7 @@
 
 import { find, part } from "../dom.js";
 import { MM, boxesAt, changeOf, depthIn, moveOf, snapLines, snapped } from "./geometry.js";
-import { boxesOf, canEdit, everyLayer, giveUp, lineOf, save, select, selectedBox, state, tryOut } from "./session.js";
+import { allSelected, boxesOf, canEdit, everyLayer, giveUp, lineOf, save, select, selectToo, selectedBox, state, tryOut } from "./session.js";
 import { drawOverlay, onCard, stage, view } from "./stage.js";
 
 /** @typedef {import("./shapes.js").Box} Box */
@@ -14,7 +14,7 @@ const CLICK_PIXELS = 4;
 /** Nudges that follow each other this quickly are one step to undo. */
 const NUDGE_MS = 400;
 
-/** @type {{box: Box, from: Point, grip?: number[], lines: number[][], under?: Box, hasMoved: boolean} | undefined} */
+/** @type {{box: Box, from: Point, grip?: number[], lines: number[][], under?: Box, joins: boolean, hasMoved: boolean} | undefined} */
 let drag;
 /** @type {{box: Box, step: Point, timer: number} | undefined} */
 let nudging;
@@ -40,10 +40,15 @@ function toDrag(point) {
   return keeps ? held : first;
 }
 
-/** @param {Box} box @param {number[]} change */
-function showChange(box, change) {
+/** @param {Box} box @param {Point} step @param {number[]} [grip] */
+function showChange(box, step, grip, keepsShape = false) {
+  const change = changeOf(box, step, grip, keepsShape);
   view.dragged = { ...box, frame: box.frame.map((length, index) => length + change[index]) };
-  tryOut(moveOf(box, change));
+  const others = allSelected().filter((name) => name !== box.layer).flatMap((name) => boxesOf(name).slice(0, 1));
+  // What is inside a selected group moves with it already.
+  const [first, ...rest] = [box, ...others].filter((it) => !allSelected().some((name) => name !== it.layer && isWithin(it, name)))
+    .map((it) => moveOf(it, changeOf(it, step, grip, keepsShape)));
+  tryOut({ ...first, along: rest.map(({ layer, by }) => [layer, by]) });
   drawOverlay();
 }
 
@@ -67,7 +72,7 @@ export function nudge(x, y) {
   clearTimeout(nudging?.timer);
   const step = { x: (nudging?.step.x ?? 0) + x * MM, y: (nudging?.step.y ?? 0) + y * MM };
   nudging = { box, step, timer: setTimeout(endDrag, NUDGE_MS) };
-  showChange(box, changeOf(box, step, undefined, false));
+  showChange(box, step);
 }
 
 stage.addEventListener("pointerdown", (event) => {
@@ -81,10 +86,11 @@ stage.addEventListener("pointerdown", (event) => {
   const next = layers[(layers.findIndex(({ layer }) => layer === state.selected) + 1) % layers.length];
   const digs = event.ctrlKey || event.metaKey;
   const box = grip ? selectedBox() : digs ? next : toDrag(from);
-  selectBox(box);
+  const joins = event.shiftKey && !grip && !digs && Boolean(state.selected);
+  if (!joins && !(box && state.along.length > 0 && allSelected().includes(box.layer))) selectBox(box);
   if (!box) return;
-  const lines = snapLines(state.drawn, state.drawn.boxes.filter((other) => !isWithin(other, box.layer)));
-  drag = { box, from, grip, lines, under: grip || digs ? box : layers[0], hasMoved: false };
+  const still = state.drawn.boxes.filter((other) => ![box.layer, ...allSelected()].some((name) => isWithin(other, name)));
+  drag = { box, from, grip, lines: snapLines(state.drawn, still), under: grip || digs ? box : layers[0], joins, hasMoved: false };
   stage.setPointerCapture(event.pointerId);
 });
 
@@ -103,15 +109,18 @@ stage.addEventListener("pointermove", (event) => {
   const step = { x: point.x - from.x, y: point.y - from.y };
   drag.hasMoved ||= canEdit() && Math.hypot(step.x, step.y) * view.scale > CLICK_PIXELS;
   if (!drag.hasMoved) return;
+  if (!allSelected().includes(box.layer)) selectBox(box);
   if (event.shiftKey && !grip) step[Math.abs(step.x) > Math.abs(step.y) ? "y" : "x"] = 0;
   const reach = find("snap", HTMLInputElement).checked && !event.altKey ? SNAP_PIXELS / view.scale : 0;
   const rest = snapped(box, step, lines, reach, grip);
   [view.lines, view.hovered] = [rest.lines, undefined];
-  showChange(box, changeOf(box, rest.step, grip, event.shiftKey));
+  showChange(box, rest.step, grip, event.shiftKey);
 });
 
 stage.addEventListener("pointerup", () => {
-  if (drag && !drag.hasMoved && drag.under && state.drawn?.boxes.includes(drag.under)) selectBox(drag.under);
+  const clicked = drag && !drag.hasMoved && drag.under;
+  if (clicked && drag?.joins) selectToo(clicked.layer);
+  else if (clicked && state.drawn?.boxes.includes(clicked)) selectBox(clicked);
   endDrag();
 });
 stage.addEventListener("pointercancel", () => endDrag(false));

@@ -70,7 +70,7 @@ function textRows(layer, key, ofLayer) {
     heading("Text"),
     parts.length > 0 && row("Part", list("Paragraph", String(paragraph), choosePart, [["", [["-1", "All paragraphs"], ...parts]]])),
     ...listed.map((slot) => row(slot.label, slotControl(slot))),
-    hasWords && listed.length === 0 && row("Shows", binding(words, cellFormula)),
+    hasWords && listed.length === 0 && row("Shows", binding(words, cellFormula, true)),
     hasWords && controls.follow(area, () => words.edit(area.value)),
     keyRow(key("font", "Font"), font),
     keyRow(key("size", "Size"), (size) => [
@@ -174,6 +174,10 @@ function titleRows(layer) {
 
 /** @param {Layer} layer */
 function layerRows(layer) {
+  if (state.along.length > 0) {
+    return [html("header", {}, html("h2", {}, `${state.along.length + 1} layers`)),
+      note("Drag or nudge them together. To change anything else, click one of them alone.")];
+  }
   /** @param {number} index @returns {Keys} */
   const keysOf = (index) => (name, label) => ({
     name, label, field: (layer.paragraphs[index] ?? layer.keys)[name],
@@ -219,7 +223,7 @@ function designRows({ names, lettering }) {
     heading("Keys"),
     html("dl", {}, Object.entries({
       "Arrows": "Nudge; with Shift, further", "Shift + drag": "Keep in line, or keep the shape", "Alt + drag": "No snapping",
-      "Ctrl + click": "Select what lies behind", "Ctrl + D": "Duplicate",
+      "Shift + click": "Select several, to move together", "Ctrl + click": "Select what lies behind", "Ctrl + D": "Duplicate",
     }).flatMap(([keys, does]) => [html("dt", {}, keys), html("dd", {}, does)])),
   ];
 }

@@ -2,7 +2,7 @@
 
 import { fill, html, part, sentence } from "../dom.js";
 import { glyph } from "./icons.js";
-import { boxesOf, canEdit, lineOf, on, save, select, stackOf, state } from "./session.js";
+import { allSelected, boxesOf, canEdit, lineOf, on, save, select, selectToo, stackOf, state } from "./session.js";
 import { drawOverlay, view } from "./stage.js";
 
 /** @typedef {import("./shapes.js").Layer} Layer */
@@ -67,11 +67,12 @@ function rows(layers) {
     const { name, kind } = layer;
     const look = isRemoved(layer) ? "removed" : boxesOf(name).length === 0 && "absent";
     const row = html("div", {
-      class: look, role: "button", tabindex: 0, "data-layer": name, "aria-pressed": String(name === state.selected),
+      class: look, role: "button", tabindex: 0, "data-layer": name, "aria-pressed": String(allSelected().includes(name)),
       title: look === "absent" && "This card does not show it",
-      click: () => select(name), pointerenter: () => hover(name), pointerleave: () => hover(""),
+      pointerenter: () => hover(name), pointerleave: () => hover(""),
     }, glyph(kind), html("span", {}, labelOf(layer)));
-    row.onkeydown = ({ key }) => void ((key === "Enter" || key === " ") && select(name));
+    row.onclick = ({ shiftKey, ctrlKey }) => (shiftKey || ctrlKey ? selectToo : select)(name);
+    row.onkeydown = ({ key, shiftKey }) => void ((key === "Enter" || key === " ") && (shiftKey ? selectToo : select)(name));
     letCarry(row, name);
     return html("li", {}, row, layer.layers.length > 0 && !isRemoved(layer) && html("ul", {}, rows(layer.layers)));
   });
@@ -90,6 +91,6 @@ on(["sheet"], () => {
   if (hadFocus) allRows().find((row) => row.dataset.layer === state.selected)?.focus();
 });
 on(["selection"], () => {
-  for (const row of allRows()) row.ariaPressed = String(row.dataset.layer === state.selected);
+  for (const row of allRows()) row.ariaPressed = String(allSelected().includes(row.dataset.layer ?? ""));
   allRows().find((row) => row.ariaPressed === "true")?.scrollIntoView({ block: "nearest" });
 });

@@ -53,8 +53,8 @@ function showBar() {
   offer(cardList, game?.cards.slice(first, first + MOST_LISTED).map(({ id, name }) => [id, name || id]) ?? []);
   cardList.value = card;
   for (const name of ["face", "back"]) part(name).ariaPressed = String(name === side);
-  find("undo", HTMLButtonElement).disabled = !sheet?.can_undo;
-  find("redo", HTMLButtonElement).disabled = !sheet?.can_redo;
+  find("undo", HTMLButtonElement).disabled = !canEdit() || !sheet?.can_undo;
+  find("redo", HTMLButtonElement).disabled = !canEdit() || !sheet?.can_redo;
   for (const fields of document.querySelectorAll(".editing")) fields.toggleAttribute("disabled", !canEdit());
   const file = sheet?.file.split(/[/\\]/).at(-1);
   part("saved").textContent = !sheet ? "" : sheet.locked ? "Read-only" : `${sheet.can_undo ? "Saved in" : "Changes go to"} ${file}`;
@@ -112,16 +112,17 @@ async function keepFollowing() {
 function commandOf({ key, ctrlKey, metaKey, shiftKey, altKey, target }) {
   const isText = target instanceof HTMLTextAreaElement || target instanceof HTMLInputElement && /text|number/.test(target.type);
   const isChanging = Boolean(state.selected) && canEdit();
+  const isOne = isChanging && state.along.length === 0;
   if (ctrlKey || metaKey) {
     const way = { z: shiftKey ? "redo" : "undo", y: "redo" }[key.toLowerCase()];
     // What has been typed and not yet saved is the field's to undo.
     if (way) return !(isText && target.value !== target.defaultValue) && (() => travel(way === "undo" ? way : "redo"));
-    return key === "d" && isChanging && (() => duplicate(state.selected));
+    return key === "d" && isOne && (() => duplicate(state.selected));
   }
   if (isText || target instanceof HTMLSelectElement) return key === "Escape" && (() => part("stage").focus());
   const [arrow, millimetres] = [ARROWS[key], shiftKey ? 2 : 0.25];
   if (arrow) return isChanging && !altKey && (() => nudge(arrow[0] * millimetres, arrow[1] * millimetres));
-  if (key === "Delete" || key === "Backspace") return isChanging && (() => remove(state.selected));
+  if (key === "Delete" || key === "Backspace") return isOne && (() => remove(state.selected));
   if (key === "PageUp" || key === "PageDown") return () => stepCard(key === "PageUp" ? -1 : 1);
   return key === "Escape" && (() => (isDragging() ? endDrag(false) : select("")));
 }

@@ -34,6 +34,8 @@ export const state = {
   selected: "",
   /** Which of a repeated layer's copies has the handles. */
   copy: 0,
+  /** Further layers that move with the selected one. @type {string[]} */
+  along: [],
 };
 
 const events = new EventTarget();
@@ -73,8 +75,18 @@ export const canEdit = () => Boolean(state.sheet && !state.sheet.locked);
 
 /** @param {string} name */
 export function select(name, copy = 0) {
-  if (name === state.selected && copy === state.copy) return;
-  Object.assign(state, { selected: name, copy });
+  if (name === state.selected && copy === state.copy && state.along.length === 0) return;
+  Object.assign(state, { selected: name, copy, along: [] });
+  tell("selection");
+}
+
+export const allSelected = () => [state.selected, ...state.along].filter(Boolean);
+
+/** Adds a layer to those that are selected, or takes it out. @param {string} name */
+export function selectToo(name) {
+  const all = allSelected();
+  const [selected = "", ...along] = all.includes(name) ? all.filter((it) => it !== name) : [...all, name];
+  Object.assign(state, { selected, along }, selected !== state.selected && { copy: 0 });
   tell("selection");
 }
 
@@ -114,7 +126,7 @@ export function inTurn(work) {
 async function show(sheet) {
   const picture = await largePicture(sheet);
   Object.assign(state, { sheet, failure: undefined }, !state.trial && { drawn: sheet, picture });
-  if (!selectedLayer()) select("");
+  if (allSelected().some((name) => lineOf(name).length === 0)) select("");
   tell("drawn");
 }
 

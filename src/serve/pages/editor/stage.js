@@ -2,7 +2,7 @@
 
 import { faultView, fill, find, html, part, svg } from "../dom.js";
 import { MM, rounded, scaleOf } from "./geometry.js";
-import { boxesOf, canEdit, on, refresh, selectedBox, state } from "./session.js";
+import { allSelected, boxesOf, canEdit, on, refresh, selectedBox, state } from "./session.js";
 
 /** @typedef {import("./shapes.js").Box} Box */
 
@@ -63,9 +63,10 @@ export function drawOverlay() {
     guides.checked && [svg("path", { class: "trim", d: trim }), svg("path", { class: "safe", d: safe })],
     view.hovered && view.hovered.layer !== state.selected && outline(view.hovered, "hovered"),
     boxesOf(state.selected).filter((copy) => copy !== selectedBox()).slice(0, 50).map((copy) => outline(copy, "copy")),
+    allSelected().filter((name) => name !== box?.layer).flatMap((name) => boxesOf(name).slice(0, 1)).map((it) => outline(it, "selected")),
     snapX !== undefined && svg("path", { class: "snap", d: `M${snapX} ${-bleed}v${down}` }),
     snapY !== undefined && svg("path", { class: "snap", d: `M${-bleed} ${snapY}h${across}` }),
-    box && [outline(box, "halo"), outline(box, "selected", canEdit() ? handles(box) : [])],
+    box && [outline(box, "halo"), outline(box, "selected", canEdit() && state.along.length === 0 ? handles(box) : [])],
     view.dragged && measures(view.dragged, state.drawn));
 }
 
