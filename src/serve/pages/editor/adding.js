@@ -29,7 +29,8 @@ function boxAt(share, shape, point) {
   const x = Math.min(Math.max((point?.x ?? width / 2) - across / 2, 0), width - across);
   let y = Math.min(Math.max((point?.y ?? height / 2) - down / 2, 0), height - down);
   // It must not hide the one that was added before it.
-  const isTaken = () => boxes.some((box) => [x, y].every((at, axis) => Math.abs(box.frame[axis] * scaleOf(box) - at) < 0.5));
+  const isTaken = () =>
+    boxes.some((box) => [x, y].every((at, axis) => Math.abs(box.frame[axis] * scaleOf(box) - at) < 0.5));
   while (!point && isTaken() && y + 1.5 * down < height) y += down / 2;
   return [x, y, across, down].map((points) => `${rounded(points / scaleOf(boxes[0]) / MM, 10)}mm`);
 }
@@ -57,7 +58,8 @@ function textKeys(text) {
 /** @param {File} file @returns {Promise<Dropped>} */
 function upload(file) {
   if (file.size > LARGEST_MB * 1e6) {
-    throw new Failure(413, { message: `${file.name} is over the limit of ${LARGEST_MB} MB`, hint: "save a smaller copy" });
+    throw new Failure(413,
+      { message: `${file.name} is over the limit of ${LARGEST_MB} MB`, hint: "save a smaller copy" });
   }
   const query = Object.entries({ card: state.card, side: state.side, language: state.language, name: file.name })
     .map(([key, value]) => `${key}=${encodeURIComponent(value)}`).join("&");

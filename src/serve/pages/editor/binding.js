@@ -9,16 +9,20 @@ import { everyLayer, save, state } from "./session.js";
 
 const GAME = "{{ cw.game }}";
 /** What the shipped designs' slots are for. @type {Record<string, string | undefined>} */
-const LABELS = { flavor: "Flavour", types: "Type line", texts: "Rules text", details: "With heading", stats: "Numbers" };
+const LABELS = {
+  flavor: "Flavour", types: "Type line", texts: "Rules text", details: "With heading", stats: "Numbers",
+};
 
 /** @param {import("./shapes.js").Value} written */
-const columnOf = (written) => headings().find((name) => [cellFormula, pictureFormula].some((formula) => formula(name) === written));
+const columnOf = (written) =>
+  headings().find((name) => [cellFormula, pictureFormula].some((formula) => formula(name) === written));
 
 /** The names that hold one column, a list of columns, or none yet. @returns {Slot[]} */
 export function slots() {
   const names = (state.sheet?.names ?? []).filter(([, { written }]) =>
     Array.isArray(written) ? written.every((name) => headings().includes(name)) : written === "" || columnOf(written));
-  return names.map(([name, { written }]) => ({ name, written, label: LABELS[name] ?? sentence(name.replaceAll("_", " ")) }));
+  return names.map(([name, { written }]) =>
+    ({ name, written, label: LABELS[name] ?? sentence(name.replaceAll("_", " ")) }));
 }
 
 /** @param {unknown} name What a layer is repeated for. */
@@ -31,13 +35,15 @@ const define = ({ name }, value) => save({ do: "define", path: ["let", name], va
 export function slotControl(slot) {
   const { name, label, written } = slot;
   if (!Array.isArray(written)) {
-    const choose = (/** @type {string} */ column) => define(slot, column && (name === "art" ? pictureFormula : cellFormula)(column));
+    const choose = (/** @type {string} */ column) =>
+      define(slot, column && (name === "art" ? pictureFormula : cellFormula)(column));
     return list(label, columnOf(written) ?? "", choose, [["", [["", "No column"], ...plainly(headings())]]]);
   }
   const others = plainly(headings().filter((column) => !written.includes(column)));
   return html("span", { class: "chips" },
     written.map((column) => html("button", {
-      "aria-label": `Leave out ${column}`, title: "Leave it out", click: () => define(slot, written.filter((it) => it !== column)),
+      "aria-label": `Leave out ${column}`, title: "Leave it out",
+      click: () => define(slot, written.filter((it) => it !== column)),
     }, column)),
     list(`Add to ${label}`, "", (column) => define(slot, [...written, column]), [["", [["", "Add…"], ...others]]]));
 }
@@ -48,9 +54,11 @@ export function slotControl(slot) {
  */
 export function binding({ name: key, field, edit }, formula, isText = false) {
   const [, name] = String(field?.written).match(/^\{\{\s*(\w+)(\s*\|\s*default\(''\))?\s*\}\}$/) ?? [];
-  const showers = everyLayer().flatMap((layer) => [layer.keys, ...layer.paragraphs]).filter((keys) => keys[key]?.written === field?.written);
+  const showers = everyLayer().flatMap((layer) => [layer.keys, ...layer.paragraphs])
+    .filter((keys) => keys[key]?.written === field?.written);
   const slot = slots().find((it) => it.name === name && !Array.isArray(it.written) && showers.length === 1);
-  const column = columnOf(slot?.written ?? field?.written) ?? (name && field?.columns.length === 1 ? field.columns[0] : undefined);
+  const column = columnOf(slot?.written ?? field?.written)
+    ?? (name && field?.columns.length === 1 ? field.columns[0] : undefined);
   /** @param {string} next */
   function choose(next) {
     if (slot && headings().includes(next)) return define(slot, formula(next));

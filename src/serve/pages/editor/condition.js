@@ -29,9 +29,11 @@ export function condition({ field, edit }, isInherited) {
   const dropRest = () => save(edit(match ? written.slice(`(${rest}) and `.length) : isInherited ? true : null));
   return html("div", { class: "condition" },
     list("Show when", heading, (column) => choose(column, cellUnder(column) ? `==${cellUnder(column)}` : "!="),
-      [["", [["", rest ? "By the design's own rule" : "On every card"]]], ["Only when the column", plainly(headings())]]),
+      [["", [["", rest ? "By the design's own rule" : "On every card"]]],
+        ["Only when the column", plainly(headings())]]),
     heading && list("Value", test, (next) => choose(heading, next),
-      [["", [["!=", "is filled in"], ["==", "is empty"]]], ["Is", tests("==", "is")], ["Is not", tests("!=", "is not")]]),
+      [["", [["!=", "is filled in"], ["==", "is empty"]]], ["Is", tests("==", "is")],
+        ["Is not", tests("!=", "is not")]]),
     rest && html("p", { class: "soft" }, heading ? "And only when " : "Only when ", html("code", {}, rest), " ",
       html("button", { class: "link", click: dropRest }, "Remove")));
 }

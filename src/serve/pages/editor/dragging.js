@@ -2,7 +2,9 @@
 
 import { find, part } from "../dom.js";
 import { MM, boxesAt, changeOf, depthIn, moveOf, snapLines, snapped } from "./geometry.js";
-import { allSelected, boxesOf, canEdit, everyLayer, giveUp, lineOf, save, select, selectToo, selectedBox, state, tryOut } from "./session.js";
+import {
+  allSelected, boxesOf, canEdit, everyLayer, giveUp, lineOf, save, select, selectToo, selectedBox, state, tryOut,
+} from "./session.js";
 import { drawOverlay, onCard, stage, view } from "./stage.js";
 
 /** @typedef {import("./shapes.js").Box} Box */
@@ -14,7 +16,18 @@ const CLICK_PIXELS = 4;
 /** Nudges that follow each other this quickly are one step to undo. */
 const NUDGE_MS = 400;
 
-/** @type {{box: Box, from: Point, grip?: number[], lines: number[][], under?: Box, joins: boolean, hasMoved: boolean} | undefined} */
+/**
+ * @typedef {object} Drag
+ * @property {Box} box
+ * @property {Point} from
+ * @property {number[]} [grip]
+ * @property {number[][]} lines To snap to.
+ * @property {Box} [under] What is selected if this turns out to be a click.
+ * @property {boolean} joins Whether a click adds that to the selection.
+ * @property {boolean} hasMoved
+ */
+
+/** @type {Drag | undefined} */
 let drag;
 /** @type {{box: Box, step: Point, timer: number} | undefined} */
 let nudging;
@@ -46,7 +59,8 @@ function showChange(box, step, grip, keepsShape = false) {
   view.dragged = { ...box, frame: box.frame.map((length, index) => length + change[index]) };
   const others = allSelected().filter((name) => name !== box.layer).flatMap((name) => boxesOf(name).slice(0, 1));
   // What is inside a selected group moves with it already.
-  const [first, ...rest] = [box, ...others].filter((it) => !allSelected().some((name) => name !== it.layer && isWithin(it, name)))
+  const [first, ...rest] = [box, ...others]
+    .filter((it) => !allSelected().some((name) => name !== it.layer && isWithin(it, name)))
     .map((it) => moveOf(it, changeOf(it, step, grip, keepsShape)));
   tryOut({ ...first, along: rest.map(({ layer, by }) => [layer, by]) });
   drawOverlay();
@@ -76,7 +90,8 @@ export function nudge(x, y) {
 }
 
 stage.addEventListener("pointerdown", (event) => {
-  const isOnScrollBar = event.target === stage && Math.max(event.offsetX - stage.clientWidth, event.offsetY - stage.clientHeight) >= 0;
+  const isOnScrollBar = event.target === stage
+    && Math.max(event.offsetX - stage.clientWidth, event.offsetY - stage.clientHeight) >= 0;
   if (event.button !== 0 || !state.drawn || isOnScrollBar) return;
   // This also finishes a field that was being typed in.
   stage.focus({ preventScroll: true });
@@ -89,8 +104,10 @@ stage.addEventListener("pointerdown", (event) => {
   const joins = event.shiftKey && !grip && !digs && Boolean(state.selected);
   if (!joins && !(box && state.along.length > 0 && allSelected().includes(box.layer))) selectBox(box);
   if (!box) return;
-  const still = state.drawn.boxes.filter((other) => ![box.layer, ...allSelected()].some((name) => isWithin(other, name)));
-  drag = { box, from, grip, lines: snapLines(state.drawn, still), under: grip || digs ? box : layers[0], joins, hasMoved: false };
+  const still = state.drawn.boxes.filter((other) =>
+    ![box.layer, ...allSelected()].some((name) => isWithin(other, name)));
+  drag = { box, from, grip, lines: snapLines(state.drawn, still), under: grip || digs ? box : layers[0], joins,
+    hasMoved: false };
   stage.setPointerCapture(event.pointerId);
 });
 

@@ -9,7 +9,9 @@ import * as controls from "./controls.js";
 import { MM, rounded, scaleOf } from "./geometry.js";
 import { glyph } from "./icons.js";
 import { KINDS, duplicate, frontLayer, isRemoved, labelOf, placeOf, remove, restack } from "./layers.js";
-import { boxesOf, everyLayer, lineOf, on, save, select, selectedBox, selectedLayer, stackOf, state } from "./session.js";
+import {
+  boxesOf, everyLayer, lineOf, on, save, select, selectedBox, selectedLayer, stackOf, state,
+} from "./session.js";
 
 /** @typedef {import("./shapes.js").Layer} Layer */
 /** @typedef {import("./controls.js").Key} Key */
@@ -31,7 +33,8 @@ const note = (...words) => html("p", { class: "soft" }, words);
 const link = (words, click) => html("button", { class: "link", click }, words);
 
 /** @param {string} label @param {(Child | Child[])[]} content */
-const row = (label, ...content) => html("div", { class: "setting" }, html("span", {}, label), html("div", {}, ...content));
+const row = (label, ...content) =>
+  html("div", { class: "setting" }, html("span", {}, label), html("div", {}, ...content));
 
 /** A row for one key, which marks a formula. @param {Key} key @param {(key: Key) => Child | Child[]} control */
 function keyRow(key, control) {
@@ -46,11 +49,17 @@ function keyRow(key, control) {
 /** @param {Key} key */
 const fineType = (key) => toggle(key, "Quotes, lists, hyphens");
 
-/** Chooses a layer for a text to keep clear of. Only one with an id can be named. @param {Key} key @param {Layer} text */
+/**
+ * Chooses a layer for a text to keep clear of. Only one with an id can be named.
+ * @param {Key} key
+ * @param {Layer} text
+ */
 function obstacle({ label, field, edit }, text) {
   const chosen = [field?.value ?? []].flat().join(", ");
-  const others = everyLayer().filter((it) => !it.name.includes("/") && !lineOf(text.name).includes(it) && !isRemoved(it));
-  const options = new Map([["", "Nothing"], ...others.reverse().map((it) => /** @type {const} */ ([it.name, labelOf(it)]))]);
+  const others = everyLayer()
+    .filter((it) => !it.name.includes("/") && !lineOf(text.name).includes(it) && !isRemoved(it));
+  const options = new Map([["", "Nothing"],
+    ...others.reverse().map((it) => /** @type {const} */ ([it.name, labelOf(it)]))]);
   if (!options.has(chosen)) options.set(chosen, chosen);
   return list(label, chosen, (name) => save(edit(name || [])), [["", [...options]]]);
 }
@@ -58,17 +67,22 @@ function obstacle({ label, field, edit }, text) {
 /** @param {Layer} layer @param {Keys} key @param {Keys} ofLayer */
 function textRows(layer, key, ofLayer) {
   const [words, fitted] = [key("text", "Text"), selectedBox()?.type_size];
-  const area = html("textarea", { "aria-label": "Text", rows: 2, dir: "auto", spellcheck: "false" }, String(words.field?.written ?? ""));
+  const area = html("textarea", { "aria-label": "Text", rows: 2, dir: "auto", spellcheck: "false" },
+    String(words.field?.written ?? ""));
   /** @type {[string, string][]} */
-  const parts = layer.paragraphs.map(({ text, repeat }, index) => [String(index),
-    `${index + 1}. ${boundList(repeat?.written)?.label ?? text?.columns[0] ?? (String(text?.value ?? "").slice(0, 24) || "Paragraph")}`]);
+  const parts = layer.paragraphs.map(({ text, repeat }, index) => {
+    const label = boundList(repeat?.written)?.label ?? text?.columns[0] ?? String(text?.value ?? "").slice(0, 24);
+    return [String(index), `${index + 1}. ${label || "Paragraph"}`];
+  });
   const choosePart = (/** @type {string} */ index) => ((paragraph = Number(index)), show());
   const hasWords = parts.length === 0 || paragraph >= 0;
-  const repeats = hasWords ? [key("repeat", "").field, ...lineOf(layer.name).map(({ keys }) => keys.repeat)] : layer.paragraphs.map(({ repeat }) => repeat);
+  const repeats = hasWords ? [key("repeat", "").field, ...lineOf(layer.name).map(({ keys }) => keys.repeat)]
+    : layer.paragraphs.map(({ repeat }) => repeat);
   const listed = [...new Set(repeats.map((field) => field?.written))].flatMap((name) => boundList(name) ?? []);
   return [
     heading("Text"),
-    parts.length > 0 && row("Part", list("Paragraph", String(paragraph), choosePart, [["", [["-1", "All paragraphs"], ...parts]]])),
+    parts.length > 0 && row("Part",
+      list("Paragraph", String(paragraph), choosePart, [["", [["-1", "All paragraphs"], ...parts]]])),
     ...listed.map((slot) => row(slot.label, slotControl(slot))),
     hasWords && listed.length === 0 && row("Shows", binding(words, cellFormula, true)),
     hasWords && controls.follow(area, () => words.edit(area.value)),
@@ -81,9 +95,11 @@ function textRows(layer, key, ofLayer) {
     keyRow(key("outline", "Outline"), color),
     keyRow(key("align", "Align"), (it) => choices(it, ALIGNS, "left", true)),
     keyRow(ofLayer("valign", "Vertically"), (it) => choices(it, VALIGNS, "top", true)),
-    keyRow(key("case", "Case"), (it) => choices(it, { none: "Aa", upper: "AA", lower: "aa", "small-caps": "Aᴀ" }, "none")),
+    keyRow(key("case", "Case"), (it) =>
+      choices(it, { none: "Aa", upper: "AA", lower: "aa", "small-caps": "Aᴀ" }, "none")),
     keyRow(key("line-height", "Line spacing"), (it) => number(it, "×", 1.2)),
-    keyRow(ofLayer("min-size", "Shrink to fit"), (it) => [number(it, "pt", "60%", { min: 1 }), toggle(key("wrap", "Wrap long lines"), "Wrap", true)]),
+    keyRow(ofLayer("min-size", "Shrink to fit"), (it) =>
+      [number(it, "pt", "60%", { min: 1 }), toggle(key("wrap", "Wrap long lines"), "Wrap", true)]),
     fitted ? note(`Text shrinks as far as that. On this card it is ${rounded(fitted, 10)}pt.`) : null,
     keyRow(key("fine-type", "Fine type"), fineType),
     keyRow(ofLayer("flow-around", "Flow round"), (it) => obstacle(it, layer)),
@@ -94,16 +110,20 @@ function textRows(layer, key, ofLayer) {
 function pictureRows(key) {
   const [source, icon, focus] = [key("src", "File"), key("icon", "Icon"), key("focus", "Keep in view")];
   const focusOn = (/** @type {number} */ axis) => {
-    const [written, value] = [focus.field?.written, focus.field?.value].map((it) => (Array.isArray(it) ? it : ["50%", "50%"]));
+    const [written, value] = [focus.field?.written, focus.field?.value]
+      .map((it) => (Array.isArray(it) ? it : ["50%", "50%"]));
     const edit = (/** @type {number | null} */ share) => focus.edit(written.with(axis, `${share ?? 50}%`));
-    return numberField(axis ? "Focus down" : "Focus across", parseFloat(value[axis]), axis ? "% ↓" : "% →", edit, { step: 5 });
+    return numberField(axis ? "Focus down" : "Focus across", parseFloat(value[axis]), axis ? "% ↓" : "% →", edit,
+      { step: 5 });
   };
   const file = String(source.field?.value || icon.field?.value || "none on this card");
   return [
     heading("Picture"),
     row("Shows", binding(source, pictureFormula)),
-    row("File", html("span", { class: "file", title: file }, file), link("Choose…", () => chooseFile("picture", source.edit))),
-    keyRow(key("fit", "Fit"), (it) => choices(it, { cover: "Fill", contain: "Whole", stretch: "Stretch" }, source.field ? "cover" : "contain")),
+    row("File", html("span", { class: "file", title: file }, file),
+      link("Choose…", () => chooseFile("picture", source.edit))),
+    keyRow(key("fit", "Fit"), (it) =>
+      choices(it, { cover: "Fill", contain: "Whole", stretch: "Stretch" }, source.field ? "cover" : "contain")),
     keyRow(focus, () => [focusOn(0), focusOn(1)]),
     keyRow(key("tint", "Tint"), color),
   ];
@@ -149,8 +169,10 @@ function placeRows({ name }, key) {
     keyRow(key("rotate", "Turn"), (it) => number(it, "°", 0)),
     keyRow(key("opacity", "Opacity"), (it) => number(it, "%", 100, { min: 0, max: 100 })),
     boxesOf(name).length > 1 && note("It is repeated, and its copies change together."),
-    group && note(box?.is_in_line ? "It takes its place in " : "It moves with ", link(labelOf(group), () => select(group.name)),
-      group.keys.clip ? ", which crops it. " : ". ", box && !lineOf(name).some(({ keys }) => keys.repeat) && link("Take it out", free)),
+    group && note(box?.is_in_line ? "It takes its place in " : "It moves with ",
+      link(labelOf(group), () => select(group.name)),
+      group.keys.clip ? ", which crops it. " : ". ",
+      box && !lineOf(name).some(({ keys }) => keys.repeat) && link("Take it out", free)),
   ];
 }
 
@@ -161,7 +183,8 @@ function titleRows(layer) {
   const tool = (icon, label, click, disabled = false) =>
     html("button", { class: "tool", "aria-label": label, title: label, click, disabled }, glyph(icon));
   return [
-    html("header", { "data-place": place }, html("h2", { title: base && `Inherited from ${base}` }, labelOf(layer), html("small", {}, KINDS[kind])),
+    html("header", { "data-place": place },
+      html("h2", { title: base && `Inherited from ${base}` }, labelOf(layer), html("small", {}, KINDS[kind])),
       !isRemoved(layer) && [
         tool("forward", "Bring forward", () => restack(name, place + 1), place === stackOf(name).length - 1),
         tool("backward", "Send backward", () => restack(name, place - 1), place === 0),
@@ -202,12 +225,18 @@ function layerRows(layer) {
 
 /** @param {import("./shapes.js").Sheet} sheet */
 function designRows({ names, lettering }) {
-  /** @param {string[]} path @param {string} label @param {import("./shapes.js").Field | undefined} field @returns {Key} */
+  /**
+   * @param {string[]} path
+   * @param {string} label
+   * @param {import("./shapes.js").Field | undefined} field
+   * @returns {Key}
+   */
   const key = (path, label, field) => ({ name: label, label, field, edit: (value) => ({ do: "define", path, value }) });
   const colors = names.flatMap(([name, field]) => {
     const isTable = typeof field.written === "object" && !Array.isArray(field.written);
     if (!isTable) return [key(["let", name], sentence(name.replaceAll("_", " ")), field)];
-    return Object.entries(field.written).map(([inner, value]) => key(["let", name, inner], inner, { ...field, written: value, value }));
+    return Object.entries(field.written)
+      .map(([inner, value]) => key(["let", name, inner], inner, { ...field, written: value, value }));
   }).filter(({ field }) => typeof field?.written === "string" && CSS.supports("color", field.written));
   return [
     html("header", {}, html("h2", {}, "The whole design")),
@@ -222,8 +251,10 @@ function designRows({ names, lettering }) {
     ...colors.map((each) => keyRow(each, color)),
     heading("Keys"),
     html("dl", {}, Object.entries({
-      "Arrows": "Nudge; with Shift, further", "Shift + drag": "Keep in line, or keep the shape", "Alt + drag": "No snapping",
-      "Shift + click": "Select several, to move together", "Ctrl + click": "Select what lies behind", "Ctrl + D": "Duplicate",
+      "Arrows": "Nudge; with Shift, further", "Shift + drag": "Keep in line, or keep the shape",
+      "Alt + drag": "No snapping",
+      "Shift + click": "Select several, to move together", "Ctrl + click": "Select what lies behind",
+      "Ctrl + D": "Duplicate",
     }).flatMap(([keys, does]) => [html("dt", {}, keys), html("dd", {}, does)])),
   ];
 }
@@ -240,8 +271,10 @@ const isUntouched = (shown) => [shown, ...shown.querySelectorAll("*")].every((it
 /** Rows that are the same are left alone, so that a list stays open and typing goes on. */
 function show() {
   const layer = selectedLayer();
-  const rows = (layer ? layerRows(layer) : state.sheet ? designRows(state.sheet) : []).filter((it) => it instanceof HTMLElement);
-  const [old, focused, next] = [[...panel.children], document.activeElement, `${state.side} ${state.selected} ${paragraph}`];
+  const rows = (layer ? layerRows(layer) : state.sheet ? designRows(state.sheet) : [])
+    .filter((it) => it instanceof HTMLElement);
+  const [old, focused, next] = [[...panel.children], document.activeElement,
+    `${state.side} ${state.selected} ${paragraph}`];
   const kept = rows.map((fresh) => {
     const same = next === subject ? made.findIndex((known) => known.isEqualNode(fresh)) : -1;
     const isInUse = same >= 0 && old[same].contains(focused) && (state.trial || focused?.matches("[type=text]"));
@@ -252,7 +285,9 @@ function show() {
   [made, subject] = [rows.map((fresh) => fresh.cloneNode(true)), next];
   for (const gone of old.filter((it) => !kept.includes(it))) gone.remove();
   kept.forEach((it, index) => panel.children[index] === it || panel.insertBefore(it, panel.children[index] ?? null));
-  if (label && !focused?.isConnected) [...panel.querySelectorAll("*")].filter((it) => it instanceof HTMLElement).find((it) => it.ariaLabel === label)?.focus();
+  if (!label || focused?.isConnected) return;
+  const controlsNow = [...panel.querySelectorAll("*")].filter((it) => it instanceof HTMLElement);
+  controlsNow.find((it) => it.ariaLabel === label)?.focus();
 }
 
 on(["sheet"], show);

@@ -67,12 +67,14 @@ function rows(layers) {
     const { name, kind } = layer;
     const look = isRemoved(layer) ? "removed" : boxesOf(name).length === 0 && "absent";
     const row = html("div", {
-      class: look, role: "button", tabindex: 0, "data-layer": name, "aria-pressed": String(allSelected().includes(name)),
+      class: look, role: "button", tabindex: 0, "data-layer": name,
+      "aria-pressed": String(allSelected().includes(name)),
       title: look === "absent" && "This card does not show it",
       pointerenter: () => hover(name), pointerleave: () => hover(""),
     }, glyph(kind), html("span", {}, labelOf(layer)));
     row.onclick = ({ shiftKey, ctrlKey }) => (shiftKey || ctrlKey ? selectToo : select)(name);
-    row.onkeydown = ({ key, shiftKey }) => void ((key === "Enter" || key === " ") && (shiftKey ? selectToo : select)(name));
+    row.onkeydown = ({ key, shiftKey }) =>
+      void ((key === "Enter" || key === " ") && (shiftKey ? selectToo : select)(name));
     letCarry(row, name);
     return html("li", {}, row, layer.layers.length > 0 && !isRemoved(layer) && html("ul", {}, rows(layer.layers)));
   });
@@ -83,7 +85,8 @@ let listed = "";
 
 on(["sheet"], () => {
   const list = html("ul", {}, rows(state.sheet?.layers ?? []));
-  const look = [...list.querySelectorAll("div")].map((row) => [row.dataset.layer, row.className, row.textContent, row.draggable]);
+  const look = [...list.querySelectorAll("div")]
+    .map((row) => [row.dataset.layer, row.className, row.textContent, row.draggable]);
   if (String(look) === listed) return;
   const hadFocus = part("layers").contains(document.activeElement);
   listed = String(look);

@@ -40,7 +40,9 @@ function banner() {
     location.search = `game=${encodeURIComponent((await send("own/copy", { shipped: decodeURIComponent(key) })).game)}`;
   });
   if (sheet?.locked) return [faultView(sheet.locked), sheet.is_built_in && button("Make my own copy", copy)];
-  if (!sheet?.can_rescue || sheet.version === letGo) return state.game?.errors.slice(0, sheet ? 1 : 0).map(faultView) ?? [];
+  if (!sheet?.can_rescue || sheet.version === letGo) {
+    return state.game?.errors.slice(0, sheet ? 1 : 0).map(faultView) ?? [];
+  }
   return [
     html("p", {}, "Another program saved the template without some changes that you made here."),
     button("Put them back", rescue), button("No", () => ((letGo = sheet.version), showBar())),
@@ -57,7 +59,8 @@ function showBar() {
   find("redo", HTMLButtonElement).disabled = !canEdit() || !sheet?.can_redo;
   for (const fields of document.querySelectorAll(".editing")) fields.toggleAttribute("disabled", !canEdit());
   const file = sheet?.file.split(/[/\\]/).at(-1);
-  part("saved").textContent = !sheet ? "" : sheet.locked ? "Read-only" : `${sheet.can_undo ? "Saved in" : "Changes go to"} ${file}`;
+  part("saved").textContent = !sheet ? "" : sheet.locked ? "Read-only"
+    : `${sheet.can_undo ? "Saved in" : "Changes go to"} ${file}`;
   part("saved").title = sheet?.file ?? "";
   const words = banner();
   part("banner").hidden = words.length === 0;
@@ -88,7 +91,8 @@ async function follow() {
   state.key = encodeURIComponent(name);
   for (const tab of part("tabs").querySelectorAll("a")) tab.search = `game=${state.key}`;
   for (let version = ""; !document.hidden; version = String(state.game?.version)) {
-    const game = await ask(`games/${state.key}?after=${version}&language=${encodeURIComponent(state.language)}`, { signal: question.signal });
+    const game = await ask(`games/${state.key}?after=${version}&language=${encodeURIComponent(state.language)}`,
+      { signal: question.signal });
     if (game) showGame(game);
   }
 }
@@ -110,7 +114,8 @@ async function keepFollowing() {
 
 /** @param {KeyboardEvent} event @returns {(() => unknown) | false | undefined} */
 function commandOf({ key, ctrlKey, metaKey, shiftKey, altKey, target }) {
-  const isText = target instanceof HTMLTextAreaElement || target instanceof HTMLInputElement && /text|number/.test(target.type);
+  const isText = target instanceof HTMLTextAreaElement
+    || target instanceof HTMLInputElement && /text|number/.test(target.type);
   const isChanging = Boolean(state.selected) && canEdit();
   const isOne = isChanging && state.along.length === 0;
   if (ctrlKey || metaKey) {

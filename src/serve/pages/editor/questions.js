@@ -23,7 +23,8 @@ export function showNotice(failure) {
  * @returns {Promise<Edit | undefined>}
  */
 function choose(title, words, answers) {
-  const buttons = answers.map(([label], value) => html("button", { class: value ? "button" : "button primary", value }, label));
+  const buttons = answers.map(([label], value) =>
+    html("button", { class: value ? "button" : "button primary", value }, label));
   fill(dialog, html("form", { method: "dialog", class: "stack" },
     html("h2", { id: "question-title" }, title), words, html("div", { class: "row" }, buttons)));
   dialog.returnValue = "none";
@@ -43,7 +44,8 @@ function choose(title, words, answers) {
 export function askAbout(question, edit, names) {
   if (question.about === "clash") {
     const words = "Another program has just changed the same line of the template. The card now shows its change.";
-    return choose("Changed in two places", [html("p", {}, words)], [["Make my change too", edit], ["Leave it so", undefined]]);
+    return choose("Changed in two places", [html("p", {}, words)],
+      [["Make my change too", edit], ["Leave it so", undefined]]);
   }
   const { key, written } = question;
   const formula = typeof written === "string" ? written : JSON.stringify(written);
@@ -56,6 +58,7 @@ export function askAbout(question, edit, names) {
     ? `It is taken from “${name}”, which other layers may use too.`
     : "It can differ from card to card now. With your value, every card gets the same.";
   return choose("Replace a formula?",
-    [html("p", {}, `${edit.do === "define" ? "The design" : "This layer"}'s “${key}” is a formula:`), html("pre", {}, formula), html("p", {}, words)],
+    [html("p", {}, `${edit.do === "define" ? "The design" : "This layer"}'s “${key}” is a formula:`),
+      html("pre", {}, formula), html("p", {}, words)],
     [[isShared ? "Replace it here" : "Replace it", edit], ...everywhere, ["Keep the formula", undefined]]);
 }

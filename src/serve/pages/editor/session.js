@@ -47,7 +47,8 @@ const tell = (happening) => events.dispatchEvent(new Event(happening));
 /** @param {string} action @param {object} [more] */
 export function request(action, more) {
   const subject = { card: state.card, side: state.side, version: state.sheet?.version };
-  return send(`own/design/${state.key}/${action}?language=${encodeURIComponent(state.language)}`, { ...subject, ...more });
+  return send(`own/design/${state.key}/${action}?language=${encodeURIComponent(state.language)}`,
+    { ...subject, ...more });
 }
 
 /**
@@ -64,7 +65,8 @@ export function lineOf(name, layers = state.sheet?.layers ?? []) {
 }
 
 /** From the back. @param {Layer[]} layers @returns {Layer[]} */
-export const everyLayer = (layers = state.sheet?.layers ?? []) => layers.flatMap((layer) => [layer, ...everyLayer(layer.layers)]);
+export const everyLayer = (layers = state.sheet?.layers ?? []) =>
+  layers.flatMap((layer) => [layer, ...everyLayer(layer.layers)]);
 export const selectedLayer = () => lineOf(state.selected).at(-1);
 /** The layers of its group, itself among them. @param {string} name */
 export const stackOf = (name) => lineOf(name).at(-2)?.layers ?? state.sheet?.layers ?? [];
@@ -110,7 +112,10 @@ let waiting = 0;
 let isStale = false;
 export const isBusy = () => waiting > 0;
 
-/** Runs after what is already waiting. If it fails, the page says why and shows what is saved. @param {() => unknown} work */
+/**
+ * Runs after what is already waiting. If it fails, the page says why and shows what is saved.
+ * @param {() => unknown} work
+ */
 export function inTurn(work) {
   waiting += 1;
   tell("busy");

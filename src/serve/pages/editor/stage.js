@@ -59,11 +59,13 @@ export function drawOverlay() {
   const [snapX, snapY] = view.lines;
   overlay.setAttribute("viewBox", `${-bleed} ${-bleed} ${across} ${down}`);
   fill(overlay,
-    svg("path", { class: guides.checked ? "bleed" : "cut", d: `M${-bleed - 1} ${-bleed - 1}h${across + 2}v${down + 2}h${-across - 2}z${trim}` }),
+    svg("path", { class: guides.checked ? "bleed" : "cut",
+      d: `M${-bleed - 1} ${-bleed - 1}h${across + 2}v${down + 2}h${-across - 2}z${trim}` }),
     guides.checked && [svg("path", { class: "trim", d: trim }), svg("path", { class: "safe", d: safe })],
     view.hovered && view.hovered.layer !== state.selected && outline(view.hovered, "hovered"),
     boxesOf(state.selected).filter((copy) => copy !== selectedBox()).slice(0, 50).map((copy) => outline(copy, "copy")),
-    allSelected().filter((name) => name !== box?.layer).flatMap((name) => boxesOf(name).slice(0, 1)).map((it) => outline(it, "selected")),
+    allSelected().filter((name) => name !== box?.layer).flatMap((name) => boxesOf(name).slice(0, 1))
+      .map((it) => outline(it, "selected")),
     snapX !== undefined && svg("path", { class: "snap", d: `M${snapX} ${-bleed}v${down}` }),
     snapY !== undefined && svg("path", { class: "snap", d: `M${-bleed} ${snapY}h${across}` }),
     box && [outline(box, "halo"), outline(box, "selected", canEdit() && state.along.length === 0 ? handles(box) : [])],
