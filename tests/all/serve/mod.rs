@@ -2,6 +2,8 @@
 
 mod browser;
 mod choices;
+mod design;
+mod design_page;
 mod designer_page;
 mod jobs;
 mod live;
