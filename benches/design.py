@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from runner import write_workload
+
 from serve import Server
 
 STEPS = 100
