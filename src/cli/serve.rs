@@ -10,6 +10,7 @@ use serde_json::json;
 
 use super::Status;
 use super::console::Console;
+use super::push::PortArgs;
 use crate::commands::live::Live;
 use crate::diagnostic::Result;
 use crate::serve::{self, Arrival, Listener};
@@ -41,6 +42,8 @@ pub struct SiteArgs {
     /// Let phones on the local network in, with a secret link; give one of this computer's addresses to use only that
     #[arg(long, value_name = "ADDRESS", num_args = 0..=1, require_equals = true, default_missing_value = "0.0.0.0")]
     pub lan: Option<IpAddr>,
+    #[command(flatten)]
+    pub tts: PortArgs,
 }
 
 pub fn serve(args: &ServeArgs, console: &Console) -> Result<Status> {
@@ -50,7 +53,7 @@ pub fn serve(args: &ServeArgs, console: &Console) -> Result<Status> {
     let listener = Listener::open(args.site.port, args.site.lan)?;
     announce(&listener, console);
     console.report(&listener.notes);
-    serve::run(listener, live, Arrival { language, ..Arrival::default() }).map(|()| Status::Fine)
+    serve::run(listener, live, Arrival { language, ..Arrival::default() }, args.site.tts.ports()).map(|()| Status::Fine)
 }
 
 fn announce(listener: &Listener, console: &Console) {

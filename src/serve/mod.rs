@@ -29,7 +29,9 @@ use crate::commands::threads::STACK_BYTES;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::MB;
 use crate::matches::{LARGEST_RECORD, MatchStore};
+use crate::push::Ports;
 use api::new_game::Fetched;
+use api::push::Switches;
 pub use api::start::Arrival;
 use exchange::{Answer, Failure, Request};
 use guard::Guard;
@@ -50,6 +52,7 @@ struct Site {
     matches: MatchStore,
     jobs: Jobs,
     studio: Studio,
+    switches: Arc<Switches>,
     guard: Guard,
     phone_link: Option<String>,
     arrival: Arrival,
@@ -59,13 +62,15 @@ struct Site {
 }
 
 /// Answers requests until a page says to quit.
-pub fn run(listener: Listener, live: Arc<Live>, arrival: Arrival) -> Result<()> {
+pub fn run(listener: Listener, live: Arc<Live>, arrival: Arrival, tts: Ports) -> Result<()> {
     let phone_link = listener.phone_links().into_iter().next();
     let matches =
         MatchStore::new(live.out.join("records"), live.games().iter().map(|game| game.location.clone()).collect());
     let guard = Guard::new(&listener);
     let (jobs, studio, offers, fetched, quit) = Default::default();
-    let site = Arc::new(Site { live, matches, phone_link, guard, arrival, jobs, studio, offers, fetched, quit });
+    let switches = Switches::new(tts);
+    let site =
+        Arc::new(Site { live, switches, matches, phone_link, guard, arrival, jobs, studio, offers, fetched, quit });
     let shared = Arc::clone(&site);
     let app = Router::new().fallback(move |request| respond(Arc::clone(&shared), request));
     let app = app.into_make_service_with_connect_info::<SocketAddr>();

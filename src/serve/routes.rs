@@ -55,6 +55,13 @@ pub fn answer(site: &Site, request: &Request, job: &dyn Progress) -> Answer {
         ("POST", ["api", "own", "copy"]) => Ok(json(&new_game::copy(live, request.json()?)?)),
         ("GET", ["api", "own", "games", name, "desk"]) => Ok(json(&jobs::desk(site, &*game(name)?))),
         ("POST", ["api", "own", "games", name, "jobs", kind]) => jobs::run(site, &*game(name)?, kind, request, job),
+        ("GET" | "POST", ["api", "own", "games", name, "push"]) => {
+            let game = live.game(name).ok_or(Failure::not_found("game"))?;
+            if method == "POST" {
+                site.switches.set(live, game.clone(), &request.json()?)?;
+            }
+            Ok(json(&site.switches.report(&game)))
+        }
         ("GET", ["api", "own", "files", id, _]) => site.offers.download(id),
         ("POST", ["api", "own", "show", id]) => site.offers.show(id),
         ("POST", ["api", "own", "quit"]) => {

@@ -10,6 +10,7 @@ pub mod folders;
 pub mod jobs;
 pub mod new_game;
 pub mod pictures;
+pub mod push;
 pub mod referee;
 pub mod site;
 pub mod start;

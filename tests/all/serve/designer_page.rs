@@ -4,7 +4,10 @@ use super::browser::{Browser, DESKTOP, ENTER, ESCAPE, PHONE, RIGHT, TAB};
 use super::live::drawn_game;
 use super::server::Server;
 use super::with_shipped;
+use crate::support::stand_in::quoted;
 use crate::support::{Sandbox, project};
+use crate::tts::running::Running;
+use crate::tts::{CARDS, TABLE, census, woods};
 
 const MARKUP: &str = "<img src=x onerror=document.title='ran'>";
 
@@ -189,4 +192,36 @@ fn the_odds_are_drawn_and_follow_a_save() {
     );
     sandbox.edit("cards.csv", "Ox,3,3", "Ox,3,4");
     browser.sees(".chance", "40%").is_sound();
+}
+
+#[test]
+fn the_switch_pushes_each_save_and_shows_what_the_game_answered() {
+    let sandbox = woods(CARDS, "");
+    sandbox.run("build woods --only tts").ok();
+    let mut game = Running::with(r#"{"ObjectStates": []}"#);
+    let server = Server::start(&sandbox, &format!("woods {}", game.ports()));
+    let browser = Browser::open(server.link("url"), DESKTOP);
+    let shows = |game: &mut Running, words: &str| {
+        game.play_until(|_| {
+            browser.value("document.querySelector('#push').innerText").as_str().unwrap().contains(words)
+        });
+    };
+    browser.sees(".tile", "Elf").tap("label", "Push to TTS");
+    shows(&mut game, "has no cards of Woods");
+
+    game.table.run(&format!("TTS.load({})", quoted(&sandbox.read(TABLE))));
+    browser.tap("button", "Push again");
+    shows(&mut game, "the table is up to date");
+    sandbox.edit("woods/cards.csv", "Elf,3", "Elf,4");
+    shows(&mut game, "added 1 x Elf");
+    assert_eq!(census(&game.table.save()), "Elf 4, Orc 2, Troll 1");
+
+    sandbox.edit("woods/cards.csv", "Troll", "Trolls");
+    shows(&mut game, "looks like a rename");
+    browser.tap("label", "Different cards").tap("button", "Push again");
+    shows(&mut game, "removed 1 x Troll");
+
+    browser.reload().sees("#push-report", "removed 1 x Troll").is_sound().tap("label", "Push to TTS");
+    browser.until("document.querySelector('#push').hidden");
+    assert_eq!(server.get("/api/own/games/woods/push").ok()["on"], false);
 }

@@ -11,6 +11,7 @@ import { followJobs } from "./job.js";
 import { followDesk, showJob } from "./jobs.js";
 import { offerOdds } from "./odds.js";
 import { offerPhone } from "./phone.js";
+import { followPush } from "./push.js";
 
 /** @typedef {import("../dom.js").Fault} Fault */
 /**
@@ -89,6 +90,7 @@ function showGame(next) {
   part("change-count").title = part("changed-filter").title = `Changed since ${game.since}`;
   showPulse(game.errors.length > 0 ? "error" : "legal", game.errors.length > 0 ? "Broken" : "Live");
   showFaults(game);
+  if (isOwn) followPush(game);
   showView();
 }
 
