@@ -116,7 +116,7 @@ def main() -> None:
         for runaway in RUNAWAYS:
             (folder / "hearts/rules.lua").write_text(runaway)
             cost = measure([binary(), "simulate", "hearts"], folder, status=2)
-            print(f"stopped in {cost.cpu:.2f} s of CPU and {cost.megabytes:.0f} MB: {runaway}")
+            print(f"stopped in {cost.cpu:.2f} s of CPU: {runaway}")
 
 
 if __name__ == "__main__":
