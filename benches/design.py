@@ -41,7 +41,7 @@ def drag(server: Server, label: str, layer: str, height: int, resizes: bool) -> 
 
     def redraw(step: int) -> None:
         far = (step + 1) * 0.05
-        edit = {"do": "move", "layer": layer, "by": [0, 0, -far, -far] if resizes else [far, far, 0, 0]}
+        edit = {"do": "move", "layer": layer, "by": [far, far, -far, -far] if resizes else [far, far, 0, 0]}
         [drawn] = ask(server, "try", edit=edit)
         seen.add(hash(server.get(f"/pictures/{drawn['picture']}/draft.jpg?height={height}&bleed=1")))
 
