@@ -3,6 +3,8 @@
 //! `lua` runs the script, and `play` holds the position that it looks at and changes. `checker` drives that without
 //! knowing the hidden cards, and `bots` knowing them all.
 
+#[cfg(test)]
+mod agreement;
 mod book;
 mod bots;
 mod checker;
