@@ -1,6 +1,5 @@
 -- Crusaders, for the referee in Tabletop Simulator. Its cards' cells are spelt as in the shipped table.
 -- All that it says is the game's record, in Crusaders' own notation; a remark is a comment there.
--- MoonSharp loses the values after the first counter of an assignment, so each is set alone.
 
 title("Crusaders")
 seats(2)
