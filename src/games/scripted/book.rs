@@ -83,7 +83,8 @@ impl Book {
             // These rules know nothing of a game's pieces.
             let sets = if game.kind(card) == Kind::Card { rules.sets } else { 0 };
             row.copies = row.copies.map(|copies| copies * sets);
-            row.cells.truncate(2);
+            row.cells.truncate(1);
+            row.cells.push(Value::Text(book.names.id(card).into()));
             for (&heading, cell) in rules.headings.iter().zip(cells) {
                 let text = Value::Text(cell.as_str().into());
                 match heading {

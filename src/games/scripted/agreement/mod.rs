@@ -261,3 +261,16 @@ fn report(name: &str, games: &[(usize, Option<Outcome>)]) {
     println!("{name}: {} games agree in {lines} lines; {drawn} drawn, {stalled} stalled", games.len());
     assert!(lines > 5 * games.len() && 2 * stalled < games.len());
 }
+
+#[test]
+fn a_built_in_script_is_dealt_no_tokens() {
+    let kit = Kit::open(&RULESETS.named("Blade").unwrap(), "tests/data/rules/blade-with-tokens");
+    assert_eq!(kit.book.rows.iter().filter_map(|row| row.copies).sum::<usize>(), 2 * 16);
+}
+
+#[test]
+fn a_built_in_script_knows_namesakes_by_the_ids_of_a_record() {
+    let kit = Kit::open(&RULESETS.named("Crusaders").unwrap(), "tests/data/rules/namesakes-without-ids.csv");
+    let ids: Vec<_> = kit.book.rows.iter().map(|row| row.cells[1].clone()).collect();
+    assert_eq!(ids, ["Animal-1", "Animal-2", "Rock"].map(|id| Value::Text(id.into())));
+}
