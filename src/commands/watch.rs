@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use notify::event::{AccessKind, AccessMode, MetadataKind, ModifyKind};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
+use same_file::Handle;
 
 use super::project::{Project, Version};
 use crate::diagnostic::{Diagnostic, Result};
@@ -25,6 +26,8 @@ pub struct Watcher {
     watcher: RecommendedWatcher,
     events: Receiver<notify::Result<Event>>,
     out: PathBuf,
+    /// On Windows, where asking again loses what is saved meanwhile: the folders that are watched already.
+    watched: HashMap<PathBuf, Handle>,
     /// For a game in a language, the log of its last opening.
     games: HashMap<(Location, Option<String>), Location>,
 }
@@ -35,7 +38,7 @@ impl Watcher {
         let (sender, events) = channel();
         let watcher = notify::recommended_watcher(sender)
             .map_err(|error| Diagnostic::error(format!("cannot watch files: {error}")))?;
-        Ok(Self { watcher, events, out: out.to_owned(), games: HashMap::new() })
+        Ok(Self { watcher, events, out: out.to_owned(), watched: HashMap::new(), games: HashMap::new() })
     }
 
     /// Opens a project, and from then on watches all that it reads or misses, even if it has errors.
@@ -57,8 +60,16 @@ impl Watcher {
         let nearest =
             |path: PathBuf| Path::new(".").join(path).ancestors().find_map(|folder| folder.canonicalize().ok());
         let folders: BTreeSet<PathBuf> = wanted.filter_map(nearest).collect();
-        // Asking again is harmless, and picks up a folder that was replaced.
-        folders.iter().filter(|folder| self.watcher.watch(folder, RecursiveMode::NonRecursive).is_ok()).count() > 0
+        folders.into_iter().filter(|folder| self.watch(folder)).count() > 0
+    }
+
+    /// Asking again picks up a folder that was replaced.
+    fn watch(&mut self, folder: &Path) -> bool {
+        let identity = cfg!(windows).then(|| Handle::from_path(folder).ok()).flatten();
+        let is_known = identity.is_some() && self.watched.get(folder) == identity.as_ref();
+        let is_watched = is_known || self.watcher.watch(folder, RecursiveMode::NonRecursive).is_ok();
+        self.watched.extend(identity.filter(|_| is_watched).map(|identity| (folder.to_owned(), identity)));
+        is_watched
     }
 
     /// Returns once something has been saved; with false if nothing can be watched.

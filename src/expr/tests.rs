@@ -169,10 +169,14 @@ fn runaway_expressions_name_a_limit() {
     ];
     let loops = "{% for a in range(999) %}".repeat(3) + &"{% endfor %}".repeat(3);
     let tags = [loops, doubling("a ~ a"), doubling("[a, a]"), doubling("[a]"), doubling("a | chain(a)")];
-    for source in printed.map(|source| format!("{{{{ {source} }}}}")).into_iter().chain(tags) {
-        let message = render(&source).unwrap_err().message;
-        assert!(message.contains("limit"), "{:.60}: {message}", source);
-    }
+    let check = move || {
+        for source in printed.map(|source| format!("{{{{ {source} }}}}")).into_iter().chain(tags) {
+            let message = render(&source).unwrap_err().message;
+            assert!(message.contains("limit"), "{:.60}: {message}", source);
+        }
+    };
+    // Half of the stack that the program's threads have. A test's own is too small on Windows.
+    std::thread::Builder::new().stack_size(8 << 20).spawn(check).unwrap().join().unwrap();
 }
 
 #[test]

@@ -6,7 +6,7 @@ use super::job::Job;
 use super::page::{Page, padded};
 use super::placed::Placed;
 use super::text::Outlines;
-use crate::scene::{Affine, Group, Item, LayerBox, Rect};
+use crate::scene::{Affine, Group, Item, LayerBox, Rect, direction};
 
 pub struct Drawing<'a> {
     pub job: &'a Job<'a>,
@@ -81,7 +81,7 @@ impl<'a> Drawing<'a> {
             opacity: effects.opacity,
             // The light comes from the same side however the layer is turned.
             shadow: effects.shadow.map(|mut shadow| {
-                shadow.offset = (Affine::rotate(-effects.degrees.to_radians()) * shadow.offset.to_point()).to_vec2();
+                shadow.offset = (turned_by(-effects.degrees) * shadow.offset.to_point()).to_vec2();
                 shadow
             }),
             stamp: effects.stamp,
@@ -119,5 +119,15 @@ impl<'a> Drawing<'a> {
 }
 
 fn rotation(degrees: f64, frame: Rect) -> Affine {
-    if degrees == 0.0 { Affine::IDENTITY } else { Affine::rotate_about(degrees.to_radians(), frame.center()) }
+    let center = frame.center().to_vec2();
+    if degrees == 0.0 {
+        Affine::IDENTITY
+    } else {
+        (turned_by(degrees) * Affine::translate(-center)).then_translate(center)
+    }
+}
+
+fn turned_by(degrees: f64) -> Affine {
+    let to = direction(degrees.to_radians());
+    Affine::new([to.x, to.y, -to.y, to.x, 0.0, 0.0])
 }

@@ -93,7 +93,7 @@ impl KeptCards {
     }
 
     fn served_at(&self, path: &str) -> Option<&Location> {
-        self.served.iter().find(|game| game.on_disk().is_some_and(|own| written(own) == path))
+        self.served.iter().find(|game| game.on_disk().is_some_and(|own| written(own) == path.replace('\\', "/")))
     }
 }
 

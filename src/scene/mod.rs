@@ -24,6 +24,13 @@ pub use paint::{Color, Gradient, GradientShape, MITER_LIMIT, Paint, Shadow, Stro
 /// How far past the trim a layer that reaches the edge runs on: the most bleed that can be printed.
 pub const RUN_ON: f64 = 10.0 * MM;
 
+/// The unit vector at this angle. A Scene's hash takes every bit of it, and Windows gives other last bits than Linux.
+/// Rounding correctly agrees with Linux on all but 0.4% of angles; Linux keeps its own, so that its marks hold.
+pub fn direction(radians: f64) -> kurbo::Vec2 {
+    let (y, x) = if cfg!(target_os = "linux") { radians.sin_cos() } else { pxfm::f_sincos(radians) };
+    kurbo::Vec2 { x, y }
+}
+
 #[derive(Debug)]
 pub struct Scene {
     pub size: Size,

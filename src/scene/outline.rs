@@ -36,7 +36,7 @@ impl Outline {
         let middle = Point::new(size.width / 2.0, size.height / 2.0);
         let round = |count: u32, start: f64, across: f64, down: f64| {
             let directions =
-                (0..count).map(|step| Vec2::from_angle(TAU * (start + f64::from(step) / f64::from(count))));
+                (0..count).map(|step| super::direction(TAU * (start + f64::from(step) / f64::from(count))));
             directions.map(|to| middle + (to.x * across, to.y * down)).collect()
         };
         match self {

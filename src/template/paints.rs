@@ -7,7 +7,7 @@ use super::property::Kind;
 use super::values::{Degrees, Extent, Number, Points};
 use crate::diagnostic::{Diagnostic, closest};
 use crate::scene::kurbo::Vec2;
-use crate::scene::{Color, Gradient, GradientShape, Paint, Point, Rect, Shadow};
+use crate::scene::{Color, Gradient, GradientShape, Paint, Point, Rect, Shadow, direction};
 use crate::units::{Length, MM};
 
 impl Kind for Color {
@@ -49,7 +49,7 @@ impl Fill {
             Self::Solid(color) => return color.is_visible().then_some(Paint::Solid(*color)),
             Self::Linear { stops, degrees } => {
                 // As in CSS, the line is just long enough for the box's corners to take the end colours.
-                let along = Vec2::from_angle((degrees - 90.0).to_radians());
+                let along = direction((degrees - 90.0).to_radians());
                 let length = (frame.width() * along.x).abs() + (frame.height() * along.y).abs();
                 let half = along * length.max(0.01) / 2.0;
                 (stops, GradientShape::Linear { start: frame.center() - half, end: frame.center() + half })

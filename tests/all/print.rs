@@ -186,20 +186,24 @@ fn what_cannot_be_printed_is_refused_with_what_would_work() {
     game(1, "[print]\ngap = 3").run("build g").exits(2).says(&["game.toml:3", "4mm"]);
 }
 
+fn shown(path: &str) -> String {
+    path.replace('/', std::path::MAIN_SEPARATOR_STR)
+}
+
 #[test]
 fn build_writes_the_same_pdf_once() {
     let sandbox = game(30, "");
     let written = |flags: &str| {
         sandbox.run(&format!("build g --only print --json {flags}")).ok().json_lines()[0]["written"].clone()
     };
-    assert_eq!(written("--jobs 1")[0], PDF);
+    assert_eq!(written("--jobs 1")[0], shown(PDF));
     assert_eq!([written(""), written("--fresh --jobs 5")], [json!([]), json!([])]);
     let built = fs::read(sandbox.path(PDF)).unwrap();
     sandbox.write(PDF, "damaged").run("print g").ok();
     assert!(fs::read(sandbox.path(PDF)).unwrap() == built);
     sandbox.run("print g --card c1").ok();
     sandbox.write("g/back.toml", flat(7));
-    assert_eq!(written("")[0], PDF);
+    assert_eq!(written("")[0], shown(PDF));
     assert!(sandbox.path("output/g/print/g-chosen.pdf").exists());
 }
 
@@ -207,7 +211,7 @@ fn build_writes_the_same_pdf_once() {
 fn a_pdf_that_cannot_be_replaced_is_named_and_the_rest_is_built() {
     let sandbox = game(2, "");
     sandbox.write(&format!("{PDF}/in-the-way"), "");
-    sandbox.run("build g").exits(2).says(&[PDF, "close any program"]);
+    sandbox.run("build g").exits(2).says(&[&shown(PDF), "close any program"]);
     assert!(sandbox.path("output/g/cards/c1.png").exists() && sandbox.path("output/g/tts/g.json").exists());
 }
 

@@ -33,7 +33,7 @@ pub fn placed_cards(sandbox: &Sandbox, game: &str) -> BTreeMap<String, Placed> {
 
 impl Placed {
     pub fn path(&self, field: &str) -> &str {
-        self.entry[field].as_str().unwrap().strip_prefix("file://").unwrap()
+        self.entry[field].as_str().unwrap().strip_prefix(if cfg!(windows) { "file:///" } else { "file://" }).unwrap()
     }
 
     fn cut(&self, sheets: &mut BTreeMap<String, RgbImage>, field: &str) -> RgbImage {

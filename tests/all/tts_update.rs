@@ -166,7 +166,7 @@ fn uploads_that_have_not_changed_keep_their_address() {
     let [_, back] = ["FaceURL", "BackURL"].map(|field| {
         let sha1 = sha1_smol::Sha1::from(fs::read(local_path(&sheet[field])).unwrap()).digest().to_string();
         let uploaded = format!("https://steam.example/ugc/17/{}/", sha1.to_uppercase());
-        text = text.replace(sheet[field].as_str().unwrap(), &uploaded);
+        text = text.replace(&sheet[field].to_string(), &format!("\"{uploaded}\""));
         uploaded
     });
     let (report, _) = update(sandbox.write("save.json", &text), CARDS, "");

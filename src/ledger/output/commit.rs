@@ -55,7 +55,8 @@ impl Output {
     fn move_in(&self, arriving: &[(&String, &Waiting)]) -> Result<(Vec<PathBuf>, Diagnostics)> {
         let (mut written, mut faults, mut folders) = (Vec::new(), Diagnostics::default(), BTreeSet::new());
         for (name, waiting) in arriving {
-            let path = self.folder.join(name);
+            // It is shown to the user, so it gets the system's own slashes.
+            let path = self.folder.join(name.replace('/', std::path::MAIN_SEPARATOR_STR));
             let folder = path.parent().filter(|folder| folders.insert(folder.to_path_buf()));
             if folder.is_some() {
                 refuse_links(&self.folder, name.rsplit_once('/').map_or("", |(inner, _)| inner))?;

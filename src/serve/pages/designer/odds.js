@@ -75,7 +75,9 @@ function spreadChart({ column, mean, values }) {
   const most = Math.max(...shown.map(({ cards }) => cards));
   const title = `Cards by ${column}${mean === null ? "" : `, mean ${mean.toFixed(2)}`}` +
     (values.length > MOST_BARS ? ` (the first ${MOST_BARS} of ${values.length} values)` : "");
-  return chart(title, shown.map(({ value, cards }) => ({ label: value || "(empty)", share: cards / most, figure: `${cards}` })));
+  const bars = shown.map(({ value, cards }) =>
+    ({ label: value || "(empty)", share: cards / most, figure: `${cards}` }));
+  return chart(title, bars);
 }
 
 /** @param {Odds} odds */
