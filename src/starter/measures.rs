@@ -10,6 +10,7 @@ use crate::game::{CardTable, Game};
 /// | `SPLIT`, `PANEL` | How far down the words begin: under a type line that straddles it, and with none |
 /// | `STACK` | The same, were they always under the picture |
 /// | `DOWN`, `FLOOR` | How far down the picture ends: above the stats, and behind them |
+/// | `WINDOW` | The same, where the stats keep to the words' side |
 /// | `ASIDE`, `BESIDE` | The width that the words leave to the picture, and the picture to the words |
 /// | `TEXT` | The least height for the words |
 /// | `PICTURE` | The height of a picture that is second to the words |
@@ -25,7 +26,8 @@ pub fn of(game: &Game) -> Vec<(&'static str, String)> {
         (..=420, _) => ("55%", "30%", "25%"),
         _ => ("46%", "38%", "20%"),
     };
-    let lowest = if roles.stats.is_empty() { "100% - 8mm" } else { "100% - 16mm" }.to_owned();
+    // With no words, the type line is what has to clear the stats.
+    let lowest = format!("100% - {}mm - {foot}", if length == 0 && !roles.stats.is_empty() { 10 } else { 8 });
     let stack = format!("{stack} - {foot}");
     let is_beside = size.is_landscape() && length > 0;
     let is_tall = is_beside || length == 0;
@@ -38,6 +40,7 @@ pub fn of(game: &Game) -> Vec<(&'static str, String)> {
         ("SPLIT", either(is_beside, "16.8mm", &down)),
         ("PANEL", either(is_beside, "17mm", &format!("{down} + 3.5mm"))),
         ("FLOOR", either(is_tall, "100% - 5.2mm", &stack)),
+        ("WINDOW", either(is_beside, "100% - 4mm", &down)),
         ("DOWN", down),
         ("STACK", stack),
         ("ASIDE", either(is_beside, "42%", "0%")),

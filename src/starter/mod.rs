@@ -117,11 +117,12 @@ pub fn sample_table(design: Option<&Design>) -> Location {
 
 /// The files of a game called `name` that is to be written in `folder`.
 pub fn plan_from(recipe: &Recipe, folder: &Location, name: &str) -> Result<(Plan, Diagnostics)> {
-    recipe.size.as_deref().map(Size::parse_card).transpose()?;
+    let size = recipe.size.as_deref().map(Size::parse_card).transpose()?;
     let mut sheets = sheets::open(recipe)?;
     let (mut plan, mut notes) = (Plan::new(), Diagnostics::default());
     let link = recipe.table.on_disk().filter(|_| recipe.in_place).map(|table| path_from(folder, table));
     for Sheet { game, art_folder, .. } in &mut sheets {
+        game.tables[0].size = size.unwrap_or(game.tables[0].size);
         notes.extend(std::mem::take(&mut game.notes));
         fitted::leave_out_failed_formulas(game, &mut notes);
         *art_folder = pictures::art_folder(game, recipe.art.as_deref()).unwrap_or_default();

@@ -54,6 +54,17 @@ fn each_design_has_its_own_face_and_back_in_plain_numbers() {
 }
 
 #[test]
+fn on_a_wide_card_the_picture_stands_beside_the_words() {
+    let sandbox = Sandbox::new();
+    sandbox.write("t.csv", "Name,Text,Art\nElf,Draw a card.,a.svg\n").write("a.svg", ART);
+    sandbox.run("new g --from t.csv --design sci-fi --size 3.5x2.5in").ok();
+    sandbox.run("build g --only cards --strict").ok();
+    let card = sandbox.picture("output/g/cards/Elf.png");
+    let art = card.enumerate_pixels().filter(|(.., pixel)| pixel.0 == [255, 0, 255]);
+    assert!(art.map(|(x, ..)| x).max().unwrap() < card.width() / 2);
+}
+
+#[test]
 fn an_unknown_design_or_size_is_explained_and_nothing_is_written() {
     let sandbox = Sandbox::new();
     sandbox.run("new g --design fantsy").exits(2).says(&["no design \"fantsy\"", "\"fantasy\"?"]);
