@@ -2,6 +2,7 @@
 
 use crate::expr::Piece;
 use crate::markup::{self, Height, Inline, Look};
+use crate::scene::Color;
 
 /// BBCode has no escape, but any character after the `[` keeps a tag from being read.
 pub const DEFUSER: char = '\u{200b}';
@@ -21,20 +22,13 @@ pub fn styled(inlines: &[Inline]) -> String {
         for (_, tag) in tags.iter().rev().filter(|(is_on, _)| *is_on) {
             text = format!("[{tag}]{text}[/{tag}]");
         }
-        written += &match color.map(lightened) {
-            Some([red, green, blue]) => format!("[{red:02X}{green:02X}{blue:02X}]{text}[-]"),
+        // Tooltips are dark.
+        written += &match color.map(|color| Color(color).lightened().0) {
+            Some([red, green, blue, _]) => format!("[{red:02X}{green:02X}{blue:02X}]{text}[-]"),
             None => text,
         };
     }
     written.trim().to_owned()
-}
-
-/// Tooltips are dark, and cards' colours are chosen for pale paper.
-fn lightened([red, green, blue, _]: [u8; 4]) -> [u8; 3] {
-    const LEAST: f32 = 160.0;
-    let brightness = 0.3 * f32::from(red) + 0.59 * f32::from(green) + 0.11 * f32::from(blue);
-    let white = if brightness < LEAST { (LEAST - brightness) / (255.0 - brightness) } else { 0.0 };
-    [red, green, blue].map(|channel| channel + (f32::from(255 - channel) * white) as u8)
 }
 
 /// The words alone, with an icon as its name in brackets.
