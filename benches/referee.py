@@ -77,7 +77,7 @@ def main() -> None:
     print("| Game | Moves judged | Median, ms | Slowest, ms | Deal, ms |\n| --- | --- | --- | --- | --- |")
     for game in GAMES:
         with tempfile.TemporaryDirectory() as folder:
-            command = [sys.argv[2], *LUA, write_test(game, Path(folder))]
+            command = [sys.argv[2], *map(str, LUA), str(write_test(game, Path(folder)))]
             runs = [subprocess.check_output(command, text=True).splitlines() for _ in range(3)]
         times: dict[str, list[float]] = {"move": [], "deal": []}
         for lines in zip(*runs, strict=True):
