@@ -211,7 +211,7 @@ fn build_writes_the_same_pdf_once() {
 fn a_pdf_that_cannot_be_replaced_is_named_and_the_rest_is_built() {
     let sandbox = game(2, "");
     sandbox.write(&format!("{PDF}/in-the-way"), "");
-    sandbox.run("build g").exits(2).says(&[&shown(PDF), "close any program"]);
+    sandbox.run("build g").exits(2).says(&[&shown(PDF), "can be written to"]);
     assert!(sandbox.path("output/g/cards/c1.png").exists() && sandbox.path("output/g/tts/g.json").exists());
 }
 
