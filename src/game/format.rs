@@ -26,7 +26,11 @@ impl Format {
         let kinds: Vec<Kind> = each(&game.cards).iter().map(|table| kind_of(table).unwrap_or_default()).collect();
         let usual = Self {
             // Only a board may be as large as a board.
-            kind: if kinds.iter().all(|kind| *kind == Kind::Board) { Kind::Board } else { Kind::Card },
+            kind: if !kinds.is_empty() && kinds.iter().all(|kind| *kind == Kind::Board) {
+                Kind::Board
+            } else {
+                Kind::Card
+            },
             shape: Shape::Rectangle,
             size: POKER,
             picture_bleed: 0.0,

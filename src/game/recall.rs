@@ -2,7 +2,7 @@
 
 use super::format::Format;
 use super::settings::{GameSettings, TableSettings};
-use super::{Card, Deck, Game};
+use super::{Card, Deck, Game, Kind};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::files::Location;
 use crate::table::{Numbers, Table};
@@ -13,15 +13,21 @@ impl Game {
         Self::without_cards(&self.folder, self.file.clone(), &GameSettings::default(), &mut Diagnostics::default())
     }
 
-    /// Adds a card from its (id, name, copies) and its (heading, text) cells. `source` names it in messages.
-    pub fn recall_card(&mut self, source: &str, (id, name, copies): (&str, &str, u32), cells: Vec<(String, String)>) {
+    /// Adds a card from its (id, name, copies, kind) and its (heading, text) cells. `source` names it in messages.
+    pub fn recall_card(
+        &mut self,
+        source: &str,
+        (id, name, copies, kind): (&str, &str, u32, Kind),
+        cells: Vec<(String, String)>,
+    ) {
         let (headings, cells): (Vec<_>, Vec<_>) = cells.into_iter().unzip();
-        if self.tables.last().is_none_or(|table| table.headings != headings) {
+        if self.tables.last().is_none_or(|table| table.headings != headings || table.kind != kind) {
             let (rows, roles, chosen, warnings) = Default::default();
             let table =
                 Table { headings, rows, roles, chosen, summary: Diagnostic::note(""), is_plain: true, warnings };
             let faults = &mut Diagnostics::default();
-            let format = Format::of_game(&GameSettings::default(), faults);
+            let mut format = Format::of_game(&GameSettings::default(), faults);
+            format.kind = kind;
             self.add_table(Location::disk(source), table, &TableSettings::default(), format, faults);
         }
         let (table, row) = (self.tables.len() - 1, self.cards.len() + 1);

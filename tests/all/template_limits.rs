@@ -129,6 +129,8 @@ fn links_that_come_with_a_game_lead_no_write_outside() {
     for link in ["game/cardwright.lock", "game/output/small/manifest.json", "game/output/small/cards/Elf.png"] {
         std::os::unix::fs::symlink(sandbox.path("private/file"), sandbox.path(link)).unwrap();
     }
+    sandbox.run("build game --out game/output --only cards,tts").exits(2).says(&["will not write over"]);
+    std::fs::remove_dir_all(sandbox.path("game/output")).unwrap();
     sandbox.run("build game --out game/output --only cards,tts").ok();
     std::os::unix::fs::symlink(sandbox.path("private"), sandbox.path("game/output/small/print")).unwrap();
     sandbox.run("build game --out game/output").exits(2).says(&["is a link"]);

@@ -33,3 +33,11 @@ fn a_player_may_be_called_mark() {
     }
     check("Game: Blade\nMark: 5\nPlayers: Ann, Bo\n").exits(2).says(&["no mark"]);
 }
+
+#[test]
+fn the_pieces_of_a_mark_are_not_dealt() {
+    let sandbox = Sandbox::new();
+    sandbox.copy(&crate::support::project("tests/data/rules"), ".").run("mark blade-with-tokens v1").ok();
+    let report = sandbox.run("simulate blade-with-tokens --games 50 --since v1 --json").ok().json_lines().remove(0);
+    assert_eq!(report["since"]["wins"], report["wins"]);
+}
