@@ -65,7 +65,9 @@ impl Raster {
         if width == 0 || height == 0 || format == ImageFormat::Jpeg && is_cut_short(&bytes) {
             return Err(unreadable(location, "the file is cut short"));
         }
-        let is_cmyk = jpeg_decoder(&bytes, ColorSpace::CMYK).is_some_and(|(_, stored)| stored.num_components() == 4);
+        // Reading the header again is slow, so first look for how a frame of four 8-bit components begins.
+        let is_cmyk = memchr::memmem::find(&bytes, &[0, 20, 8]).is_some()
+            && jpeg_decoder(&bytes, ColorSpace::CMYK).is_some_and(|(_, stored)| stored.num_components() == 4);
         let space = match color.has_color() {
             true if is_cmyk => DataColorSpace::Cmyk,
             true => DataColorSpace::Rgb,
