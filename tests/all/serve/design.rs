@@ -198,7 +198,8 @@ fn a_built_in_back_becomes_a_file_of_the_game_which_undo_takes_away() {
     page.server.game_when("game", |game| game["cards"][0]["back"] == page.sheet["picture"]);
     page.travel("undo");
     assert_eq!(sandbox.files("game"), files);
-    assert!(!sandbox.path("game/templates").exists());
+    // Windows may keep the empty folder, which is still being watched.
+    assert!(cfg!(windows) || !sandbox.path("game/templates").exists());
 }
 
 #[test]
