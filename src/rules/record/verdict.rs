@@ -30,6 +30,7 @@ pub struct Finding {
     pub diagnostic: Diagnostic,
 }
 
+#[derive(Default)]
 pub struct Verdict<'a> {
     pub file: &'a str,
     pub record: usize,
@@ -80,49 +81,44 @@ pub fn check_text<'a>(file: &'a str, text: &str, source: &mut CardSource, explai
 }
 
 pub fn judge<'a>(file: &'a str, record: &Record, source: &mut CardSource, explain: bool) -> Verdict<'a> {
-    let (mut on_trust, mut story) = (Vec::new(), Vec::new());
-    let mut tell = |replay: &Replay, line: Line, seat, narration: Narration| {
-        on_trust.extend(narration.on_trust.then_some(line.number));
-        story.extend(explain.then(|| MoveReport::new(line.number, seat, narration, replay)));
-    };
-    let (replay, fault) = replay(record, source, None, Listener { every_move: explain, tell: &mut tell });
-    on_trust.extend(replay.iter().flat_map(|replay| replay.engine.on_trust()));
+    let (mut verdict, fault) = replay(record, source, None, explain);
+    verdict.on_trust.extend(verdict.replay.iter().flat_map(|replay| replay.engine.on_trust()));
     let finding = fault.map(|(line, fault)| Finding::on_line(fault, file, line)).or_else(|| {
         let fault = Fault::unreadable("the record is over the limit of 10 MB").hint("begin each game with \"Game:\"");
         record.cut_at.map(|line| Finding::new(fault, Some(Place::line(file, line))))
     });
-    let legal_under = match (&replay, &finding) {
+    let legal_under = match (&verdict.replay, &finding) {
         (Some(replay), Some(Finding { rule: Some(rule), .. })) => remedies(record, source, replay, rule),
         _ => Vec::new(),
     };
-    Verdict { file, record: record.number, finding, replay, legal_under, on_trust, story }
+    Verdict { file, record: record.number, finding, legal_under, ..verdict }
 }
 
-/// Hears of every move, or only of those that may state an effect.
-struct Listener<'a> {
-    every_move: bool,
-    tell: &'a mut dyn FnMut(&Replay, Line, Seat, Narration),
-}
-
+/// The game and what its moves tell, up to the first fault.
 fn replay<'a>(
     record: &'a Record,
     source: &mut CardSource,
     variant: Option<Variant>,
-    listener: Listener,
-) -> (Option<Replay>, Stopped<'a>) {
-    let (mut replay, fault) = open(record, source, variant);
-    let Some(game) = replay.as_mut().filter(|_| fault.is_none()) else { return (replay, fault) };
+    explain: bool,
+) -> (Verdict<'static>, Stopped<'a>) {
+    let (replay, fault) = open(record, source, variant);
+    let mut verdict = Verdict { replay, ..Verdict::default() };
+    let Some(game) = verdict.replay.as_mut().filter(|_| fault.is_none()) else { return (verdict, fault) };
     let has_brackets = record.contains('[');
     for line in record.lines().skip(1) {
         game.engine.at_line(line.number);
-        let mut narration = (listener.every_move || has_brackets && line.clean.contains('[')).then(Narration::default);
+        // Only a move with brackets can state an effect.
+        let mut narration = (explain || has_brackets && line.clean.contains('[')).then(Narration::default);
         match (game.read(line, source, narration.as_mut()), narration) {
-            (Err(fault), _) => return (replay, Some((Some(line), fault))),
-            (Ok(Some(seat)), Some(narration)) => (listener.tell)(game, line, seat, narration),
+            (Err(fault), _) => return (verdict, Some((Some(line), fault))),
+            (Ok(Some(seat)), Some(narration)) => {
+                verdict.on_trust.extend(narration.on_trust.then_some(line.number));
+                verdict.story.extend(explain.then(|| MoveReport::new(line.number, seat, narration, game)));
+            }
             (Ok(_), _) => {}
         }
     }
-    (replay, None)
+    (verdict, None)
 }
 
 /// What the table was arguing about: each later edition, other preset or single switch under which the record is legal.
@@ -134,9 +130,7 @@ fn remedies(record: &Record, source: &mut CardSource, stopped: &Replay, rule: &s
     };
     let later = source.rulesets.editions(ruleset).skip_while(|edition| *edition != ruleset).skip(1);
     let later = later.filter(|_| stopped.engine.may_hinge_on(None, rule));
-    let mut is_legal = |variant: Variant| {
-        replay(record, source, Some(variant), Listener { every_move: false, tell: &mut |_, _, _, _| {} }).1.is_none()
-    };
+    let mut is_legal = |variant: Variant| replay(record, source, Some(variant), false).1.is_none();
     let mut remedies: Vec<String> =
         later.filter(|&edition| is_legal((edition.clone(), rules))).map(|edition| format!("Game: {edition}")).collect();
     let mut helps = |other: HouseRules| may_help(other) && is_legal((ruleset.clone(), other));
@@ -151,16 +145,7 @@ fn remedies(record: &Record, source: &mut CardSource, stopped: &Replay, rule: &s
 
 impl<'a> Verdict<'a> {
     pub fn unreadable(file: &'a str, record: usize, diagnostic: Diagnostic) -> Self {
-        let (legal_under, on_trust, story) = Default::default();
-        Self {
-            file,
-            record,
-            finding: Some(Finding { rule: None, diagnostic }),
-            replay: None,
-            legal_under,
-            on_trust,
-            story,
-        }
+        Self { file, record, finding: Some(Finding { rule: None, diagnostic }), ..Self::default() }
     }
 
     pub fn grade(&self) -> Grade {
