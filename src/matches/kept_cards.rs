@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{Match, header_value};
+use super::Match;
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::digest::Digest;
 use crate::files::{Location, MB, Overwrite, write};
@@ -13,7 +13,7 @@ use crate::game::deck_list::DeckList;
 use crate::game::notation::clean;
 use crate::game::{GAME_FILE, Game};
 use crate::games::RULESETS;
-use crate::rules::record::header::Key;
+use crate::rules::record::header::{Key, header_value};
 use crate::rules::{CardSource, Referee, Ruleset};
 
 const LARGEST_FILE: u64 = 100 * MB;

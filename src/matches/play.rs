@@ -1,8 +1,7 @@
 //! One match: its moves, and those that were taken back.
 
-use super::{header_value, last_record};
 use crate::digest::Digest;
-use crate::rules::record::header::Key;
+use crate::rules::record::header::{Key, header_value, last_record};
 use crate::rules::record::{Players, Replay};
 use crate::rules::{CardSource, Played, Referee, Refusal, Setup};
 

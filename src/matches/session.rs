@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Match, header_value, last_record};
+use super::Match;
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::files::{Location, MB, Overwrite, Turn, create_folder, folder_of, write};
 use crate::game::Game;
 use crate::games::RULESETS;
 use crate::rules::record::Players;
-use crate::rules::record::header::Key;
+use crate::rules::record::header::{Key, header_value, last_record};
 use crate::rules::{CardSource, Referee, Refusal, RulesetId, Setup};
 
 const LARGEST_FILE: u64 = 10 * MB;

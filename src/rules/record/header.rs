@@ -1,7 +1,7 @@
 //! The lines of a record that are not moves.
 
 use super::words::first_word;
-use crate::game::notation::{REMARKS, split_outside_quotes, without_move_number};
+use crate::game::notation::{REMARKS, clean, split_outside_quotes, unquoted, without_move_number};
 
 pub const NAMES: [(&str, Key); 9] = [
     ("Game", Key::Game),
@@ -53,4 +53,15 @@ impl<'a> Header<'a> {
         let (_, key) = keys.find(|(known, _)| known.eq_ignore_ascii_case(word))?;
         (player.is_empty() || matches!(key, Key::Hand | Key::Deck)).then_some(Self { key, name, player, value })
     }
+}
+
+/// The value of a line, if it is a header of this kind.
+pub fn header_value(line: &str, key: Key) -> Option<String> {
+    Header::of(&clean(line)).filter(|header| header.key == key).map(|header| unquoted(header.value).to_owned())
+}
+
+/// The lines of a text's last record.
+pub fn last_record(text: &str) -> Vec<&str> {
+    let mut lines: Vec<&str> = text.lines().collect();
+    lines.split_off(lines.iter().rposition(|line| header_value(line, Key::Game).is_some()).unwrap_or(0))
 }

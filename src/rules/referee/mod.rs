@@ -5,11 +5,11 @@ mod choices;
 use serde::Serialize;
 
 use super::engine::Narration;
-use super::record::header::{Header, Key};
+use super::record::header::{Header, Key, header_value, last_record};
 use super::record::{Fault, Finding, Players, Replay, Writer, bare, check_text};
 use super::view::MoveReport;
 use super::{CardSource, HouseRules, RulesetId, Seat, Text};
-use crate::game::notation::{clean, unquoted};
+use crate::game::notation::clean;
 pub use choices::{Choice, ChoiceKind, Taps, choices_after};
 
 /// How a new game begins.
@@ -105,10 +105,7 @@ impl Referee {
 
     /// The paths in its headers of this kind, from the top.
     pub fn paths(&self, key: Key) -> Vec<String> {
-        let lines: Vec<_> = self.text.lines().map(clean).collect();
-        let headers: Vec<_> = lines.iter().filter_map(|line| Header::of(line)).collect();
-        let own = headers.rsplit(|header| header.key == Key::Game).next().unwrap_or_default();
-        own.iter().filter(|header| header.key == key).map(|header| unquoted(header.value).to_owned()).collect()
+        last_record(&self.text).into_iter().filter_map(|line| header_value(line, key)).collect()
     }
 
     pub fn is_over(&self) -> bool {
@@ -247,7 +244,7 @@ impl Referee {
 }
 
 fn is(line: &str, key: Key) -> bool {
-    Header::of(&clean(line)).is_some_and(|header| header.key == key)
+    header_value(line, key).is_some()
 }
 
 fn replay_of(text: &str, source: &mut CardSource) -> Result<Replay, Refusal> {
