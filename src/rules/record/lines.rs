@@ -93,24 +93,14 @@ impl Splitter {
         match header.map(|header| header.key) {
             None if line.is_empty() && self.record.lines.is_empty() => return,
             Some(Key::Remark) if self.record.lines.is_empty() => return,
-            Some(Key::Game) if !self.record.lines.is_empty() => self.pass_on(each),
+            Some(Key::Game) if !self.record.lines.is_empty() => self.finish(each),
             _ => {}
         }
         self.record.push(self.lines_read, typed, &line, header);
     }
 
-    /// Passes on the last record, which is empty if the text held none.
-    pub fn finish(mut self, each: &mut impl FnMut(&Record)) {
-        self.pass_on(each);
-    }
-
-    pub fn split(text: &str, mut each: impl FnMut(&Record)) {
-        let mut splitter = Self::default();
-        crate::files::decode_text(text.as_bytes()).lines().for_each(|line| splitter.push(line, &mut each));
-        splitter.finish(&mut each);
-    }
-
-    fn pass_on(&mut self, each: &mut impl FnMut(&Record)) {
+    /// Passes on the record so far, which is empty if the text held none.
+    pub fn finish(&mut self, each: &mut impl FnMut(&Record)) {
         self.record.number += 1;
         each(&self.record);
         self.record.text.clear();

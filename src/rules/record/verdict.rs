@@ -8,6 +8,7 @@ use super::opening::{Stopped, Variant, open};
 use super::replay::bare;
 use super::{Fault, Record, Replay, Splitter};
 use crate::diagnostic::{Diagnostic, Place};
+use crate::files::decode_text;
 use crate::game::notation::{clean, place, range_in};
 use crate::rules::engine::{Field, Narration};
 use crate::rules::view::{GameResult, MoveReport};
@@ -75,8 +76,10 @@ impl Finding {
 
 /// Judges every record of a text. With [`CardSource::sealed`], no record can make it read a file.
 pub fn check_text<'a>(file: &'a str, text: &str, source: &mut CardSource, explain: bool) -> Vec<Verdict<'a>> {
-    let mut verdicts = Vec::new();
-    Splitter::split(text, |record| verdicts.push(judge(file, record, source, explain)));
+    let (mut splitter, mut verdicts) = (Splitter::default(), Vec::new());
+    let mut each = |record: &Record| verdicts.push(judge(file, record, source, explain));
+    decode_text(text.as_bytes()).lines().for_each(|line| splitter.push(line, &mut each));
+    splitter.finish(&mut each);
     verdicts
 }
 
