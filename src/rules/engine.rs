@@ -57,8 +57,8 @@ pub trait RuleCards: Send + Sync {
         None
     }
 
-    /// `None` for rules that are a script already. `game` is the one that these cards were read from.
-    fn as_script(&self, _: &Game) -> Option<AsScript> {
+    /// `None` for rules that are a script already.
+    fn as_script(&self) -> Option<AsScript> {
         None
     }
 }

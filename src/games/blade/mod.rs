@@ -89,7 +89,7 @@ impl RuleCards for Deck {
     }
 
     /// One script plays both editions, and its house rule `edition` says which.
-    fn as_script(&self, _: &Game) -> Option<AsScript> {
+    fn as_script(&self) -> Option<AsScript> {
         Some(AsScript {
             file: "blade.lua",
             text: include_str!("../../../templates/games/blade.lua"),

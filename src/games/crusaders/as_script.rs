@@ -2,17 +2,17 @@
 
 use super::ability::Ability;
 use super::cards::Card;
-use super::{CardId, Cards, Kind};
+use super::{Cards, Kind};
 use crate::rules::AsScript;
 
-pub fn of(cards: &Cards, rows: usize) -> AsScript {
+pub fn of(cards: &Cards) -> AsScript {
     AsScript {
         file: "crusaders.lua",
         text: include_str!("../../../templates/games/crusaders.lua"),
         turn_rule: "C8",
         sets: 1,
         headings: &["type", "attack", "defense", "abilities", "effect"],
-        rows: (0..rows as u32).map(|row| cells(&cards[CardId(row)])).collect(),
+        rows: cards.cards.iter().map(cells).collect(),
     }
 }
 

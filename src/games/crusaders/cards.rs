@@ -34,7 +34,7 @@ pub struct Face {
     pub abilities: Abilities,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Card {
     pub name: String,
     /// `None` for a card from a `Card:` line.
@@ -47,7 +47,7 @@ pub struct Card {
 
 #[derive(Clone, Debug, Default)]
 pub struct Cards {
-    cards: Vec<Card>,
+    pub(super) cards: Vec<Card>,
     pub names: CardNames,
     first_named: HashMap<String, CardId>,
 }
@@ -68,9 +68,7 @@ impl Cards {
         for row in &game.cards {
             if game.tables[row.table].kind != game::Kind::Card {
                 // No name finds it: it only keeps the later rows in their places.
-                let face = Face { kind: Kind::Spoil, ..Face::default() };
-                let namesake = CardId(cards.cards.len() as u32);
-                cards.cards.push(Card { name: String::new(), id: None, namesake, face, effect: None });
+                cards.cards.push(Card { namesake: CardId(cards.cards.len() as u32), ..Card::default() });
                 continue;
             }
             let (face, effect) = read_row(game, row, &mut faults);
@@ -129,7 +127,7 @@ pub fn can_be_written(name: &str) -> bool {
 fn read_row(game: &Game, row: &game::Card, faults: &mut Diagnostics) -> (Face, Option<Effect>) {
     let mut cells = Cells { game, row, faults };
     let kind = cells.read(&["type"], read_kind);
-    let mut face = Face { kind: kind.unwrap_or(Kind::Spoil), ..Face::default() };
+    let mut face = Face { kind: kind.unwrap_or_default(), ..Face::default() };
     // Status limits a spoil as it does a creature.
     face.abilities = cells.read(&["abilities", "ability"], Abilities::parse).unwrap_or_default();
     if kind == Some(Kind::Creature) {

@@ -122,8 +122,8 @@ impl RuleCards for Cards {
         description::describe_spoils(game, self)
     }
 
-    fn as_script(&self, game: &Game) -> Option<AsScript> {
-        Some(as_script::of(self, game.cards.len()))
+    fn as_script(&self) -> Option<AsScript> {
+        Some(as_script::of(self))
     }
 
     fn unplayable(&self, game: &Game, card: usize) -> Option<Diagnostic> {

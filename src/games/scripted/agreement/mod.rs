@@ -43,7 +43,7 @@ impl Kit {
     fn open(ruleset: &RulesetId, path: &str) -> Self {
         let project = Location::disk(env!("CARGO_MANIFEST_DIR"));
         let game = Game::open(&project.join(path)).unwrap();
-        let rules = (ruleset.read)(&game).unwrap().as_script(&game).unwrap();
+        let rules = (ruleset.read)(&game).unwrap().as_script().unwrap();
         let mut source = CardSource::in_folder(&RULESETS, project);
         source.provide(None, &game).unwrap();
         Self { book: Arc::new(Book::built_in(&rules, &game).unwrap()), game, source }

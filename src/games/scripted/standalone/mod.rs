@@ -38,7 +38,7 @@ impl Standalone {
         let (book, turn_rule) = match Source::of(game) {
             Some(source) => (Book::new(Arc::new(source.and_then(Script::read).ok()?), game), None),
             None => {
-                let rules = (ruleset.read)(game).ok()?.as_script(game)?;
+                let rules = (ruleset.read)(game).ok()?.as_script()?;
                 (Book::built_in(&rules, game), Some(rules.turn_rule))
             }
         };
