@@ -21,14 +21,10 @@ const LARGEST_FILE: u64 = 100 * MB;
 /// The only cards that a stored record can name: the games that are being served, and the copies of them.
 pub struct KeptCards {
     pub folder: PathBuf,
-    served: Vec<Location>,
+    pub(super) served: Vec<Location>,
 }
 
 impl KeptCards {
-    pub(super) fn new(folder: PathBuf, served: Vec<Location>) -> Self {
-        Self { folder, served }
-    }
-
     /// Where the cards are that a match is played with.
     pub fn of(&self, game: &Match) -> Option<Location> {
         game.referee.cards().and_then(|path| self.find(&path)).or_else(|| game.referee.replay.ruleset.built_in_cards())

@@ -76,7 +76,7 @@ pub struct MatchStore {
 
 impl MatchStore {
     pub fn new(folder: PathBuf, served: Vec<Location>) -> Self {
-        Self { cards: KeptCards::new(folder.join("cards"), served), folder, undone: Mutex::default() }
+        Self { cards: KeptCards { folder: folder.join("cards"), served }, folder, undone: Mutex::default() }
     }
 
     /// `decks` has, for each seat, the name of one of the game's deck lists or nothing.

@@ -45,21 +45,18 @@ impl CardSource {
 
     /// Holds the built-in cards and whatever it is [provided](Self::provide) with, and reads no file.
     pub fn sealed(rulesets: &'static Rulesets) -> Self {
-        let (built_in_used, folder, provided, provided_games, provided_decks, tables, marked, decks) =
-            Default::default();
-        let (provided_rules, own_rules) = Default::default();
         Self {
             rulesets,
-            built_in_used,
-            folder,
-            provided,
-            provided_games,
-            provided_rules,
-            own_rules,
-            provided_decks,
-            tables,
-            marked,
-            decks,
+            built_in_used: Vec::new(),
+            folder: None,
+            provided: HashMap::new(),
+            provided_games: HashMap::new(),
+            provided_rules: HashMap::new(),
+            own_rules: HashMap::new(),
+            provided_decks: HashMap::new(),
+            tables: HashMap::new(),
+            marked: HashMap::new(),
+            decks: HashMap::new(),
         }
     }
 

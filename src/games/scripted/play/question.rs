@@ -120,12 +120,6 @@ impl From<Answer> for Given {
     }
 }
 
-impl Breach {
-    pub fn new(rule: impl Into<String>, words: String) -> Self {
-        Self { rule: rule.into(), words }
-    }
-}
-
 impl From<Diagnostic> for Stop {
     fn from(fault: Diagnostic) -> Self {
         Self::Failed(Box::new(fault))

@@ -74,7 +74,6 @@ impl From<Table> for Position {
 
 impl Run {
     pub fn new(sitting: Arc<Sitting>) -> Self {
-        let (forks, said, remarks, gained, touched, told, blurred, answers, trail) = Default::default();
         Self {
             table: Table::new(&sitting, &[], None),
             sets: Sets::new(sitting.book.cards().collect()),
@@ -82,18 +81,18 @@ impl Run {
             stop: None,
             is_heard: false,
             only_looks: false,
-            forks,
-            said,
-            remarks,
-            gained,
+            forks: Vec::new(),
+            said: Vec::new(),
+            remarks: Vec::new(),
+            gained: Vec::new(),
             leaned_on: None,
-            touched,
-            told,
-            blurred,
+            touched: Vec::new(),
+            told: Vec::new(),
+            blurred: Vec::new(),
             mover: Seat::FIRST,
             line: 0,
-            answers,
-            trail,
+            answers: Vec::new(),
+            trail: Vec::new(),
         }
     }
 
@@ -141,7 +140,7 @@ impl Run {
     }
 
     pub fn refusal(&self, rule: &str, words: impl FnOnce() -> String) -> Stop {
-        Stop::Refused(self.is_heard.then(|| Box::new(Breach::new(rule, words()))))
+        Stop::Refused(self.is_heard.then(|| Box::new(Breach { rule: rule.to_owned(), words: words() })))
     }
 
     pub(super) fn ask(&mut self, question: impl FnOnce(&Self) -> Question) -> Step<Answer> {
