@@ -6,6 +6,7 @@ use super::players::leading_name;
 use super::replay::{bare, read_result};
 use super::words::{after_verb, first_word};
 use super::{Fault, Players, Record, Replay};
+use crate::diagnostic::closest;
 use crate::game::notation::{split_outside_quotes, unquoted, without_full_stop};
 use crate::rules::{CardSource, HouseRules, Ruleset, RulesetId};
 
@@ -121,7 +122,8 @@ fn read_ruleset<'a>(record: &'a Record, source: &mut CardSource) -> Result<Rules
             _ => {
                 let known = unknown.hint.clone().unwrap_or_default();
                 let own = "a game of your own needs \"Cards: FOLDER\", and rules = \"rules.lua\" in its game.toml";
-                let hint = if known.starts_with("did you") { known } else { format!("{known}; {own}") };
+                let is_slip = closest(name, rulesets.built_in().map(|ruleset| &ruleset.name)).is_some();
+                let hint = if is_slip { known } else { format!("{known}; {own}") };
                 Err(at_name(unknown.hint(hint).into()))
             }
         }),
