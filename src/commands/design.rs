@@ -1,13 +1,13 @@
 //! Design by eye: shows a card's layers, tries edits out on it, and saves them.
 
 use std::collections::{HashMap, VecDeque};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::live::{Edition, LiveGame};
-use super::threads::in_pool;
+use super::threads::{in_pool, locked};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, Severity};
 use crate::digest::Digest;
 use crate::editor::{self, Dropped, Edit, History, Measure, Opened, Question, Step, Strain, TemplateFile};
@@ -52,10 +52,6 @@ pub struct Bench<'a> {
     pub file: TemplateFile,
     /// As the page knows it, or else as it is saved.
     pub text: String,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn remember<T>(recent: &Recent<T>, key: Digest, value: T) -> Digest {

@@ -1,4 +1,6 @@
-//! The threads that parallel work runs on.
+//! The threads that parallel work runs on, and the locks between them.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::diagnostic::{Diagnostic, Result};
 
@@ -11,6 +13,11 @@ pub fn in_pool<T: Send>(jobs: usize, work: impl FnOnce() -> Result<T> + Send) ->
         Ok(pool) => pool.install(work),
         Err(error) => Err(cannot_start(&error).into()),
     }
+}
+
+/// Even if another thread panicked while it held the lock.
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub fn cannot_start(error: &dyn std::error::Error) -> Diagnostic {

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use serde::Serialize;
 
+use crate::commands::threads::locked;
 use crate::diagnostic::Diagnostic;
 use crate::progress::Progress;
 
@@ -46,7 +47,7 @@ pub struct Jobs(Mutex<HashMap<String, Weak<Job>>>);
 
 impl Jobs {
     pub fn start(&self, name: Option<String>) -> Awaited {
-        let (job, mut named) = (Arc::default(), self.0.lock().unwrap_or_else(PoisonError::into_inner));
+        let (job, mut named) = (Arc::default(), locked(&self.0));
         named.retain(|_, job| job.strong_count() > 0);
         named.extend(name.map(|name| (name, Arc::downgrade(&job))));
         Awaited(job)
@@ -54,6 +55,6 @@ impl Jobs {
 
     /// `None` once its work has ended.
     pub fn find(&self, name: &str) -> Option<Arc<Job>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).get(name)?.upgrade()
+        locked(&self.0).get(name)?.upgrade()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use axum::http::HeaderValue;
 use axum::http::header::CONTENT_SECURITY_POLICY;
@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::exchange::{self, Answer, Failure, json};
 use crate::commands::live::folders::whole;
+use crate::commands::threads::locked;
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
 use crate::files::Location;
@@ -27,12 +28,12 @@ impl Offers {
     pub fn add(&self, path: &Path) -> Offer {
         let path = whole(path);
         let offer = Offer { id: Digest::of(&*path.to_string_lossy()).to_string(), path: path.display().to_string() };
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(offer.id.clone(), path);
+        locked(&self.0).insert(offer.id.clone(), path);
         offer
     }
 
     fn find(&self, id: &str) -> Result<PathBuf, Failure> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).get(id).cloned().ok_or(Failure::not_found("file"))
+        locked(&self.0).get(id).cloned().ok_or(Failure::not_found("file"))
     }
 
     pub fn download(&self, id: &str) -> Answer {

@@ -1,10 +1,11 @@
 //! Pictures of cards for a screen.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use quick_cache::sync::Cache;
 
+use crate::commands::threads::locked;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::digest::Digest;
 use crate::game::Game;
@@ -49,12 +50,12 @@ impl Gallery {
     /// As a JPEG.
     pub fn picture(&self, scene: &Scene, framing: Framing) -> Result<Vec<u8>, Diagnostic> {
         let is_small = framing == Framing::Small;
-        if is_small && let Some(kept) = self.kept().get(&scene.hash) {
+        if is_small && let Some(kept) = locked(&self.small).get(&scene.hash) {
             return Ok(kept.clone());
         }
         let picture = self.paint(scene, framing)?;
-        if is_small && self.kept().len() < MOST_KEPT {
-            self.kept().insert(scene.hash, picture.clone());
+        if is_small && locked(&self.small).len() < MOST_KEPT {
+            locked(&self.small).insert(scene.hash, picture.clone());
         }
         Ok(picture)
     }
@@ -82,17 +83,13 @@ impl Gallery {
     /// Paints the small picture, if there is room to keep it.
     pub fn prepare(&self, scene: &Scene) {
         let is_wanted = |kept: &HashMap<_, _>| kept.len() < MOST_KEPT && !kept.contains_key(&scene.hash);
-        if is_wanted(&self.kept()) {
+        if is_wanted(&locked(&self.small)) {
             // A fault is told to whoever asks for the picture.
             let _ = self.picture(scene, Framing::Small);
         }
     }
 
     pub fn keep_only(&self, hashes: &HashSet<Digest>) {
-        self.kept().retain(|hash, _| hashes.contains(hash));
-    }
-
-    fn kept(&self) -> MutexGuard<'_, HashMap<Digest, Vec<u8>>> {
-        self.small.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.small).retain(|hash, _| hashes.contains(hash));
     }
 }

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
 use crate::commands::marked_files::redraw;
 use crate::commands::old::Old;
 use crate::commands::project::Project;
+use crate::commands::threads::locked;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::files::Location;
 use crate::games::RULESETS;
@@ -77,7 +78,7 @@ pub struct LiveGame {
     state: Mutex<Option<State>>,
     updated: Condvar,
     /// The cards of the mark that was last compared with, whose pictures a page is about to ask for.
-    redrawn: Mutex<Vec<Sides>>,
+    pub(super) redrawn: Mutex<Vec<Sides>>,
 }
 
 impl LiveGame {
@@ -93,10 +94,6 @@ impl LiveGame {
         Self { name, location, language, out: out.to_owned(), given, state, updated, redrawn }
     }
 
-    fn lock(&self) -> MutexGuard<'_, Option<State>> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub(super) fn update(&self, opened: Result<Project>) {
         let old = self.state_if_open().unwrap_or_else(|| State { version: fastrand::u32(..), ..State::default() });
         let mut state = State { version: old.version.wrapping_add(1), errors: Diagnostics::default(), ..old };
@@ -106,25 +103,25 @@ impl LiveGame {
             state.previous = replaced.filter(|replaced| replaced.snapshot != edition.snapshot).or(state.previous);
         }
         // Freeing an old edition takes a while, so pages are told first.
-        let replaced = self.lock().replace(state);
+        let replaced = locked(&self.state).replace(state);
         self.updated.notify_all();
         drop(replaced);
     }
 
     pub(super) fn state_if_open(&self) -> Option<State> {
-        self.lock().clone()
+        locked(&self.state).clone()
     }
 
     /// Waits until it has been opened once.
     pub fn state(&self) -> State {
-        let opened = self.updated.wait_while(self.lock(), |state| state.is_none());
+        let opened = self.updated.wait_while(locked(&self.state), |state| state.is_none());
         opened.unwrap_or_else(PoisonError::into_inner).clone().unwrap_or_default()
     }
 
     /// The state that follows `version`, unless none does within `patience`.
     pub fn state_after(&self, version: u32, patience: Duration) -> Option<State> {
         let is_new = |state: &State| state.version != version;
-        let waited = self.updated.wait_timeout_while(self.lock(), patience, |state| !state.iter().any(is_new));
+        let waited = self.updated.wait_timeout_while(locked(&self.state), patience, |state| !state.iter().any(is_new));
         waited.unwrap_or_else(PoisonError::into_inner).0.clone().filter(is_new)
     }
 
@@ -139,12 +136,8 @@ impl LiveGame {
     /// Draws those cards of a mark again, as far as that can be done.
     pub fn redraw(&self, now: &Project, mark: &str, cards: &HashSet<usize>) -> Vec<Sides> {
         let cards = redraw(&now.game, mark, cards, &self.out);
-        self.redrawn().clone_from(&cards);
+        locked(&self.redrawn).clone_from(&cards);
         cards
-    }
-
-    pub(super) fn redrawn(&self) -> MutexGuard<'_, Vec<Sides>> {
-        self.redrawn.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn usual_baseline(&self) -> Baseline {

@@ -9,11 +9,11 @@ mod table_files;
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::old::{self, Old};
 use super::project::Project;
-use super::threads::{STACK_BYTES, cannot_start, in_pool};
+use super::threads::{STACK_BYTES, cannot_start, in_pool, locked};
 use super::watch::Watcher;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::digest::Digest;
@@ -68,7 +68,7 @@ impl Live {
 
     /// Makes a game the current one. It is read in the background, and again whenever it is saved.
     pub fn open(self: &Arc<Self>, at: Location, out: &Path, given: Option<(String, Old)>) -> Result<Arc<LiveGame>> {
-        let mut games = self.games.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut games = locked(&self.games);
         let is_there = |own: &Location| *own == at || at.on_disk().is_some_and(|path| own.is_at(path));
         let game = match games.iter().position(|game| game.language.is_none() && is_there(&game.location)) {
             Some(index) => games.remove(index),
@@ -84,7 +84,7 @@ impl Live {
         if !game.state().now.is_some_and(is_listed) {
             return Ok(game);
         }
-        let mut games = self.games.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut games = locked(&self.games);
         if let Some(open) = games.iter().find(|it| it.name == game.name && it.language.as_deref() == Some(code)) {
             return Ok(Arc::clone(open));
         }
@@ -110,7 +110,7 @@ impl Live {
     }
 
     fn in_every_language(&self) -> Vec<Arc<LiveGame>> {
-        self.games.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        locked(&self.games).clone()
     }
 
     pub fn game(&self, name: &str) -> Option<Arc<LiveGame>> {
@@ -168,7 +168,8 @@ impl Live {
         let games = self.in_every_language();
         let editions = games.iter().flat_map(|game| game.state().editions()).chain(shipped);
         let given = games.iter().filter_map(|game| game.given_project());
-        let of_marks = games.iter().flat_map(|game| game.redrawn().clone()).flat_map(|sides| [sides.face, sides.back]);
+        let of_marks =
+            games.iter().flat_map(|game| locked(&game.redrawn).clone()).flat_map(|sides| [sides.face, sides.back]);
         let found = editions.filter_map(|edition| find(&edition.project)).chain(given.filter_map(find));
         found.chain(of_marks.filter(|scene| scene.hash == hash)).next()
     }

@@ -1,7 +1,7 @@
 //! Downloads a picture.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use image::ImageFormat;
@@ -11,6 +11,7 @@ use ureq::{Agent, Error};
 
 use super::address::is_local;
 use crate::assets::Raster;
+use crate::commands::threads::locked;
 use crate::diagnostic::Diagnostic;
 use crate::files::{Location, MB, decode_text, pulled};
 
@@ -47,7 +48,7 @@ impl Fetcher {
     pub fn fetch(&self, link: &str) -> Result<Vec<u8>, Diagnostic> {
         let uri = address(link).ok_or_else(|| Diagnostic::error("it is not a whole link").hint(CHECK_LINK))?;
         let site = uri.authority().map(ToString::to_string).unwrap_or_default();
-        if self.silences().get(&site).is_some_and(|count| *count >= MOST_SILENCES) {
+        if locked(&self.silences).get(&site).is_some_and(|count| *count >= MOST_SILENCES) {
             return Err(
                 Diagnostic::error(format!("{site} does not answer")).hint("check the connection, and pull again")
             );
@@ -55,15 +56,11 @@ impl Fetcher {
         let response = if is_local(&uri) { &self.local } else { &self.web }.get(&uri).call();
         let bytes = response.and_then(|response| response.into_body().into_with_config().limit(LARGEST).read_to_vec());
         let is_silent = matches!(bytes, Err(Error::Timeout(_)));
-        self.silences()
+        locked(&self.silences)
             .entry(site)
             .and_modify(|count| *count = if is_silent { *count + 1 } else { 0 })
             .or_insert(is_silent.into());
         bytes.map_err(|error| self.explain(error))
-    }
-
-    fn silences(&self) -> MutexGuard<'_, HashMap<String, usize>> {
-        self.silences.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn explain(&self, error: Error) -> Diagnostic {

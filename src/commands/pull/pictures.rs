@@ -2,13 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use rayon::prelude::*;
 
 use super::backup;
 use super::fetch_picture::{Fetcher, ending_of};
+use crate::commands::threads::locked;
 use crate::diagnostic::{Diagnostic, Diagnostics, Kind, Place, Result};
 use crate::files::{Listings, Location, Written, pulled};
 use crate::game::{Game, asked_languages};
@@ -83,7 +84,7 @@ pub fn fetch(
         // An old copy of another format would go on being drawn, so it lends its name. Pictures are read by content.
         let file = old.clone().unwrap_or_else(|| folder.join(&pulled::path(link, ending)));
         let path = file.on_disk().ok_or_else(|| Diagnostic::error("a built-in game cannot change"))?;
-        let _turn = receipt.lock().unwrap_or_else(PoisonError::into_inner);
+        let _turn = locked(&receipt);
         let Written { changed, backup } = backup::replace(folder, path, &bytes)?;
         Ok(Picture { link: link.clone(), file, changed, backup })
     };

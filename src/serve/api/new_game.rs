@@ -1,7 +1,7 @@
 //! The start page's steps from a spreadsheet to a game.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
@@ -13,6 +13,7 @@ use crate::commands::live::{Live, spreadsheet};
 use crate::commands::new::{self, Column, Design, Recipe, Role, Start, sample_table};
 use crate::commands::pull;
 use crate::commands::recent::Recent;
+use crate::commands::threads::locked;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{Location, Overwrite, folder_of, write, write_error};
 use crate::game::id_from;
@@ -183,11 +184,11 @@ impl Fetched {
         let folder = TempDir::with_prefix("cardwright-").map_err(|error| write_error(&std::env::temp_dir(), &error))?;
         let file = folder.path().join("cards.csv");
         write(&file, &sheet, Overwrite::Never)?;
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(folder);
+        locked(&self.0).push(folder);
         Ok(file.display().to_string())
     }
 
     pub fn clear(&self) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        locked(&self.0).clear();
     }
 }

@@ -1,14 +1,14 @@
 //! The switch that pushes each save of a game to the running Tabletop Simulator.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::faults::Fault;
 use crate::commands::live::{Live, LiveGame, State};
-use crate::commands::threads::cannot_start;
+use crate::commands::threads::{cannot_start, locked};
 use crate::commands::tts::{Push, PushOptions, Pushed};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::push::Ports;
@@ -44,10 +44,6 @@ pub struct Report {
     next_step: Option<&'static str>,
     lines: Vec<(&'static str, String)>,
     faults: Vec<Fault>,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Switches {
