@@ -29,9 +29,9 @@ pub struct Listing {
 }
 
 #[derive(Serialize)]
-struct Place {
-    name: String,
-    path: String,
+pub struct Place {
+    pub name: String,
+    pub path: String,
 }
 
 pub fn list(Look { path, wanted }: Look) -> Result<Listing> {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::faults::Fault;
+use super::folders::Place;
 use super::pictures::Face;
 use crate::commands::live::{self, Live, Opened, folders};
 use crate::commands::new::{self, DESIGNS, Design};
@@ -27,7 +28,7 @@ pub struct Arrival {
 
 #[derive(Serialize)]
 pub struct Start {
-    recent: Vec<RecentGame>,
+    recent: Vec<Place>,
     shipped: Vec<String>,
     /// Games that are only there to be copied.
     examples: Vec<String>,
@@ -40,19 +41,13 @@ pub struct Start {
     faults: Vec<Fault>,
 }
 
-#[derive(Serialize)]
-struct RecentGame {
-    name: String,
-    path: String,
-}
-
 pub fn start(live: &Live, arrival: &Arrival) -> Start {
     // Once a game has been opened, how the program was started is no news.
     let arrival = Some(arrival).filter(|_| live.games().is_empty());
     // One on a drive that is not plugged in is left out, but not forgotten.
     let recent = Recent::read().games.into_iter().filter(|path| Path::new(path).join(GAME_FILE).is_file());
     Start {
-        recent: recent.map(|path| RecentGame { name: Location::disk(&path).name(), path }).collect(),
+        recent: recent.map(|path| Place { name: Location::disk(&path).name(), path }).collect(),
         shipped: live::shipped().iter().map(Location::name).collect(),
         examples: new::example_names(),
         designs: &DESIGNS,
