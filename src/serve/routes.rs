@@ -5,6 +5,7 @@
 use super::api::{self, balance, cards, changes, files, folders, jobs, new_game, pictures, start};
 use super::exchange::{Answer, Failure, Request, json};
 use super::{Site, pages, referee};
+use crate::assets::installed_families;
 use crate::commands::live::Framing;
 use crate::progress::Progress;
 
@@ -71,7 +72,7 @@ pub fn answer(site: &Site, request: &Request, job: &dyn Progress) -> Answer {
 
         ("GET", ["design"]) => pages::file("editor/index.html"),
         ("GET", ["pictures", hash, "draft.jpg"]) => api::design::picture(&site.studio, hash, request),
-        ("GET", ["api", "own", "fonts"]) => api::design::installed_fonts(),
+        ("GET", ["api", "own", "fonts"]) => Ok(json(&installed_families())),
         ("POST", ["api", "own", "design", name, action]) => {
             api::design::answer(&site.studio, &*game(name)?, action, request)
         }
@@ -85,7 +86,7 @@ pub fn answer(site: &Site, request: &Request, job: &dyn Progress) -> Answer {
         ("POST", ["api", "records", id]) => referee::act(site, id, request),
         ("POST", ["api", "records", id, "rematch"]) => referee::rematch(site, id),
         ("POST", ["api", "records", id, "restore"]) => referee::restore(site, id, request),
-        ("DELETE", ["api", "records", id]) => referee::remove(matches, id),
+        ("DELETE", ["api", "records", id]) => Ok(json(&matches.remove(id)?)),
         _ => Err(Failure::not_found("page")),
     }
 }

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::faults::Fault;
-use crate::assets::installed_families;
 use crate::commands::design::{Bench, Studio, Subject};
 use crate::commands::live::LiveGame;
 use crate::diagnostic::Result;
@@ -183,10 +182,6 @@ fn drawn(bench: &Bench, Draft { scene, placed, faults }: Draft) -> Drawn {
         faults: Fault::list(&faults.0),
         picture: bench.show(scene),
     }
-}
-
-pub fn installed_fonts() -> Answer {
-    Ok(json(&installed_families()))
 }
 
 pub fn picture(studio: &Studio, hash: &str, request: &Request) -> Answer {

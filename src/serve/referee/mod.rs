@@ -81,10 +81,6 @@ pub fn act(site: &Site, id: &str, request: &Request) -> Answer {
     position(site, stored, &[], advice)
 }
 
-pub fn remove(matches: &MatchStore, id: &str) -> Answer {
-    Ok(json(&matches.remove(id)?))
-}
-
 pub fn download(matches: &MatchStore, name: &str) -> Answer {
     Ok(exchange::download(name, matches.record(name.strip_suffix(".txt").ok_or(MatchError::NoSuchMatch)?)?))
 }
