@@ -3,7 +3,6 @@
 use super::{Content, Plan, copy_folder, designs, game_file};
 use crate::diagnostic::Result;
 use crate::files::{Location, MB};
-use crate::game::GAME_FILE;
 
 pub fn all() -> Vec<Location> {
     Location::embedded("templates/examples").list()
@@ -17,7 +16,5 @@ pub fn plan(example: &Location, name: &str) -> Result<Plan> {
         plan.insert(format!("templates/{}", template.name()), Content::Text(template.read_text(MB)?));
     }
     designs::plan_assets(&mut plan);
-    let settings = example.join(GAME_FILE).read_text(MB)?;
-    plan.insert(GAME_FILE.to_owned(), Content::Text(game_file::renamed(&settings, name)));
-    Ok(plan)
+    game_file::with_renamed(plan, example, name)
 }

@@ -4,8 +4,10 @@ use std::collections::HashSet;
 
 use super::columns::distinct_cells;
 use super::sheets::{self, Sheet};
-use super::{Recipe, quoted};
-use crate::game::{CardTable, cell_expression, id_from};
+use super::{Content, Plan, Recipe, quoted};
+use crate::diagnostic::Result;
+use crate::files::{Location, MB};
+use crate::game::{CardTable, GAME_FILE, cell_expression, id_from};
 use crate::language::Language;
 use crate::table::Options;
 
@@ -135,14 +137,16 @@ fn words(sheets: &[Sheet], language: &Language) -> String {
     )
 }
 
-/// A shipped game's settings under another id and name.
-pub fn renamed(settings: &str, name: &str) -> String {
+/// Gives a copy of the game in `source` that game's settings, under another id and name.
+pub fn with_renamed(mut plan: Plan, source: &Location, name: &str) -> Result<Plan> {
+    let settings = source.join(GAME_FILE).read_text(MB)?;
     let mut keys = vec![("id = ", id_from(name)), ("name = ", title(name))];
     let mut line = |line: &str| match keys.iter().position(|(key, _)| line.starts_with(key)).map(|at| keys.remove(at)) {
         Some((key, value)) => format!("{key}{}\n", quoted(&value)),
         None => format!("{line}\n"),
     };
-    settings.lines().map(&mut line).collect()
+    plan.insert(GAME_FILE.to_owned(), Content::Text(settings.lines().map(&mut line).collect()));
+    Ok(plan)
 }
 
 /// `my-game` is `My Game`.

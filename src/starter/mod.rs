@@ -174,9 +174,7 @@ pub fn plan_like(game: &str, name: &str) -> Result<Plan> {
     copy_folder(source, "", &mut plan);
     let templates = format!("templates/{}/", source.name());
     copy_folder(&Location::embedded("").join(&templates), &templates, &mut plan);
-    let settings = source.join(GAME_FILE).read_text(MB)?;
-    plan.insert(GAME_FILE.to_owned(), Content::Text(game_file::renamed(&settings, name)));
-    Ok(plan)
+    game_file::with_renamed(plan, source, name)
 }
 
 /// `prefix` is empty or ends in `/`.

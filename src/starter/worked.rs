@@ -3,7 +3,6 @@
 use super::{Content, Design, Plan, Recipe, Role, copy_folder, designs, game_file, plan_from};
 use crate::diagnostic::Result;
 use crate::files::{Location, MB};
-use crate::game::GAME_FILE;
 
 const FOLDER: &str = "templates/games";
 const DEFINITIONS: &str = "cardwright.d.lua";
@@ -26,24 +25,17 @@ pub fn plan(game: &str, name: &str) -> Result<Option<Plan>> {
     };
     let (source, design) = (Location::embedded(FOLDER).join(own), Design::named(design)?);
     let mut plan = Plan::new();
-    match source.join("template.toml") {
-        face if face.is_file() => {
-            plan.insert(face.name(), Content::Text(face.read_text(MB)?));
-            plan.insert("back.toml".to_owned(), Content::Text(design.back()?));
-            designs::plan_assets(&mut plan);
-        }
-        _ => {
-            let roles = ["order", "points"].map(|heading| (heading.to_owned(), Role::Unprinted)).into();
-            plan = plan_from(
-                &Recipe { design: Some(design), roles, ..Recipe::new(source.join("cards.csv")) },
-                &source,
-                name,
-            )?
-            .0;
-        }
+    let face = source.join("template.toml");
+    if face.is_file() {
+        plan.insert(face.name(), Content::Text(face.read_text(MB)?));
+        plan.insert("back.toml".to_owned(), Content::Text(design.back()?));
+        designs::plan_assets(&mut plan);
+    } else {
+        let roles = ["order", "points"].map(|heading| (heading.to_owned(), Role::Unprinted)).into();
+        let recipe = Recipe { design: Some(design), roles, ..Recipe::new(source.join("cards.csv")) };
+        (plan, _) = plan_from(&recipe, &source, name)?;
     }
     copy_folder(&source, "", &mut plan);
-    plan.insert(GAME_FILE.to_owned(), Content::Text(game_file::renamed(&source.join(GAME_FILE).read_text(MB)?, name)));
     plan.insert(DEFINITIONS.to_owned(), Content::CopyOf(definitions()));
-    Ok(Some(plan))
+    game_file::with_renamed(plan, &source, name).map(Some)
 }
