@@ -20,7 +20,7 @@ pub fn card(sheet: &mut Sheet, design: &Design, liveries: &str) -> Result<String
         "stats" => short_details_as_stats(game),
         _ => {}
     }
-    let (common, face) = (source("common")?, design.face()?);
+    let (common, face) = (source("common")?, source(design.name)?);
     let (head, derived) = common.split_once(LETS).unwrap_or_default();
     let (title, own) = face.split_once(LETS).unwrap_or_default();
     let own = with_plain_boxes(own, &measures::of(game));

@@ -55,10 +55,6 @@ impl Design {
         })
     }
 
-    pub(super) fn face(&self) -> Result<String, Diagnostic> {
-        source(self.name)
-    }
-
     /// That of its titles, as a template writes it.
     pub(super) fn font(&self) -> &'static str {
         match self.name {
