@@ -7,13 +7,11 @@ use super::boxes::{PLACING, moved};
 use super::merge::merge;
 use super::outline::{formulas, parts};
 use super::tables::{self, json_of, put, table_of};
-use super::{Edit, Keys, Opened, Question, gone};
+use super::{Edit, Keys, Opened, Outcome, Question, gone};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::document::Node;
 use crate::layout::{Draft, Placed};
 use crate::template::layer_name;
-
-type Outcome<T = ()> = std::result::Result<T, Diagnostic>;
 
 /// A template while one edit is made to it.
 pub(super) struct Change<'a> {
@@ -118,13 +116,11 @@ impl<'a> Change<'a> {
 
     /// The place of a layer's table. An inherited layer that has none gets an override.
     pub fn path(&mut self, layer: &Node) -> Outcome<Vec<usize>> {
-        self.opened.own_path(layer).map_or_else(
-            || {
-                let table = table_of(&json!({ "id": layer_name(layer) }));
-                Ok(vec![tables::insert(&mut self.document, &[], None, table).ok_or_else(gone)?])
-            },
-            Ok,
-        )
+        if let Some(path) = self.opened.own_path(layer) {
+            return Ok(path);
+        }
+        let table = table_of(&json!({ "id": layer_name(layer) }));
+        Ok(vec![tables::insert(&mut self.document, &[], None, table).ok_or_else(gone)?])
     }
 
     pub fn table(&mut self, path: &[usize]) -> Outcome<&mut Table> {

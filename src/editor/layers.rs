@@ -7,14 +7,12 @@ use super::boxes::{PLACING, plus};
 use super::change::Change;
 use super::outline::{formulas, names_in, parts};
 use super::tables::{self, json_of, put, table_of};
-use super::{Keys, gone};
+use super::{Keys, Outcome, gone};
 use crate::diagnostic::Diagnostic;
 use crate::document::Node;
 use crate::files::safe_name;
 use crate::template::layer_name;
 use crate::units::MM;
-
-type Outcome<T = ()> = Result<T, Diagnostic>;
 
 /// A layer among the others of its group.
 struct Stack<'a> {

@@ -29,6 +29,7 @@ pub use strain::{Measure, Strain, most_strained};
 
 /// Keys and their new values. `null` removes one.
 type Keys = Map<String, Value>;
+type Outcome<T = ()> = std::result::Result<T, Diagnostic>;
 
 /// One thing that a designer does. Layers go by their [names](crate::template::layer_name).
 #[derive(Deserialize)]
