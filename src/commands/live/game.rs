@@ -73,7 +73,8 @@ pub struct LiveGame {
     pub language: Option<String>,
     /// The folder that its builds write to.
     pub out: PathBuf,
-    given: Option<(String, Old)>,
+    /// What `--since` named, and its cards.
+    pub(super) given: Option<(String, Old)>,
     /// `None` until it has been opened once.
     state: Mutex<Option<State>>,
     updated: Condvar,
@@ -123,14 +124,6 @@ impl LiveGame {
         let is_new = |state: &State| state.version != version;
         let waited = self.updated.wait_timeout_while(locked(&self.state), patience, |state| !state.iter().any(is_new));
         waited.unwrap_or_else(PoisonError::into_inner).0.clone().filter(is_new)
-    }
-
-    pub(super) fn given_name(&self) -> Option<&str> {
-        self.given.as_ref().map(|(name, _)| name.as_str())
-    }
-
-    pub(super) fn given_project(&self) -> Option<&Project> {
-        self.given.as_ref()?.1.project.as_ref()
     }
 
     /// Draws those cards of a mark again, as far as that can be done.

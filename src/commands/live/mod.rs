@@ -88,7 +88,7 @@ impl Live {
         if let Some(open) = games.iter().find(|it| it.name == game.name && it.language.as_deref() == Some(code)) {
             return Ok(Arc::clone(open));
         }
-        let given = game.given_name().map(|since| given(&game.location, Some(code), since)).transpose()?;
+        let given = game.given.as_ref().map(|(since, _)| given(&game.location, Some(code), since)).transpose()?;
         let translated = LiveGame::new(game.name.clone(), game.location.clone(), Some(code), &game.out, given);
         let translated = self.follow(translated)?;
         games.push(Arc::clone(&translated));
@@ -167,7 +167,7 @@ impl Live {
         let shipped = self.built_in.values().filter_map(|edition| edition.get()?.clone().ok());
         let games = self.in_every_language();
         let editions = games.iter().flat_map(|game| game.state().editions()).chain(shipped);
-        let given = games.iter().filter_map(|game| game.given_project());
+        let given = games.iter().filter_map(|game| game.given.as_ref()?.1.project.as_ref());
         let of_marks =
             games.iter().flat_map(|game| locked(&game.redrawn).clone()).flat_map(|sides| [sides.face, sides.back]);
         let found = editions.filter_map(|edition| find(&edition.project)).chain(given.filter_map(find));
