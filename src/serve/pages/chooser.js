@@ -1,7 +1,7 @@
 // Chooses a file or a folder on this computer. The browser's own chooser would give a copy, and never the path.
 
 import { load, send } from "./api.js";
-import { counted, fill, html, icon, openDialog } from "./dom.js";
+import { counted, fill, html, icon, onSubmit, openDialog } from "./dom.js";
 
 /** @typedef {{name: string, path: string}} Place */
 /** @typedef {Place & {kind: "folder" | "game" | "file", seconds: number, title: string | null}} Entry */
@@ -80,10 +80,7 @@ export function choose({ title, wanted, start, takesGames }) {
     return button;
   }
 
-  address.onsubmit = (event) => {
-    event.preventDefault();
-    enter(path.value);
-  };
+  onSubmit(address, () => enter(path.value));
   take.onclick = () => enter(path.value, true);
   document.body.append(dialog);
   openDialog(dialog);

@@ -147,6 +147,14 @@ export function offer(select, options) {
   fill(select, options.map(([value, label]) => html("option", { value, selected: value === chosen }, label)));
 }
 
+/** In place of the browser's own sending of it. @param {HTMLElement} form @param {() => unknown} act */
+export function onSubmit(form, act) {
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    act();
+  });
+}
+
 /**
  * Opens a dialog that a click outside it also closes.
  * @param {HTMLDialogElement} dialog

@@ -1,6 +1,6 @@
 // The simulator's charts, played again after every save.
 
-import { faultView, find, html, offer, part } from "../dom.js";
+import { faultView, find, html, offer, onSubmit, part } from "../dom.js";
 import { Job } from "./job.js";
 
 const [games, bots, against] = ["games", "bots", "against"].map((id) => find(id, HTMLSelectElement));
@@ -44,8 +44,5 @@ function show({ chart, table, warnings, olds }) {
   ];
 }
 
-part("simulation").addEventListener("submit", (event) => {
-  event.preventDefault();
-  job.start();
-});
+onSubmit(part("simulation"), () => job.start());
 for (const select of [games, bots, against]) select.addEventListener("change", () => job.start());

@@ -1,7 +1,7 @@
 // The view of jobs: a menu of them, and for each a form, a button and what came of it.
 
 import { ask } from "../api.js";
-import { fill, html, part } from "../dom.js";
+import { fill, html, onSubmit, part } from "../dom.js";
 import { Fields } from "./fields.js";
 import { JOBS } from "./job-list.js";
 import { Job } from "./job.js";
@@ -29,10 +29,7 @@ function newPanel(kind) {
     form,
     afterSave: kind.afterSave,
   });
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    job.start();
-  };
+  onSubmit(form, () => job.start());
   const panel = html("section", { id: `job-${kind.id}`, class: "panel stack job", hidden: true },
     html("h2", {}, kind.title), html("p", { class: "soft" }, kind.about), obstacle, form, place);
   return { kind, panel, fields, obstacle };

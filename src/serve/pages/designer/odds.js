@@ -1,6 +1,6 @@
 // The chance of a draw and the spread of a column, as charts.
 
-import { counted, faultView, find, html, inPageWords, offer, part } from "../dom.js";
+import { counted, faultView, find, html, inPageWords, offer, onSubmit, part } from "../dom.js";
 import { Job } from "./job.js";
 
 /**
@@ -93,8 +93,5 @@ function deckView({ deck: name, cards, matching, at_least: least, drawn, chance,
       counts?.values.length ? spreadChart(counts) : null));
 }
 
-form.addEventListener("submit", (event) => {
-  event.preventDefault();
-  job.start();
-});
+onSubmit(form, () => job.start());
 form.addEventListener("change", () => form.reportValidity() && job.start());

@@ -1,7 +1,7 @@
 // The switch that pushes each save to the running Tabletop Simulator, and what the game answered.
 
 import { Failure, ask, send } from "../api.js";
-import { faultView, fill, find, html, inPageWords, part } from "../dom.js";
+import { faultView, fill, find, html, inPageWords, onSubmit, part } from "../dom.js";
 import { hasQuit } from "../quit.js";
 
 /**
@@ -60,8 +60,7 @@ toggle.addEventListener("change", () => {
   shown = "";
   follow(send(path, { on: toggle.checked }));
 });
-form.addEventListener("submit", (event) => {
-  event.preventDefault();
+onSubmit(form, () => {
   follow(send(path, { on: true, "no-renames": noRenames.checked }));
   noRenames.checked = false;
 });

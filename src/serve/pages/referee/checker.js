@@ -1,7 +1,7 @@
 // A record that is pasted, opened or played here, and the verdict on it.
 
 import { load } from "../api.js";
-import { counted, faultView, find, html, part, sentence } from "../dom.js";
+import { counted, faultView, find, html, onSubmit, part, sentence } from "../dom.js";
 import { call } from "./connection.js";
 import { showFailure } from "./dialogs.js";
 import { copyRecord } from "./menu.js";
@@ -75,7 +75,4 @@ picker.addEventListener("change", () => {
   for (const file of picker.files ?? []) call("referee/text", file).then((text) => check(text), showFailure);
   picker.value = "";
 });
-part("pasted").addEventListener("submit", (event) => {
-  event.preventDefault();
-  check(record.value);
-});
+onSubmit(part("pasted"), () => check(record.value));

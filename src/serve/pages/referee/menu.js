@@ -1,6 +1,6 @@
 // What is wanted less often in a game: the moves so far, the rules, the record, and the ways to stop.
 
-import { html } from "../dom.js";
+import { html, onSubmit } from "../dom.js";
 import { storyView } from "./board.js";
 import { closeDialog, dialogButton, showDialog, showNotice, showQuestion } from "./dialogs.js";
 import { ownPad } from "./pads/index.js";
@@ -63,8 +63,7 @@ function lineForm(example, play) {
       example && [", such as ", html("code", {}, example)]),
     input,
     html("button", { class: "button primary" }, "Play"));
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
+  onSubmit(form, () => {
     closeDialog();
     play(input.value);
   });

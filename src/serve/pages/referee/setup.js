@@ -1,6 +1,6 @@
 // The form for a new game. The server lists the games, their seats, their cards and their house rules.
 
-import { counted, fill, find, html, offer, part, picture, sentence } from "../dom.js";
+import { counted, fill, find, html, offer, onSubmit, part, picture, sentence } from "../dom.js";
 import { call } from "./connection.js";
 import { showFailure } from "./dialogs.js";
 import { lastSetup } from "./memory.js";
@@ -99,8 +99,7 @@ function remember() {
 fill(part("names"), seats.map(({ row }) => row));
 for (const select of [cardSet, seatCount]) select.addEventListener("change", showSeats);
 for (const event of ["change", "click"]) part("setup").addEventListener(event, remember);
-part("setup").addEventListener("submit", async (event) => {
-  event.preventDefault();
+onSubmit(part("setup"), async () => {
   const taken = seats.filter(({ row }) => !row.hidden);
   begin.disabled = true;
   await call("referee/start", {

@@ -2,7 +2,7 @@
 
 import { load } from "../api.js";
 import { choose } from "../chooser.js";
-import { fill, find, html, offer, part, picture } from "../dom.js";
+import { fill, find, html, offer, onSubmit, part, picture } from "../dom.js";
 import { change, draft, sendDraft, showGame } from "./draft.js";
 
 const CARDS_SHOWN = 3;
@@ -67,8 +67,7 @@ part("choose-parent").onclick = async () => {
   change({ parent });
   part("parent").textContent = parent;
 };
-part("making").onsubmit = async (event) => {
-  event.preventDefault();
+onSubmit(part("making"), async () => {
   make.disabled = true;
   await load(part("refusal"), async () => {
     const design = part("designs").querySelector("input:checked")?.getAttribute("value");
@@ -78,4 +77,4 @@ part("making").onsubmit = async (event) => {
     return [];
   });
   make.disabled = false;
-};
+});

@@ -2,7 +2,7 @@
 
 import { ask, hideToken, load, send } from "../api.js";
 import { choose } from "../chooser.js";
-import { counted, faultView, fill, find, html, part, picture } from "../dom.js";
+import { counted, faultView, fill, find, html, onSubmit, part, picture } from "../dom.js";
 import { offerQuit } from "../quit.js";
 import { showColumns } from "./columns.js";
 import { showDesigns } from "./designs.js";
@@ -100,11 +100,10 @@ part("choose-game").onclick = async () => {
   const path = await choose({ title: "Choose a game’s folder", wanted: "folders", takesGames: true });
   if (path) attempt("Opening", () => open({ path }));
 };
-part("google").onsubmit = (event) => {
-  event.preventDefault();
+onSubmit(part("google"), () => {
   const link = find("link", HTMLInputElement).value.trim();
   attempt("Fetching the sheet", async () => begin({ link, table: await send("own/sheet", { link }) }));
-};
+});
 for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
   addEventListener(type, (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
