@@ -2,6 +2,7 @@
 
 /** @typedef {Node | string | number | false | null | undefined} Child */
 /** @typedef {Record<string, string | number | boolean | null | undefined | (() => unknown)>} Attributes */
+/** A value and its label, or a value that is its own label. @typedef {string[] | string} Option */
 /** @typedef {{picture: string, shape?: number, cut?: string | null, text: string}} Face */
 /**
  * @typedef {object} Fault
@@ -134,17 +135,22 @@ export function icon(name) {
   return svg("svg", attributes, svg("path", { d: ICONS[name] }));
 }
 
+/** @param {Option[]} options @param {string} chosen */
+export const optionViews = (options, chosen) => options.map((option) => {
+  const [value, label] = Array.isArray(option) ? option : [option, option];
+  return html("option", { value, selected: value === chosen }, label);
+});
+
 /**
  * Gives a list its options, and keeps the choice if it is still there.
  * @param {HTMLSelectElement} select
- * @param {[string, string][]} options Values and labels.
+ * @param {Option[]} options
  */
 export function offer(select, options) {
   const key = JSON.stringify(options);
   if (select.dataset.options === key) return;
-  const chosen = select.value;
   select.dataset.options = key;
-  fill(select, options.map(([value, label]) => html("option", { value, selected: value === chosen }, label)));
+  fill(select, optionViews(options, select.value));
 }
 
 /** In place of the browser's own sending of it. @param {HTMLElement} form @param {() => unknown} act */

@@ -18,21 +18,17 @@ const job = new Job(part("balance"), {
   startsItself: true,
 });
 
-/** @param {import("./main.js").Game} game @returns {[string, string][]} The value of `--bots`, and its label. */
+/** @param {import("./main.js").Game} game @returns {string[][]} The value of `--bots`, and its label. */
 function matchups({ bots: names, seats }) {
   const rivals = seats > 1 ? names.filter((name) => name !== "random") : [];
-  /** @type {(name: string) => [string, string]} */
-  const alike = (name) => [name, `${seats === 2 ? "Both" : "All"} ${name}`];
-  /** @type {(name: string) => [string, string]} */
-  const mixed = (name) => [name + ",random".repeat(seats - 1), `One ${name}, against random`];
-  return [...names.map(alike), ...rivals.map(mixed)];
+  const alike = names.map((name) => [name, `${seats === 2 ? "Both" : "All"} ${name}`]);
+  const mixed = rivals.map((name) => [name + ",random".repeat(seats - 1), `One ${name}, against random`]);
+  return [...alike, ...mixed];
 }
 
 /** @param {{chart: string, table: string, warnings: import("../dom.js").Fault[], olds: string[]}} simulation */
 function show({ chart, table, warnings, olds }) {
-  /** @type {[string, string][]} */
-  const comparisons = olds.map((name) => [name, `Compare with ${name}`]);
-  offer(against, [["", "Today's cards alone"], ...comparisons]);
+  offer(against, [["", "Today's cards alone"], ...olds.map((name) => [name, `Compare with ${name}`])]);
   against.hidden = olds.length === 0;
   const alt = "Charts of the simulation. The same figures follow as text.";
   return [

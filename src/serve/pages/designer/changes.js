@@ -40,7 +40,7 @@ export function showChanges(game, refresh) {
     /** @type {{baselines: string[], since: string, changes: Change[]}} */
     const { baselines, since: used, changes } =
       await ask(`games/${game.key}/changes?${chosenVersion(game.key)}`);
-    offer(since, baselines.map((name) => [name, name]));
+    offer(since, baselines);
     since.value = used;
     // A mark can be made again without any save.
     if (changes.length !== game.changes) refresh();

@@ -1,7 +1,7 @@
 // The filters that only a designer has: decks, warnings and changes.
 
 import { find, offer } from "../dom.js";
-import { found, offerFacets, options } from "./finder.js";
+import { found, offerFacets } from "./finder.js";
 
 /** @typedef {import("./main.js").Card} Card */
 /** @typedef {import("./main.js").Game} Game */
@@ -17,7 +17,7 @@ const onlyChanged = find("only-changed", HTMLInputElement);
  * @param {Game} game
  */
 export function offerFilters(game) {
-  offer(deck, [["", "All cards"], ...options(game.decks.map(({ label }) => label))]);
+  offer(deck, [["", "All cards"], ...game.decks.map(({ label }) => label)]);
   const held = copiesIn(game.decks[0]);
   deck.hidden = game.decks.length < 2 && game.cards.every(({ copies }, index) => copies === (held.get(index) ?? 0));
   if (deck.hidden) deck.value = "";

@@ -30,7 +30,7 @@ export function offerFacets(game, most, label) {
     const areWords = values.every((value) => value.length <= LONGEST_VALUE && !/^[#\d]|[/\\]/.test(value));
     if (!areKinds || !areWords || kept.size === most) continue;
     const select = facets.get(heading) ?? html("select", { "aria-label": heading });
-    offer(select, [["", label(heading)], ...options(values.sort())]);
+    offer(select, [["", label(heading)], ...values.sort()]);
     kept.set(heading, select);
   }
   if ([...kept.keys()].join() !== [...facets.keys()].join()) fill(part("facets"), [...kept.values()]);

@@ -17,7 +17,7 @@
  * @typedef {object} Field
  * @property {string} name
  * @property {string} label
- * @property {Record<string, string> | ((facts: Facts) => [string, string][])} [choices] Values and their labels.
+ * @property {Record<string, string> | ((facts: Facts) => string[][])} [choices] Values and their labels.
  * @property {string} [example] It is then a text.
  * @property {import("../chooser.js").Wish} [chooser] It is then a path. With none of these three it is a tick.
  * @property {string} [help]
@@ -41,7 +41,7 @@
 const DECK = {
   name: "deck",
   label: "Deck",
-  choices: ({ game }) => [["", "All of them"], ...game.decks.map(({ id, label }) => pair(id, label))],
+  choices: ({ game }) => [["", "All of them"], ...game.decks.map(({ id, label }) => [id, label])],
 };
 /** @type {Field[]} */
 const SOME_CARDS = [
@@ -90,7 +90,7 @@ const PAGE = [
 ];
 /** @type {Field[]} */
 const SINCE = [
-  { name: "since", label: "Since the mark", choices: ({ marks }) => marks.map((name) => pair(name, name)) },
+  { name: "since", label: "Since the mark", choices: ({ marks }) => marks.map((name) => [name, name]) },
   {
     name: "older",
     label: "Or since an older copy of the game, or a git revision",
@@ -100,17 +100,12 @@ const SINCE = [
 ];
 /** @type {Field[]} */
 const PACKS = [
-  { name: "pack", label: "Kind of pack", choices: ({ packs }) => packs.map((name) => pair(name, name)) },
+  { name: "pack", label: "Kind of pack", choices: ({ packs }) => packs.map((name) => [name, name]) },
   { name: "count", label: "How many packs", example: "6" },
   { name: "seed", label: "Seed, for the same packs again", example: "new ones each time" },
 ];
 /** @type {Field} */
 const BASE_URL = { name: "base-url", label: "Web folder of the pictures", example: "https://…", isRare: true };
-
-/** @param {string} value @param {string} label @returns {[string, string]} */
-function pair(value, label) {
-  return [value, label];
-}
 
 /** @param {Facts} facts */
 function withoutMarks({ marks }) {
@@ -156,7 +151,7 @@ export const JOBS = {
         {
           name: "language",
           label: "Language",
-          choices: ({ game }) => [["", "As each card is now"], ...game.languages.map((code) => pair(code, code))],
+          choices: ({ game }) => [["", "As each card is now"], ...game.languages.map((code) => [code, code])],
           isRare: true,
         },
       ],

@@ -113,7 +113,7 @@ async function greet() {
   // The start page has told them to those who come from there.
   part("arrival").hidden = notes.length === 0 || document.referrer !== "";
   fill(part("arrival"), notes.map((note) => faultView(inPageWords(note))));
-  offer(chooser, games.map((name) => [name, name]));
+  offer(chooser, games);
   chooser.value = games.includes(asked) ? asked : games[0];
   chooser.hidden = games.length < 2;
   part("name").classList.toggle("unseen", !chooser.hidden);

@@ -43,11 +43,9 @@ const job = new Job(part("odds"), {
 
 /** @param {import("./main.js").Game} game */
 export function offerOdds({ decks, tables }) {
-  /** @type {(names: string[]) => [string, string][]} */
-  const options = (names) => [...new Set(names)].filter(Boolean).map((name) => [name, name]);
   const isFirst = spread.options.length === 0;
-  offer(deck, [["", "Each deck"], ...decks.map(({ id, label }) => /** @type {[string, string]} */ ([id, label]))]);
-  offer(spread, [["", "No column"], ...options(tables.flat())]);
+  offer(deck, [["", "Each deck"], ...decks.map(({ id, label }) => [id, label])]);
+  offer(spread, [["", "No column"], ...new Set(tables.flat().filter(Boolean))]);
   if (isFirst) spread.value = tables.flat().find((heading) => /cost|type|suit/i.test(heading)) ?? "";
 }
 

@@ -106,8 +106,7 @@ fill(part("add-buttons"), Object.entries({
   ellipse: () => add("oval", { type: "ellipse", box: boxAt(0.25, 1), fill: "#d9b96e" }),
 }).map(([kind, click]) => html("button", { click }, glyph(kind), KINDS[kind])));
 
-on(["sheet"], () => offer(columns, [["", "A column of the table…"], ...headings().map(
-  (heading) => /** @type {[string, string]} */ ([heading, heading]))]));
+on(["sheet"], () => offer(columns, [["", "A column of the table…"], ...headings()]));
 columns.addEventListener("change", () => {
   const heading = columns.value;
   columns.value = "";

@@ -2,7 +2,7 @@
 
 import { html, sentence } from "../dom.js";
 import { cellFormula, headings, pictureFormula } from "./columns.js";
-import { isFormula, list, plainly } from "./controls.js";
+import { isFormula, list } from "./controls.js";
 import { everyLayer, save, state } from "./session.js";
 
 /** @typedef {{name: string, label: string, written: string | string[]}} Slot */
@@ -37,9 +37,9 @@ export function slotControl(slot) {
   if (!Array.isArray(written)) {
     const choose = (/** @type {string} */ column) =>
       define(slot, column && (name === "art" ? pictureFormula : cellFormula)(column));
-    return list(label, columnOf(written) ?? "", choose, [["", [["", "No column"], ...plainly(headings())]]]);
+    return list(label, columnOf(written) ?? "", choose, [["", [["", "No column"], ...headings()]]]);
   }
-  const others = plainly(headings().filter((column) => !written.includes(column)));
+  const others = headings().filter((column) => !written.includes(column));
   return html("span", { class: "chips" },
     written.map((column) => html("button", {
       "aria-label": `Leave out ${column}`, title: "Leave it out",
@@ -69,5 +69,5 @@ export function binding({ name: key, field, edit }, formula, isText = false) {
   const others = isFormula(field?.written) && !known ? [["\n", slot ? "No column yet" : "A formula"]] : [];
   others.push(["", isText ? "Words that I type" : "One picture for all"]);
   if (isText) others.push([GAME, "The game's name"]);
-  return list("Column", known ?? others[0][0], choose, [["", others], ["The column", plainly(headings())]]);
+  return list("Column", known ?? others[0][0], choose, [["", others], ["The column", headings()]]);
 }

@@ -2,7 +2,7 @@
 
 import { html } from "../dom.js";
 import { cellUnder, headings, quoted, unquoted, valuesUnder } from "./columns.js";
-import { list, plainly } from "./controls.js";
+import { list } from "./controls.js";
 import { save } from "./session.js";
 
 const MOST_VALUES = 200;
@@ -30,7 +30,7 @@ export function condition({ field, edit }, isInherited) {
   return html("div", { class: "condition" },
     list("Show when", heading, (column) => choose(column, cellUnder(column) ? `==${cellUnder(column)}` : "!="),
       [["", [["", rest ? "By the design's own rule" : "On every card"]]],
-        ["Only when the column", plainly(headings())]]),
+        ["Only when the column", headings()]]),
     heading && list("Value", test, (next) => choose(heading, next),
       [["", [["!=", "is filled in"], ["==", "is empty"]]], ["Is", tests("==", "is")],
         ["Is not", tests("!=", "is not")]]),

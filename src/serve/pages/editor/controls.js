@@ -1,7 +1,7 @@
 // The controls that set one key each.
 
 import { ask } from "../api.js";
-import { html } from "../dom.js";
+import { html, optionViews } from "../dom.js";
 import { chooseFile } from "./adding.js";
 import { MM, rounded } from "./geometry.js";
 import { glyph } from "./icons.js";
@@ -138,11 +138,10 @@ export function toggle({ label, field, edit }, face, usual = false) {
 
 /**
  * @param {string} label @param {string} chosen @param {(value: string) => unknown} choose
- * @param {[string, [string, string][]][]} groups Each is a heading, which may be empty, and values with their words.
+ * @param {[string, import("../dom.js").Option[]][]} groups Each is a heading, which may be empty, and its options.
  */
 export function list(label, chosen, choose, groups) {
-  const options = (/** @type {[string, string][]} */ all) =>
-    all.map(([value, word]) => html("option", { value, selected: value === chosen }, word));
+  const options = (/** @type {import("../dom.js").Option[]} */ all) => optionViews(all, chosen);
   /** @type {HTMLSelectElement} */
   const select = html("select", { "aria-label": label, change: () => choose(select.value) },
     groups.flatMap(([heading, all]) => /** @type {HTMLElement[]} */ (
@@ -150,18 +149,15 @@ export function list(label, chosen, choose, groups) {
   return select;
 }
 
-/** @param {string[]} values @returns {[string, string][]} */
-export const plainly = (values) => values.map((value) => [value, value]);
-
 /** @param {Key} key */
 export function font({ label, field, edit }) {
   const [chosen, own] = [[field?.value ?? "Libertinus Serif"].flat()[0], state.sheet?.fonts ?? []];
   const installed = installedFonts.filter((name) => !own.includes(name));
   return [
     list(label, chosen, (family) => save(edit(family)), [
-      ["", plainly([...own, ...installed].includes(chosen) ? [] : [chosen])],
-      ["With the game", plainly(own)],
-      ["On this computer only", plainly(installed)],
+      ["", [...own, ...installed].includes(chosen) ? [] : [chosen]],
+      ["With the game", own],
+      ["On this computer only", installed],
     ]),
     html("button", { class: "tool", title: "Use a font's file", "aria-label": "Use a font's file",
       click: () => chooseFile("font", edit) }, "+"),

@@ -49,7 +49,7 @@ function choose(ruleset) {
   const counts = ORDINALS.map((_, seat) => seat + 1).slice(fewest - 1, most);
   offer(seatCount, counts.map((count) => [String(count), counted(count, "player")]));
   seatCount.hidden = fewest === most;
-  offer(cardSet, ruleset.card_sets.map((name) => [name, name]));
+  offer(cardSet, ruleset.card_sets);
   part("card-set-row").hidden = ruleset.card_sets.length < 2;
   part("house").hidden = ruleset.switches.length === 0;
   fill(part("switches"), ruleset.switches.map(({ name, values, meaning }) => html("label", {},

@@ -80,7 +80,7 @@ const corrected = (column) => ({ ...column, role: new Map(draft.roles).get(colum
 /** @param {Survey} survey */
 function showSurvey({ sheets, sheet, others, cards, art, errors, design }) {
   const list = find("sheet", HTMLSelectElement);
-  offer(list, sheets.map((name) => [name, name]));
+  offer(list, sheets);
   list.value = sheet ?? draft.reading.sheet ?? "";
   part("sheet-field").hidden = sheets.length < 2;
   next.disabled = errors.length > 0;
@@ -158,8 +158,7 @@ function artView({ named, found, linked, missing }) {
 }
 
 const rows = Array.from({ length: LAST_HEADER_ROW }, (_, index) => `${index + 1}`);
-offer(find("header-row", HTMLSelectElement),
-  [["", "Guess"], ...rows.map((row) => /** @type {[string, string]} */ ([row, row])), ["none", "There is none"]]);
+offer(find("header-row", HTMLSelectElement), [["", "Guess"], ...rows, ["none", "There is none"]]);
 form.addEventListener("change", ({ target }) => {
   if (!(target instanceof HTMLSelectElement)) return;
   // Another sheet has another first row, and either has other headings.
