@@ -8,7 +8,7 @@ macro_rules! files {
 }
 
 const FILES: &[(&str, &str)] = files! {
-    "icon.svg" "base.css" "frame.css" "api.js" "dom.js" "chooser.js" "chooser.css" "quit.js"
+    "icon.svg" "base.css" "frame.css" "api.js" "dom.js" "chooser.js" "chooser.css" "quit.js" "following.js"
     "start/index.html" "start/page.css" "start/main.js" "start/draft.js" "start/columns.js" "start/designs.js"
     "designer/index.html" "designer/page.css" "designer/closeup.css" "designer/main.js" "designer/grid.js"
     "designer/filter.js" "designer/closeup.js" "designer/faults.js" "designer/changes.js" "designer/balance.js"

@@ -1,7 +1,8 @@
 // The designer's page: follows a game on the server, and tells each view when it has changed.
 
-import { Failure, ask, hideToken } from "../api.js";
+import { ask, hideToken } from "../api.js";
 import { faultView, fill, find, inPageWords, offer, part } from "../dom.js";
+import { askAfresh, keepFollowing, offerLanguages } from "../following.js";
 import { hasQuit, offerQuit } from "../quit.js";
 import "./balance.js";
 import { chosenVersion, showChanges } from "./changes.js";
@@ -51,14 +52,11 @@ import { followPush } from "./push.js";
  * @property {Fault[]} warnings
  */
 
-const RETRY_MS = 1000;
 const VIEWS = ["cards", "changes", "odds", "balance", "jobs"];
 const [chooser, languages] = ["game", "language"].map((id) => find(id, HTMLSelectElement));
-const languageNames = new Intl.DisplayNames("en", { type: "language" });
 
 /** @type {Game | undefined} */
 let game;
-let question = new AbortController();
 /** Whether this is the computer that Cardwright runs on. No other may touch its files. */
 let isOwn = false;
 
@@ -70,7 +68,7 @@ function showView() {
   if (!game) return;
   if (isOwn) followDesk(game);
   if (shown === "cards") showCards(game);
-  if (shown === "changes") showChanges(game, () => question.abort());
+  if (shown === "changes") showChanges(game, askAfresh);
   if (shown === "odds") offerOdds(game);
   followJobs(game);
 }
@@ -82,9 +80,7 @@ function showGame(next) {
   part("name").textContent = game.name;
   part("balance-tab").hidden = part("referee").hidden = part("phone-button").hidden = !game.has_rules;
   part("design-tab").setAttribute("href", `/design?game=${game.key}`);
-  offer(languages, game.languages.map((code) => [code, languageNames.of(code) ?? code]));
-  languages.value = game.language ?? "";
-  languages.hidden = game.languages.length < 2;
+  offerLanguages(languages, game);
   part("change-count").hidden = game.changes === 0;
   part("change-count").textContent = String(game.changes);
   part("change-count").title = part("changed-filter").title = `Changed since ${game.since}`;
@@ -123,41 +119,24 @@ async function greet() {
   return encodeURIComponent(chooser.value);
 }
 
-/** The server holds each question open until something is saved. Giving the question up asks afresh. */
-async function follow() {
-  question = new AbortController();
+/** @param {AbortSignal} signal */
+async function follow(signal) {
   const key = await greet();
   for (let version = ""; ;) {
     /** @type {Game | null} */
-    const next = await ask(`games/${key}?after=${version}&${chosenVersion(key)}`, { signal: question.signal });
+    const next = await ask(`games/${key}?after=${version}&${chosenVersion(key)}`, { signal });
     if (next) showGame({ ...next, key });
     version = String(game?.version);
     if (document.hidden) return;
   }
 }
 
-// A browser has only six connections to a server, so a tab that cannot be seen gives its own up.
-async function keepFollowing() {
-  while (!hasQuit) {
-    await follow().catch((error) => {
-      if (hasQuit) return;
-      const { status } = Failure.of(error);
-      if (!question.signal.aborted) showPulse("warning", status === 403 ? "Open the new link" : "Reconnecting");
-    });
-    await new Promise((resume) => {
-      if (document.hidden) document.addEventListener("visibilitychange", resume, { once: true });
-      else setTimeout(resume, question.signal.aborted ? 0 : RETRY_MS);
-    });
-  }
-}
-
-document.addEventListener("visibilitychange", () => document.hidden && question.abort());
 chooser.addEventListener("change", () => (location.search = `game=${encodeURIComponent(chooser.value)}`));
 languages.addEventListener("change", () => {
   sessionStorage.setItem(`language ${game?.key}`, languages.value);
-  question.abort();
+  askAfresh();
 });
 addEventListener("hashchange", () => hasQuit || showView());
 hideToken();
 showView();
-keepFollowing();
+keepFollowing(follow, ({ status }) => showPulse("warning", status === 403 ? "Open the new link" : "Reconnecting"));

@@ -1,8 +1,9 @@
 // Design by eye: follows a game on the server, and runs the bar, the banner and the keyboard.
 
-import { Failure, ask, hideToken, send } from "../api.js";
+import { ask, hideToken, send } from "../api.js";
 import { faultView, fill, find, html, offer, part } from "../dom.js";
-import { hasQuit, offerQuit } from "../quit.js";
+import { askAfresh, keepFollowing, offerLanguages } from "../following.js";
+import { offerQuit } from "../quit.js";
 import "./adding.js";
 import { findInstalledFonts } from "./controls.js";
 import { endDrag, isDragging, nudge } from "./dragging.js";
@@ -12,15 +13,12 @@ import { showNotice } from "./questions.js";
 import { canEdit, inTurn, isBusy, on, refresh, rescue, select, state, travel, turnTo } from "./session.js";
 import "./strip.js";
 
-const RETRY_MS = 1000;
 /** A list of more would be slow to make, so it holds those round the card that is shown. */
 const MOST_LISTED = 2000;
 /** @type {Record<string, number[] | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const [cardList, languages] = ["card", "language"].map((id) => find(id, HTMLSelectElement));
-const languageNames = new Intl.DisplayNames("en", { type: "language" });
 const asked = new URLSearchParams(location.search);
-let question = new AbortController();
 /** The version of the template whose lost edits the designer does not want back. */
 let letGo = "";
 
@@ -75,15 +73,12 @@ function showGame(game) {
   document.title = `Design · ${game.name} · Cardwright`;
   part("name").textContent = game.name;
   part("balance-tab").hidden = !game.has_rules;
-  offer(languages, game.languages.map((code) => [code, languageNames.of(code) ?? code]));
-  languages.value = game.language ?? "";
-  languages.hidden = game.languages.length < 2;
+  offerLanguages(languages, game);
   refresh();
 }
 
-/** The server holds each question open until something is saved. */
-async function follow() {
-  question = new AbortController();
+/** @param {AbortSignal} signal */
+async function follow(signal) {
   /** @type {{games: string[]}} */
   const { games } = await ask("site");
   const name = state.key ? decodeURIComponent(state.key) : asked.get("game") ?? games[0];
@@ -92,23 +87,8 @@ async function follow() {
   for (const tab of part("tabs").querySelectorAll("a")) tab.search = `game=${state.key}`;
   for (let version = ""; !document.hidden; version = String(state.game?.version)) {
     const game = await ask(`games/${state.key}?after=${version}&language=${encodeURIComponent(state.language)}`,
-      { signal: question.signal });
+      { signal });
     if (game) showGame(game);
-  }
-}
-
-// A browser has only six connections to a server, so a tab that cannot be seen gives its own up.
-async function keepFollowing() {
-  while (!hasQuit) {
-    await follow().catch((error) => {
-      if (question.signal.aborted || hasQuit) return;
-      part("saved").textContent = "Reconnecting";
-      if (Failure.of(error).status === 403) showNotice(Failure.of(error));
-    });
-    await new Promise((resume) => {
-      if (document.hidden) document.addEventListener("visibilitychange", resume, { once: true });
-      else setTimeout(resume, question.signal.aborted ? 0 : RETRY_MS);
-    });
   }
 }
 
@@ -139,9 +119,9 @@ addEventListener("keydown", (event) => {
   if (!ARROWS[event.key] && event.key !== "Escape") endDrag();
   command();
 });
-document.addEventListener("visibilitychange", () => document.hidden && (endDrag(), question.abort()));
+document.addEventListener("visibilitychange", () => document.hidden && endDrag());
 cardList.addEventListener("change", () => turnTo(cardList.value, state.side));
-languages.addEventListener("change", () => ((state.language = languages.value), question.abort()));
+languages.addEventListener("change", () => ((state.language = languages.value), askAfresh()));
 for (const [id, click] of Object.entries({
   undo: () => travel("undo"),
   redo: () => travel("redo"),
@@ -156,5 +136,8 @@ on(["busy"], () => (part("stage").ariaBusy = String(isBusy() && !document.queryS
 Object.assign(state, { card: asked.get("card") ?? "", side: asked.get("side") === "back" ? "back" : "face" });
 hideToken();
 offerQuit(part("quit"));
-keepFollowing();
+keepFollowing(follow, (failure) => {
+  part("saved").textContent = "Reconnecting";
+  if (failure.status === 403) showNotice(failure);
+});
 findInstalledFonts().catch(() => {});
