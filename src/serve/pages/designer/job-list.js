@@ -31,8 +31,8 @@
  * @property {string} title
  * @property {string} about
  * @property {string} button
- * @property {string} doing
- * @property {Field[]} fields
+ * @property {string} [doing] Said while it runs, unless that is "Making".
+ * @property {Field[]} [fields]
  * @property {"repeat" | "remind"} [afterSave] Only what writes to the output alone is repeated unasked.
  * @property {(facts: Facts) => string | false} [obstacle] Why it cannot be done yet.
  */
@@ -161,7 +161,6 @@ export const JOBS = {
       title: "TTS files",
       about: "The saved object, the table and their sheets of pictures, to host or to hand on.",
       button: "Make the TTS files",
-      doing: "Making",
       afterSave: "repeat",
       fields: [BASE_URL],
     },
@@ -172,7 +171,6 @@ export const JOBS = {
       title: "Print at home",
       about: "A PDF of pages to print and cut.",
       button: "Make the PDF",
-      doing: "Making",
       afterSave: "repeat",
       fields: [DECK, ...PAGE, ...SOME_CARDS],
     },
@@ -181,7 +179,6 @@ export const JOBS = {
       title: "Reprint what changed",
       about: "Only the cards that are new or changed since you last printed, and a list of those to take out.",
       button: "Make the reprint",
-      doing: "Making",
       afterSave: "repeat",
       fields: [...SINCE, DECK, ...PAGE],
       obstacle: withoutMarks,
@@ -191,16 +188,13 @@ export const JOBS = {
       title: "Rulebook",
       about: "A booklet from the file rules.md in the game’s folder. Write {card: Name} there to show a card.",
       button: "Make the rulebook",
-      doing: "Making",
       afterSave: "repeat",
-      fields: [],
     },
     {
       id: "box",
       title: "Tuck box",
       about: "A box that fits the cards, to print on card, cut, fold and glue.",
       button: "Make the box",
-      doing: "Making",
       afterSave: "repeat",
       fields: [
         DECK,
@@ -214,7 +208,6 @@ export const JOBS = {
       title: "Test the printer",
       about: "One sheet that shows how far your printer shifts the backs, and what to type under “Move backs”.",
       button: "Make the test sheet",
-      doing: "Making",
       afterSave: "repeat",
       fields: [PAPER, ...BACKS.map((field) => ({ ...field, isRare: false }))],
     },
@@ -223,7 +216,6 @@ export const JOBS = {
       title: "Shop files",
       about: "The cards as a print shop wants them uploaded: at its size, with bleed.",
       button: "Make the shop files",
-      doing: "Making",
       afterSave: "repeat",
       fields: [
         {
@@ -254,7 +246,6 @@ export const JOBS = {
       button: "Make the pictures",
       doing: "Painting",
       afterSave: "repeat",
-      fields: [],
     },
   ],
   Packs: [
@@ -273,7 +264,6 @@ export const JOBS = {
       title: "Print packs",
       about: "A PDF of booster packs to print and cut, each on sheets of its own.",
       button: "Make the PDF",
-      doing: "Making",
       afterSave: "remind",
       fields: [...PACKS, ...PAGE],
       obstacle: withoutPacks,
@@ -307,9 +297,7 @@ export const JOBS = {
       title: "Card site",
       about: "Web pages for your playtesters: every card, the changes at each mark, the rulebook and a deck builder.",
       button: "Make the site",
-      doing: "Making",
       afterSave: "remind",
-      fields: [],
     },
     {
       id: "pull",

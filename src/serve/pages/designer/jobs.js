@@ -15,11 +15,11 @@ let game;
 
 /** @param {import("./job-list.js").Kind} kind */
 function newPanel(kind) {
-  const [fields, obstacle, place] = [new Fields(kind.fields), html("p", { class: "caution" }), html("div")];
+  const [fields, obstacle, place] = [new Fields(kind.fields ?? []), html("p", { class: "caution" }), html("div")];
   const button = html("button", { class: "button primary large" }, kind.button);
   const form = html("form", { class: "stack" }, fields.views, html("p", {}, button));
   const job = new Job(place, {
-    doing: kind.doing,
+    doing: kind.doing ?? "Making",
     path: ({ key }) => `own/games/${key}/jobs/${kind.id}`,
     request: () => fields.values(),
     show: (outcome, { cards }) => {
