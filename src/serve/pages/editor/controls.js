@@ -21,7 +21,7 @@ import { giveUp, refresh, save, state, tryOut } from "./session.js";
 const POINTS = { mm: MM, cm: 10 * MM, in: 72, pt: 1, px: 0.24 };
 const pen = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
 /** @type {string[]} */
-export const installedFonts = [];
+const installedFonts = [];
 
 /** Finding them can take seconds, so the list is first shown without. */
 export async function findInstalledFonts() {

@@ -12,10 +12,10 @@ export const rounded = (number, fineness = 100) => Math.round(number * fineness)
 /** How much larger the card is than the template's own lengths say. @param {Box | undefined} box */
 export const scaleOf = (box) => (box ? Math.hypot(box.to_card[0], box.to_card[1]) : 1);
 /** @param {Box} box */
-export const isUpright = (box) => Math.abs(box.to_card[1]) < 1e-6 && box.to_card[0] > 0;
+const isUpright = (box) => Math.abs(box.to_card[1]) < 1e-6 && box.to_card[0] > 0;
 
 /** A step on the card, along the box's own sides. @param {Box} box @param {Point} step */
-export const alongSides = (box, { x, y }) => new DOMMatrix(box.to_card).inverse().transformPoint({ x, y, w: 0 });
+const alongSides = (box, { x, y }) => new DOMMatrix(box.to_card).inverse().transformPoint({ x, y, w: 0 });
 
 /** Its least, middle and most on the card, across and then down. @param {Box} box */
 function spans({ frame: [x, y, width, height], to_card: toCard }) {
