@@ -58,6 +58,14 @@ impl Bitmap {
         &mut self.pixels_mut()[y as usize * width..][..width]
     }
 
+    /// For a file whose colours are not premultiplied. It cannot be painted on afterwards.
+    pub fn unpremultiply(&mut self) {
+        for [color @ .., alpha] in self.pixels_mut().iter_mut().filter(|pixel| (1..255).contains(&pixel[3])) {
+            let alpha = u32::from(*alpha);
+            *color = color.map(|channel| ((u32::from(channel) * 255 + alpha / 2) / alpha).min(255) as u8);
+        }
+    }
+
     pub fn turned_clockwise(&self) -> Self {
         let mut turned = Self::clear(self.height, self.width);
         for y in 0..turned.height {

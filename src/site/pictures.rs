@@ -131,11 +131,7 @@ impl Pictures {
         if is_photograph(picture) {
             return jpeg::encode_for_web(&bitmap);
         }
-        // A PNG's colours are not premultiplied.
-        for pixel in bitmap.pixels_mut().iter_mut().filter(|pixel| (1..255).contains(&pixel[3])) {
-            let alpha = u32::from(pixel[3]);
-            pixel[..3].iter_mut().for_each(|channel| *channel = (u32::from(*channel) * 255 / alpha).min(255) as u8);
-        }
+        bitmap.unpremultiply();
         png::encode_clear(&bitmap, png::Effort::Small)
     }
 }

@@ -92,11 +92,10 @@ pub fn encode(name: Digest, mut bitmap: Bitmap, is_photograph: bool) -> Result<V
     let size = (bitmap.width, bitmap.height);
     let mask = bitmap.pixels().iter().any(|pixel| pixel[3] < 255).then(|| mask_of(name, &bitmap));
     let masked = mask.as_ref().map_or_else(String::new, |mask| format!("/SMask @{}/Interpolate true", mask.name));
-    for pixel in bitmap.pixels_mut().iter_mut().filter(|pixel| (1..255).contains(&pixel[3])) {
-        let alpha = u32::from(pixel[3]);
-        *pixel = pixel.map(|channel| ((u32::from(channel) * 255 + alpha / 2) / alpha).min(255) as u8);
-    }
     if mask.is_some() {
+        bitmap.unpremultiply();
+        // The mask has the alpha now, and an even one compresses better.
+        bitmap.pixels_mut().iter_mut().filter(|pixel| pixel[3] > 0).for_each(|pixel| pixel[3] = 255);
         spread_colors(&mut bitmap);
     }
     let (entries, data) = if is_photograph {
