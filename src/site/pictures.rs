@@ -1,6 +1,7 @@
 //! The site's pictures. Each is named by what it shows, and is painted anew, so nothing of an art file's own goes along.
 
 use std::collections::{BTreeMap, HashSet};
+use std::io::Read;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -136,6 +137,9 @@ impl Pictures {
     }
 }
 
+/// Whether it is a JPEG, whatever its file is called. One that cannot be read is reported when it is painted.
 fn is_photograph(picture: &Picture) -> bool {
-    matches!(&*picture.location.extension(), "jpg" | "jpeg")
+    let mut start = [0; 3];
+    let is_read = picture.location.stream().is_ok_and(|mut file| file.read_exact(&mut start).is_ok());
+    is_read && image::guess_format(&start).is_ok_and(|format| format == image::ImageFormat::Jpeg)
 }

@@ -76,6 +76,21 @@ fn a_second_run_writes_what_changed_and_removes_what_is_gone() {
 }
 
 #[test]
+fn a_photograph_is_known_by_its_content() {
+    use image::ImageFormat::{Jpeg, Png};
+    for (name, format, extension) in [("table.jfif", Jpeg, "jpg"), ("table.jpg", Png, "png")] {
+        let sandbox = Sandbox::new();
+        sandbox.small_game(&coloured_cards(1), COLOUR_LAYER).write("game/rules.md", format!("![Set up]({name})\n"));
+        image::RgbImage::new(40, 30).save_with_format(sandbox.path(&format!("game/{name}")), format).unwrap();
+        sandbox.run("site game").ok();
+        let page = sandbox.read(&format!("{SITE}/rules.html"));
+        let address = page.split_once("class=\"rules-picture\" src=\"").unwrap().1.split('"').next().unwrap();
+        assert!(address.ends_with(extension), "{name}: {address}");
+        assert_eq!(image::guess_format(&sandbox.files(SITE)[address]).unwrap(), format, "{name}");
+    }
+}
+
+#[test]
 fn a_file_that_it_did_not_make_is_left_alone() {
     let sandbox = Sandbox::new();
     sandbox.small_game(&coloured_cards(1), COLOUR_LAYER).write(&format!("{SITE}/index.html"), "mine");
