@@ -111,6 +111,11 @@ impl Flow<'_> {
         strips.collect()
     }
 
+    /// The first `most` lines as one strip.
+    pub fn label(&self, text: &[Inline], column: Column, most: usize) -> Strip {
+        stacked(self.lines(text, column).into_iter().take(most))
+    }
+
     pub fn blocks(&self, blocks: &[Block], column: Column) -> Vec<Strip> {
         let mut strips = Vec::new();
         for block in blocks {
@@ -248,7 +253,7 @@ impl Flow<'_> {
                 let frame = Rect::new(own.edges[0], tallest - size.height * scale, own.edges[1], tallest);
                 strip.items.extend(self.figure(figure, frame));
                 let under = if row.len() == 1 { column } else { own }.with(9.0, GREY, italic()).aligned(Align::Center);
-                let caption = stacked(self.lines(&figure.caption, under).into_iter().take(8));
+                let caption = self.label(&figure.caption, under, 8);
                 if caption.height > 0.0 {
                     strip.put(caption, tallest + 4.0);
                 }
@@ -271,7 +276,7 @@ impl Flow<'_> {
             Shown::Missing => {
                 let column =
                     Column::new([frame.x0 + 4.0, frame.x1 - 4.0]).with(8.0, GREY, italic()).aligned(Align::Center);
-                let name = stacked(self.lines(&words(&figure.name), column).into_iter().take(4));
+                let name = self.label(&words(&figure.name), column, 4);
                 let (top, mut strip) = (frame.center().y - name.height / 2.0, Strip::default());
                 strip.put(name, top);
                 strip.items.push(edge(frame.to_rounded_rect(4.0).to_path(0.1), 0.6, vec![3.0, 2.0]));

@@ -144,7 +144,7 @@ impl Flow<'_> {
             column.with(if plain(title).chars().count() <= 24 { 34.0 } else { 24.0 }, Color::WHITE, bold());
         column.set.line_height = 1.1;
         let mut strip = Strip::default();
-        strip.put(stacked(self.lines(title, column).into_iter().take(8)), 4.0 * MM);
+        strip.put(self.label(title, column, 8), 4.0 * MM);
         let bottom = strip.height + 7.0 * MM;
         strip.grounds.push((Rect::new(0.0, -TOP_MARGIN, size.width, bottom + 3.0), self.colors.line));
         strip.grounds.push((Rect::new(0.0, -TOP_MARGIN, size.width, bottom), self.colors.accent));
@@ -161,14 +161,8 @@ impl Flow<'_> {
             let (size, color, look) = [(10.5, self.colors.accent, bold()), (10.0, INK, Look::default())][heading.depth];
             let (column, width) = (whole.with(size, color, look), whole.width());
             let mut entry = Strip::default();
-            entry.put(
-                stacked(
-                    self.lines(&heading.text, self.part(column, 12.0 * heading.depth as f64, width - NUMBER))
-                        .into_iter()
-                        .take(3),
-                ),
-                1.5,
-            );
+            let title = self.part(column, 12.0 * heading.depth as f64, width - NUMBER);
+            entry.put(self.label(&heading.text, title, 3), 1.5);
             let number = self.part(column, width - NUMBER, width).aligned(self.end());
             entry.put(stacked(self.lines(&words(&(places[index].0 + 1).to_string()), number)), 1.5);
             let [left, right] = whole.edges;
@@ -188,17 +182,9 @@ impl Flow<'_> {
 
     fn footer(&self, number: usize, column: Column) -> Strip {
         let (title, width) = (column.with(8.5, GREY, Look { small_caps: true, ..Look::default() }), column.width());
-        let mut footer =
-            stacked(self.lines(&words(&self.book.title()), self.part(title, 0.0, width - 30.0)).into_iter().take(1));
-        footer.put(
-            stacked(
-                self.lines(
-                    &words(&number.to_string()),
-                    column.with(8.5, self.colors.accent, bold()).aligned(self.end()),
-                ),
-            ),
-            0.0,
-        );
+        let mut footer = self.label(&words(&self.book.title()), self.part(title, 0.0, width - 30.0), 1);
+        let at_the_end = column.with(8.5, self.colors.accent, bold()).aligned(self.end());
+        footer.put(stacked(self.lines(&words(&number.to_string()), at_the_end)), 0.0);
         footer
     }
 }
