@@ -24,8 +24,6 @@ pub enum Address<'a> {
     /// `picture.location` is its file.
     Icon(&'a Arc<Picture>),
     Picture(&'a Arc<Picture>),
-    /// A link to the heading whose element has this id, which begins with `rules-`.
-    Heading(&'a str),
 }
 
 struct Writer<'a> {
@@ -70,7 +68,7 @@ impl Writer<'_> {
     fn linked(&mut self, link: Option<&Link>, fill: impl FnOnce(&mut Self)) {
         let address = match link {
             Some(Link::Web(address)) => escape(address).into_owned(),
-            Some(Link::Heading(heading)) => self.address(Address::Heading(&self.id(*heading))),
+            Some(Link::Heading(heading)) => format!("#{}", self.id(*heading)),
             Some(Link::Card(card)) => self.address(Address::CardPage(*card)),
             Some(Link::Nowhere) | None => String::new(),
         };

@@ -126,7 +126,6 @@ fn rules(Edition { game, cards, .. }: &Edition, book: &Rulebook, pictures: &mut 
         Address::CardPage(card) => format!("#card/{}", utf8_percent_encode(&game.cards[card].id, NON_ALPHANUMERIC)),
         Address::Icon(picture) => pictures.icon(picture),
         Address::Picture(picture) => pictures.figure(picture),
-        Address::Heading(id) => format!("#{id}"),
     })
 }
 
