@@ -1,14 +1,14 @@
 //! The rulebook as plain text, for the notebook in Tabletop Simulator.
 
 use super::{Block, Content, Rulebook};
-use crate::markup::Inline;
+use crate::tts::unstyled;
 
 impl Rulebook {
     /// What to show in place of `page`, if that is its source and would show braces where cards are meant.
     pub fn notebook_page(&self, page: &str) -> Option<String> {
         let content = &self.content;
         let text =
-            || format!("{}\n\n{}\n", line(&content.title).to_uppercase(), content.written(&content.blocks, "\n\n"));
+            || format!("{}\n\n{}\n", unstyled(&content.title).to_uppercase(), content.written(&content.blocks, "\n\n"));
         (self.source_with_cards.as_deref() == Some(page)).then(text)
     }
 }
@@ -16,8 +16,8 @@ impl Rulebook {
 impl Content {
     fn written(&self, blocks: &[Block], between: &str) -> String {
         let block = |block: &Block| match block {
-            Block::Heading(index) => line(&self.headings[*index].text).to_uppercase(),
-            Block::Paragraph(text) => line(text),
+            Block::Heading(index) => unstyled(&self.headings[*index].text).to_uppercase(),
+            Block::Paragraph(text) => unstyled(text),
             Block::Code(code) => code.clone(),
             Block::Figures(figures) => figures.iter().map(|figure| &*figure.name).collect::<Vec<_>>().join(", "),
             Block::Quote(blocks) => self.written(blocks, between),
@@ -36,11 +36,4 @@ impl Content {
         };
         blocks.iter().map(block).filter(|text| !text.is_empty()).collect::<Vec<_>>().join(between)
     }
-}
-
-/// An icon is its name, as in a tooltip.
-fn line(text: &[Inline]) -> String {
-    text.iter()
-        .map(|inline| if let Inline::Icon(name, _) = inline { format!("({name})") } else { inline.text().to_owned() })
-        .collect()
 }

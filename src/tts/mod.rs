@@ -22,6 +22,7 @@ mod texts;
 mod update;
 
 pub use address::SheetHome;
+pub use bbcode::plain as unstyled;
 pub use catalog::Catalog;
 pub use folder::TtsFolder;
 pub use form::{DieCell, Form};
