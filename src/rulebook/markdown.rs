@@ -251,7 +251,7 @@ impl Reader<'_, '_> {
         let link = match (address.strip_prefix('#'), scheme) {
             (Some(slug), _) => {
                 let slug = percent_encoding::percent_decode_str(slug).decode_utf8_lossy().into_owned();
-                self.inward.push((self.names.links.len(), slug, self.names.at.clone()));
+                self.inward.push((self.names.content.links.len(), slug, self.names.at.clone()));
                 Link::Nowhere
             }
             (_, Some((scheme, _))) if ["http", "https", "mailto"].contains(&&*scheme) => Link::Web(address.to_owned()),
@@ -325,7 +325,7 @@ impl Reader<'_, '_> {
         }
         for (link, typed, place) in take(&mut self.inward) {
             match slugs.get(&slug(&typed)) {
-                Some(&heading) => self.names.links[link] = Link::Heading(heading),
+                Some(&heading) => self.names.content.links[link] = Link::Heading(heading),
                 None if self.names.has_room_for_a_fault() => {
                     let fault = Diagnostic::warning(format!("there is no heading \"{typed}\""));
                     self.names.at = place;
@@ -346,9 +346,7 @@ impl Reader<'_, '_> {
             is_right_to_left: direction(&[BidiClass::R, BidiClass::AL]) > direction(&[BidiClass::L]),
             blocks: self.inner.blocks,
             headings: self.headings,
-            links: take(&mut self.names.links),
-            icons: take(&mut self.names.icons),
-            cards: take(&mut self.names.cards),
+            ..take(&mut self.names.content)
         }
     }
 

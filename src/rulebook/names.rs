@@ -1,15 +1,13 @@
 //! Finds what a rulebook names: cards, their cells, terms, icons and pictures.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::ops::Range;
-use std::sync::Arc;
 
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::flow::BODY;
 use super::{Block, Content, Figure, Link, Shown, Table, Text, words};
-use crate::assets::Picture;
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, closest};
 use crate::digest::{Digest, Feed};
 use crate::expr::{Piece, is_icon_name};
@@ -40,9 +38,8 @@ pub struct Names<'a> {
     source: &'a str,
     /// The bytes of the source that a fault is placed at.
     pub at: Range<usize>,
-    pub links: Vec<Link>,
-    pub icons: BTreeMap<String, Arc<Picture>>,
-    pub cards: Vec<(usize, Side)>,
+    /// Its links, icons and cards, so far.
+    pub content: Content,
     /// As the source language has them, and as they are translated.
     card_names: [OnceCell<CardNames>; 2],
     listings: Listings,
@@ -59,7 +56,7 @@ pub struct Names<'a> {
 
 impl<'a> Names<'a> {
     pub fn new(game: &'a Game, typesetter: &'a Typesetter, file: &'a Location, source: &'a str) -> Self {
-        let (at, links, icons, cards, card_names, listings, characters) = Default::default();
+        let (at, content, card_names, listings, characters) = Default::default();
         let (has_code, figures, quoted, ingredients, names_a_card, faults) = Default::default();
         Self {
             game,
@@ -67,9 +64,7 @@ impl<'a> Names<'a> {
             file,
             source,
             at,
-            links,
-            icons,
-            cards,
+            content,
             card_names,
             listings,
             characters,
@@ -98,8 +93,8 @@ impl<'a> Names<'a> {
 
     /// Gives its `Look::link`.
     pub fn link(&mut self, link: Link) -> Option<u32> {
-        self.links.push(link);
-        u32::try_from(self.links.len() - 1).ok()
+        self.content.links.push(link);
+        u32::try_from(self.content.links.len() - 1).ok()
     }
 
     /// `typed` is what stands between braces. `None` if it is to print as it is.
@@ -161,7 +156,7 @@ impl<'a> Names<'a> {
         if !self.has_room_for_a_figure() {
             return Placed::Text(name);
         }
-        self.cards.extend(card.map(|card| (card, side)));
+        self.content.cards.extend(card.map(|card| (card, side)));
         let shown = card.map_or(Shown::Missing, |card| Shown::Card(card, side));
         Placed::Figure(Figure { shown, name: super::plain(&name), caption: Text::new() }, name)
     }
@@ -252,7 +247,7 @@ impl<'a> Names<'a> {
         match self.typesetter.icon(name) {
             Ok(icon) => {
                 icon.hash.feed(&mut self.ingredients);
-                self.icons.insert(name.to_owned(), icon);
+                self.content.icons.insert(name.to_owned(), icon);
                 return Some(Inline::Icon(name.to_owned(), look));
             }
             Err(_) if !self.has_room_for_a_fault() => {}
