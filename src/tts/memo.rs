@@ -157,7 +157,14 @@ pub struct Remembered {
 }
 
 impl Remembered {
-    pub fn add(&mut self, roster: &str) {
+    /// Many cards carry the same part, which is read once.
+    pub fn of<'a>(rosters: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut remembered = Self::default();
+        rosters.into_iter().collect::<HashSet<_>>().into_iter().for_each(|roster| remembered.add(roster));
+        remembered
+    }
+
+    fn add(&mut self, roster: &str) {
         let Some((count, prints)) = roster.split_once('.') else { return };
         let Ok(count @ 1..) = count.parse::<u32>() else { return };
         let digits = prints.as_bytes().chunks_exact(PRINT_DIGITS).filter_map(|digits| str::from_utf8(digits).ok());

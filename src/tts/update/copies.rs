@@ -7,6 +7,7 @@ use super::matching::{Matches, Ours};
 use super::piles::Role;
 use super::{Changes, Update, own_work, sets};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, counted};
+use crate::game::Game;
 use crate::tts::catalog::laid;
 use crate::tts::form::Form;
 use crate::tts::memo::Remembered;
@@ -45,7 +46,8 @@ pub fn reconcile(update: &Update, matches: &Matches, changes: &mut Changes, note
 
     let mut moves = Moves::default();
     for (deck, mut cards) in by_deck {
-        let is_new = newness(update, matches, cards.iter().filter_map(|ours| matches.memo(ours)?.roster));
+        let remembered = Remembered::of(cards.iter().filter_map(|ours| matches.memo(ours)?.roster));
+        let is_new = newness(update.game, matches, remembered);
         let sets = deck.map_or(1, |deck| sets::follow_count((update, matches), deck, &mut cards, &mut moves, changes));
         let mut tally = Tally { update, matches, deck, cards: &cards, moves: &mut moves, changes, notes };
         tally.remove_departed();
@@ -54,18 +56,11 @@ pub fn reconcile(update: &Update, matches: &Matches, changes: &mut Changes, note
     moves
 }
 
-/// Tells of an id whether the deck that has `rosters` is known never to have held it, under that id or an earlier one.
-pub fn newness<'a, 'b, Rosters: Iterator<Item = &'b str>>(
-    update: &Update<'a>,
-    matches: &Matches,
-    rosters: Rosters,
-) -> Box<dyn Fn(&str) -> bool + 'a> {
-    let mut remembered = Remembered::default();
-    rosters.collect::<HashSet<_>>().into_iter().for_each(|roster| remembered.add(roster));
-    let game = update.game;
+/// Tells of an id whether the `remembered` deck is known never to have held it, under that id or an earlier one.
+pub fn newness(game: &Game, matches: &Matches, remembered: Remembered) -> impl Fn(&str) -> bool {
     let renamed = game.renamed.keys().filter(|old| remembered.lists(old)).filter_map(|old| matches.ids.follow(old));
     let renamed: HashSet<&str> = renamed.map(|card| game.cards[card].id.as_str()).collect();
-    Box::new(move |id| remembered.rules_out(id) && !renamed.contains(id))
+    move |id| remembered.rules_out(id) && !renamed.contains(id)
 }
 
 /// The work on the copies that belong to one deck, wherever in the save they are.

@@ -165,9 +165,7 @@ fn counts<'a>(shares: &[&Share<'a>]) -> HashMap<&'a str, (usize, usize)> {
 }
 
 fn remembered(shares: &[&Share]) -> Remembered {
-    let mut remembered = Remembered::default();
-    shares.iter().flat_map(|share| &share.rosters).for_each(|roster| remembered.add(roster));
-    remembered
+    Remembered::of(shares.iter().flat_map(|share| &share.rosters).copied())
 }
 
 /// The memos do not give the copies of cards that are absent, so those are taken to be like the rest.

@@ -26,8 +26,7 @@ impl Past {
     pub fn of(update: &Update, matches: &Matches) -> Self {
         let rosters: HashSet<Option<&str>> =
             matches.memos().filter(|memo| memo.deck.is_some()).map(|memo| memo.decks).collect();
-        let mut remembered = Remembered::default();
-        rosters.iter().flatten().for_each(|roster| remembered.add(roster));
+        let remembered = Remembered::of(rosters.iter().flatten().copied());
         match remembered.count() {
             1.. => Self::Roster(remembered),
             _ if rosters.is_empty() => Self::Unknown,

@@ -8,8 +8,8 @@ use super::matching::Matches;
 use super::{Changes, Update, own_work};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place};
 use crate::game::Container;
-use crate::tts::Memo;
 use crate::tts::catalog::laid;
+use crate::tts::memo::{Memo, Remembered};
 
 struct Single<'a> {
     item: usize,
@@ -53,7 +53,8 @@ pub fn reconcile(
                 .push(single);
         }
         if let Some(deck) = deck {
-            let is_new = newness(update, matches, singles.iter().filter_map(|single| single.memo.roster));
+            let remembered = Remembered::of(singles.iter().filter_map(|single| single.memo.roster));
+            let is_new = newness(update.game, matches, remembered);
             let sets_before = singles.iter().filter_map(|single| single.memo.count()).max().unwrap_or(1);
             let bags = singles.iter().filter_map(|single| single.bag).filter(|(_, kind)| *kind == Container::Bag);
             let bags = Vec::from_iter(bags.map(|(bag, _)| bag).collect::<BTreeSet<_>>());
