@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use crate::game::Game;
 
+#[derive(Default)]
 pub struct Ids(HashMap<String, usize>);
 
 impl Ids {

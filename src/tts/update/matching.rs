@@ -13,6 +13,7 @@ use crate::tts::catalog::laid;
 use crate::tts::save::{Field, SavedCard, SavedPiece};
 use crate::tts::{Memo, Save, Texts, address, bbcode};
 
+#[derive(Default)]
 pub struct Matches<'a> {
     /// Every card of the save, whoever's it is.
     pub(super) saved: Vec<SavedCard<'a>>,
@@ -53,17 +54,8 @@ impl Ours {
 impl<'a> Matches<'a> {
     /// With `adopting`, cards that have no memo are matched by name.
     pub fn find(save: &'a Save, game: &Game, adopting: Option<&Texts>) -> Result<Self, Diagnostic> {
-        let (ours, sets, unmatched) = Default::default();
-        let mut matches = Self {
-            saved: save.cards(),
-            saved_pieces: save.pieces(),
-            pieces: Vec::new(),
-            ours,
-            ids: Ids::of(game),
-            sets,
-            unmatched,
-            is_guest: false,
-        };
+        let mut matches =
+            Self { saved: save.cards(), saved_pieces: save.pieces(), ids: Ids::of(game), ..Self::default() };
         matches.match_memos(game);
         if let Some(texts) = adopting {
             matches.adopt(game, texts);
