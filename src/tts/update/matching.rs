@@ -141,7 +141,6 @@ impl<'a> Matches<'a> {
     }
 
     fn match_memos(&mut self, game: &Game) {
-        let ids = &self.ids;
         let mut by_deck: BTreeMap<Option<&str>, Vec<Ours>> = BTreeMap::new();
         // Cards in another language are left as they are, unless none is in this one. Then the save is translated.
         let language = game.languages.translation().map(|language| language.code());
@@ -154,24 +153,11 @@ impl<'a> Matches<'a> {
         for (saved, card) in self.saved.iter().enumerate() {
             let memo = Memo::parse(&card.memo).filter(is_ours);
             let Some((memo, item)) = memo.zip(card.item) else { continue };
-            by_deck.entry(memo.deck).or_default().push(Ours::new(
-                saved,
-                item,
-                ids.follow(memo.card).filter(|card| game.kind(*card) == Kind::Card),
-            ));
+            let card = self.ids.follow(memo.card).filter(|card| game.kind(*card) == Kind::Card);
+            by_deck.entry(memo.deck).or_default().push(Ours::new(saved, item, card));
         }
-        let position = |id: Option<&str>| game.decks.iter().position(|deck| Some(deck.id.as_str()) == id);
-        let mut taken: HashSet<usize> = by_deck.keys().filter_map(|id| position(*id)).collect();
-        for (id, cards) in by_deck {
-            let renamed = || {
-                let (deck, likeness) =
-                    likest_deck(game, cards.iter().filter_map(|ours| ours.card), false, |deck| !taken.contains(&deck))?;
-                (id.is_some() && likeness > 0.5).then_some(deck)
-            };
-            let deck = position(id).or_else(renamed);
-            taken.extend(deck);
-            self.ours.extend(cards.into_iter().map(|ours| Ours { deck, ..ours }));
-        }
+        self.ours =
+            with_decks(game, by_deck, false, |ours| ours.card).map(|(deck, ours)| Ours { deck, ..ours }).collect();
         self.match_pieces(game, is_ours);
     }
 
@@ -226,8 +212,28 @@ impl<'a> Matches<'a> {
     }
 }
 
+/// Pairs cards, or else `pieces`, with the deck that their memos name, or with the one that it was renamed to.
+pub(super) fn with_decks<T>(
+    game: &Game,
+    by_id: BTreeMap<Option<&str>, Vec<T>>,
+    pieces: bool,
+    card_of: fn(&T) -> Option<usize>,
+) -> impl Iterator<Item = (Option<usize>, T)> {
+    let position = move |id: Option<&str>| game.decks.iter().position(|deck| Some(deck.id.as_str()) == id);
+    let mut taken: HashSet<usize> = by_id.keys().filter_map(|id| position(*id)).collect();
+    by_id.into_iter().flat_map(move |(id, copies)| {
+        let deck = position(id).or_else(|| {
+            let (deck, likeness) =
+                likest_deck(game, copies.iter().filter_map(card_of), pieces, |deck| !taken.contains(&deck))?;
+            ((pieces || id.is_some()) && likeness > 0.5).then_some(deck)
+        });
+        taken.extend(deck);
+        copies.into_iter().map(move |copy| (deck, copy))
+    })
+}
+
 /// The allowed deck that is most like `cards`, and the share of their different cards that both have.
-pub(super) fn likest_deck(
+fn likest_deck(
     game: &Game,
     cards: impl Iterator<Item = usize>,
     pieces: bool,

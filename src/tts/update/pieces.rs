@@ -1,10 +1,10 @@
 //! Finds a game's pieces in a save, and gives them and the rulebook today's pictures and texts.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 use super::contents::Contents;
 use super::copies::Moves;
-use super::matching::{Matches, likest_deck};
+use super::matching::{Matches, with_decks};
 use super::pictures::Pictures;
 use super::{Changes, Update, own_work};
 use crate::game::{Game, Kind, Word};
@@ -34,17 +34,8 @@ impl Matches<'_> {
             let card = card.map(|card| if game.kind(card) == Kind::Die { game.faces(card).start } else { card });
             by_deck.entry(memo.deck).or_default().push(OurPiece { saved, card, deck: None });
         }
-        let position = |id: Option<&str>| game.decks.iter().position(|deck| Some(deck.id.as_str()) == id);
-        let mut taken: HashSet<usize> = by_deck.keys().filter_map(|id| position(*id)).collect();
-        for (id, pieces) in by_deck {
-            let cards = pieces.iter().filter_map(|piece| piece.card);
-            let renamed = || {
-                likest_deck(game, cards, true, |deck| !taken.contains(&deck)).filter(|(_, likeness)| *likeness > 0.5)
-            };
-            let deck = position(id).or_else(|| Some(renamed()?.0));
-            taken.extend(deck);
-            self.pieces.extend(pieces.into_iter().map(|piece| OurPiece { deck, ..piece }));
-        }
+        let pieces = with_decks(game, by_deck, true, |piece| piece.card);
+        self.pieces = pieces.map(|(deck, piece)| OurPiece { deck, ..piece }).collect();
     }
 
     /// The game may drop the memo of pieces that merge into a stack.
