@@ -26,6 +26,9 @@ pub struct Moves {
     pub bequests: HashMap<usize, Vec<usize>>,
     /// For a bag of the save, the (deck, piece) that join it.
     pub bagged: BTreeMap<usize, Vec<(usize, usize)>>,
+    /// What the maker is told of all these.
+    pub changes: Changes,
+    pub notes: Diagnostics,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -38,22 +41,20 @@ pub struct Addition {
     pub was: Option<usize>,
 }
 
-pub fn reconcile(update: &Update, matches: &Matches, changes: &mut Changes, notes: &mut Diagnostics) -> Moves {
+pub fn reconcile(update: &Update, matches: &Matches, moves: &mut Moves) {
     let mut by_deck: BTreeMap<Option<usize>, Vec<&Ours>> = BTreeMap::new();
     for ours in matches.ours.iter().filter(|ours| ours.role != Role::Extra) {
         by_deck.entry(ours.deck).or_default().push(ours);
     }
 
-    let mut moves = Moves::default();
     for (deck, mut cards) in by_deck {
         let remembered = Remembered::of(cards.iter().filter_map(|ours| matches.memo(ours)?.roster));
         let is_new = newness(update.game, matches, remembered);
-        let sets = deck.map_or(1, |deck| sets::follow_count((update, matches), deck, &mut cards, &mut moves, changes));
-        let mut tally = Tally { update, matches, deck, cards: &cards, moves: &mut moves, changes, notes };
+        let sets = deck.map_or(1, |deck| sets::follow_count(update, matches, deck, &mut cards, moves));
+        let mut tally = Tally { update, matches, deck, cards: &cards, moves };
         tally.remove_departed();
         deck.into_iter().for_each(|deck| tally.settle(deck, sets, &is_new));
     }
-    moves
 }
 
 /// Tells of an id whether the `remembered` deck is known never to have held it, under that id or an earlier one.
@@ -70,8 +71,6 @@ struct Tally<'a> {
     deck: Option<usize>,
     cards: &'a [&'a Ours],
     moves: &'a mut Moves,
-    changes: &'a mut Changes,
-    notes: &'a mut Diagnostics,
 }
 
 impl<'a> Tally<'a> {
@@ -109,7 +108,7 @@ impl<'a> Tally<'a> {
                 missing -= self.add((card, deck), homes, change, sets);
             }
             if missing > 0 {
-                self.changes.left_out.push(self.update.copies(id, self.deck, missing));
+                self.moves.changes.left_out.push(self.update.copies(id, self.deck, missing));
             }
         }
         present.into_iter().for_each(|(card, copies)| self.remove(&game.cards[card].id, &copies, copies.len()));
@@ -155,7 +154,7 @@ impl<'a> Tally<'a> {
             let pile = self.matches.pile(home);
             self.moves.added.entry(pile).or_default().push(Addition { card, deck, beside: home.saved, was: None });
         }
-        self.changes.added.push(self.update.copies(&self.update.game.cards[card].id, self.deck, count));
+        self.moves.changes.added.push(self.update.copies(&self.update.game.cards[card].id, self.deck, count));
         count
     }
 
@@ -177,13 +176,13 @@ impl<'a> Tally<'a> {
         ranked.truncate(count);
         self.moves.removed.extend(ranked.iter().map(|(.., item)| item));
         if !ranked.is_empty() {
-            self.changes.removed.push(self.update.copies(id, self.deck, ranked.len()));
+            self.moves.changes.removed.push(self.update.copies(id, self.deck, ranked.len()));
         }
         if ranked.len() < count {
             let message =
                 format!("{} that the game has lost cannot be taken out", counted(count - ranked.len(), "card"));
             let hint = "it is a state of another object, or holds others: delete it in the game";
-            self.notes.push(Diagnostic::warning(message).at(Place::file(&save.file)).card(id).hint(hint));
+            self.moves.notes.push(Diagnostic::warning(message).at(Place::file(&save.file)).card(id).hint(hint));
         }
     }
 }

@@ -4,36 +4,31 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::contents::Contents;
 use super::pictures::Pictures;
 use super::sets::Past;
-use super::{Matches, Update, newcomers};
-use crate::diagnostic::{Diagnostic, Diagnostics, Place};
+use super::{Draft, Matches, Update, newcomers};
+use crate::diagnostic::{Diagnostic, Place};
 use crate::tts::dispenser::{ASSET, Dispenser, PLATE, asset};
 use crate::tts::save::{Edits, Field};
 use crate::tts::tabletop::Spot;
 use crate::tts::{Memo, Save, memo};
 
-/// Gives "added", "updated" or "removed", if one was.
-pub fn refresh(
-    (update, matches, past): (&Update, &Matches, &Past),
-    pictures: &mut Pictures,
-    (edits, contents): (&mut Edits, &mut Contents),
-    notes: &mut Diagnostics,
-) -> Option<&'static str> {
+pub fn refresh(update: &Update, matches: &Matches, past: &Past, draft: &mut Draft) {
+    let Draft { edits, contents, pictures, changes, notes } = draft;
     let (save, game, plan) = (update.save, update.game, &update.catalog.plan);
     let all = save.dispensers(&game.id);
     if all.is_empty() {
         let is_new =
             plan.asks_for_dispenser && save.is_table() && !matches.is_guest && past.lacked_prop(memo::DISPENSER);
-        let new = is_new.then(|| Dispenser::of(game, update.catalog))??;
+        let Some(new) = is_new.then(|| Dispenser::of(game, update.catalog)).flatten() else { return };
         let (mut table, rise) = newcomers::survey(update, matches);
         let spot = PLATE.put(&mut table);
         let object = new.into_object(game, Spot { lift: spot.lift + rise, ..spot }, |name| pictures.address(name, ""));
         contents.put_in((0, Field::ObjectStates), serde_json::to_value(object).unwrap_or_default());
-        return Some("added");
+        changes.dispenser = Some("added");
+        return;
     }
-    let (new, mut done) = (Dispenser::of(game, update.catalog), None);
+    let new = Dispenser::of(game, update.catalog);
     for (item, language) in all.into_iter().filter(|(_, language)| is_due(update, matches, language.as_deref())) {
         let unedited = memo::of_dispenser(&game.id, language.as_deref(), &save.text(item, Field::LuaScript));
         if save.text(item, Field::Memo) != unedited {
@@ -46,13 +41,12 @@ pub fn refresh(
             let has_new_script =
                 edits.set_text(item, Field::Memo, &new.memo) && edits.set_text(item, Field::LuaScript, &new.script);
             if refresh_assets((save, item), new, pictures, edits) || has_new_script {
-                done = Some("updated");
+                changes.dispenser = Some("updated");
             }
         } else if update.is_movable(item) && contents.take_out(save, item) {
-            done = Some("removed");
+            changes.dispenser = Some("removed");
         }
     }
-    done
 }
 
 /// One in another language is left to that language's update, unless the save will have no cards in it.

@@ -19,14 +19,17 @@ mod sets;
 mod singles;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::mem::take;
 use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::save::Field;
+use super::save::{Edits, Field};
 use super::{Catalog, Save, SheetHome};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::game::Game;
+use contents::Contents;
+use copies::Moves;
 pub use matching::Matches;
 use pictures::Pictures;
 
@@ -98,27 +101,38 @@ pub struct Outcome {
     pub notes: Diagnostics,
 }
 
+/// The new save while it is written, and what the maker is told of it.
+struct Draft<'a> {
+    edits: Edits<'a>,
+    contents: Contents,
+    pictures: Pictures<'a>,
+    changes: Changes,
+    notes: Diagnostics,
+}
+
 impl Update<'_> {
     pub fn run(&self, matches: &Matches) -> Result<Outcome> {
-        let (mut changes, mut notes) = (matches.changes(self.save, self.game), Diagnostics::default());
-        let mut moves = copies::reconcile(self, matches, &mut changes, &mut notes);
+        let mut moves = Moves { changes: matches.changes(self.save, self.game), ..Moves::default() };
+        copies::reconcile(self, matches, &mut moves);
         let past = sets::Past::of(self, matches);
-        singles::reconcile(self, matches, &mut moves, &mut changes, &mut notes);
-        sets::add_new_decks(self, matches, &past, &mut moves, &mut changes);
+        singles::reconcile(self, matches, &mut moves);
+        sets::add_new_decks(self, matches, &past, &mut moves);
+        let (changes, mut notes) = (take(&mut moves.changes), take(&mut moves.notes));
         if !self.no_renames {
             renames::check(self, matches, &moves.newcomers)?;
         }
         notes.extend(own_work::follow_cards(self, matches, &mut moves)?);
         notes.extend(matches.left_behind(self.save));
-        let mut pictures = Pictures::new(self, matches)?;
-        let (mut edits, mut contents) = rewrite::rewrite(self, matches, &moves, &mut pictures, &mut changes)?;
-        pieces::refresh((self, matches, &moves), &mut pictures, (&mut edits, &mut contents), &mut changes);
-        newcomers::lay((self, matches, &past), &mut moves, &mut pictures, &mut contents, &mut changes);
+        let (edits, pictures) = (Edits::new(self.save), Pictures::new(self, matches)?);
+        let mut draft = Draft { edits, contents: Contents::default(), pictures, changes, notes };
+        rewrite::rewrite(self, matches, &moves, &mut draft)?;
+        pieces::refresh(self, matches, &moves, &mut draft);
+        newcomers::lay(self, matches, &past, &mut moves, &mut draft);
         if !matches.is_guest {
-            changes.referee = referee::refresh(self, (&mut edits, &mut contents), &mut notes);
+            referee::refresh(self, &mut draft);
         }
-        changes.dispenser =
-            dispenser::refresh((self, matches, &past), &mut pictures, (&mut edits, &mut contents), &mut notes);
+        dispenser::refresh(self, matches, &past, &mut draft);
+        let Draft { mut edits, contents, pictures, mut changes, mut notes } = draft;
         contents.apply(self, &mut edits);
         if !matches.is_guest {
             changes.pages = notebook::refresh(self, &mut edits, &mut notes);

@@ -4,12 +4,10 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::contents::Contents;
 use super::copies::Moves;
 use super::matching::Matches;
-use super::pictures::Pictures;
 use super::sets::Past;
-use super::{Changes, Update, own_work};
+use super::{Draft, Update, own_work};
 use crate::document::json;
 use crate::game::Kind;
 use crate::tts::form::Form;
@@ -23,13 +21,8 @@ use crate::tts::{Memo, memo};
 /// In the game's units. Anything larger is the table itself, or its scenery.
 const LARGEST_OBSTACLE: f64 = 52.0;
 
-pub fn lay(
-    (update, matches, past): (&Update, &Matches, &Past),
-    moves: &mut Moves,
-    pictures: &mut Pictures,
-    contents: &mut Contents,
-    changes: &mut Changes,
-) {
+pub fn lay(update: &Update, matches: &Matches, past: &Past, moves: &mut Moves, draft: &mut Draft) {
+    let Draft { contents, pictures, changes, .. } = draft;
     let (game, catalog, is_table) = (update.game, update.catalog, update.save.is_table());
     let has_rulebook = matches.saved_pieces.iter().any(|piece| piece.memo == memo::of_rulebook(game));
     let wants_rulebook = is_table && !has_rulebook && past.lacked_prop(memo::RULEBOOK);
@@ -38,13 +31,8 @@ pub fn lay(
         return;
     }
     let mut sheets = catalog.sheets.clone();
-    for card in moves
-        .lots
-        .values()
-        .flatten()
-        .map(|(card, _)| *card)
-        .chain(moves.bagged.values().flatten().map(|(_, card)| *card))
-    {
+    let in_lots = moves.lots.values().flatten().map(|(card, _)| *card);
+    for card in in_lots.chain(moves.bagged.values().flatten().map(|(_, card)| *card)) {
         let (key, sheet) = pictures.for_card(card, None);
         sheets[catalog.sheet_of[card]] = (key, (*sheet).clone());
     }

@@ -2,11 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::contents::Contents;
 use super::copies::Moves;
 use super::matching::{Matches, with_decks};
-use super::pictures::Pictures;
-use super::{Changes, Update, own_work};
+use super::{Draft, Update, own_work};
 use crate::game::{Game, Kind, Word};
 use crate::tts::form::Form;
 use crate::tts::save::{Edits, Field, SavedPiece};
@@ -64,12 +62,8 @@ impl Matches<'_> {
     }
 }
 
-pub fn refresh(
-    (update, matches, moves): (&Update, &Matches, &Moves),
-    pictures: &mut Pictures,
-    (edits, contents): (&mut Edits, &mut Contents),
-    changes: &mut Changes,
-) {
+pub fn refresh(update: &Update, matches: &Matches, moves: &Moves, draft: &mut Draft) {
+    let Draft { edits, contents, pictures, changes, .. } = draft;
     let (game, catalog) = (update.game, update.catalog);
     let copies = update.copies_in_decks();
     for ours in &matches.pieces {

@@ -1,20 +1,14 @@
 //! Gives a save's Referee today's script and cards, unless the maker has edited it. Its game in progress stays.
 
-use super::Update;
-use super::contents::Contents;
-use crate::diagnostic::{Diagnostic, Diagnostics, Place};
+use super::{Draft, Update};
+use crate::diagnostic::{Diagnostic, Place};
 use crate::tts::memo;
 use crate::tts::referee::Referee;
-use crate::tts::save::{Edits, Field};
+use crate::tts::save::Field;
 
-/// Gives "updated" or "removed", if one was.
-pub fn refresh(
-    update: &Update,
-    (edits, contents): (&mut Edits, &mut Contents),
-    notes: &mut Diagnostics,
-) -> Option<&'static str> {
+pub fn refresh(update: &Update, Draft { edits, contents, changes, notes, .. }: &mut Draft) {
     let (save, game) = (update.save, update.game);
-    let (new, mut done) = (std::cell::LazyCell::new(|| Referee::of(game, update.catalog)), None);
+    let new = std::cell::LazyCell::new(|| Referee::of(game, update.catalog));
     for item in (0..save.items.len()).filter(|item| memo::is_referee(&game.id, &save.text(*item, Field::Memo))) {
         let as_it_is = memo::of_script(memo::REFEREE, &game.id, &save.text(item, Field::LuaScript));
         let is_unedited = save.text(item, Field::Memo) == as_it_is;
@@ -28,13 +22,12 @@ pub fn refresh(
             Some(new) => {
                 edits.set_text(item, Field::LuaScript, &new.script);
                 edits.set_text(item, Field::Memo, &new.memo);
-                done = Some("updated");
+                changes.referee = Some("updated");
             }
             None if !update.catalog.plan.has_referee && update.is_movable(item) && contents.take_out(save, item) => {
-                done = Some("removed");
+                changes.referee = Some("removed");
             }
             None => {}
         }
     }
-    done
 }

@@ -10,7 +10,7 @@ use super::copies::{Addition, Moves};
 use super::matching::{Matches, Ours};
 use super::pictures::Pictures;
 use super::piles::Role;
-use super::{Changes, Update, looks, own_work, pieces};
+use super::{Draft, Update, looks, own_work, pieces};
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::document::json;
 use crate::tts::form::Form;
@@ -26,10 +26,14 @@ pub fn rewrite<'a>(
     update: &'a Update<'a>,
     matches: &'a Matches<'a>,
     moves: &Moves,
-    pictures: &mut Pictures<'a>,
-    changes: &mut Changes,
-) -> Result<(Edits<'a>, Contents)> {
-    let mut rewriter = Rewriter::new(update, matches, moves, pictures);
+    draft: &mut Draft<'a>,
+) -> Result<()> {
+    let Draft { edits, contents, pictures, changes, .. } = draft;
+    // The game replaces a GUID that is in use, so these need only be unlikely to be.
+    let guids = Guids::new(&format!("{} {}", update.game.id, update.save.bytes().len()));
+    let copies = update.copies_in_decks();
+    let mut rewriter =
+        Rewriter { update, matches, moves, pictures, edits, guids, copies, moved: HashMap::new(), contents };
     let (mut updated, mut moved) = (BTreeSet::new(), Vec::new());
     for ours in matches.ours.iter().filter(|ours| !moves.removed.contains(&ours.item)) {
         let Some(card) = ours.card else {
@@ -37,7 +41,7 @@ pub fn rewrite<'a>(
             continue;
         };
         moved.extend(rewriter.refresh_cell(ours, card).then_some((ours, card)));
-        updated.extend(own_work::refresh_texts(update, &mut rewriter.edits, ours.item, card).then_some(card));
+        updated.extend(own_work::refresh_texts(update, rewriter.edits, ours.item, card).then_some(card));
         rewriter.refresh_memo(ours, card);
     }
     moved.retain(|(_, card)| !updated.contains(card));
@@ -49,10 +53,7 @@ pub fn rewrite<'a>(
     for (pile, card) in matches.saved.iter().filter_map(|card| Some((card.deck.or(card.item)?, card))) {
         piles.entry(pile).or_default().push(card);
     }
-    for (pile, cards) in piles {
-        rewriter.restack(pile, &cards)?;
-    }
-    Ok((rewriter.edits, rewriter.contents))
+    piles.into_iter().try_for_each(|(pile, cards)| rewriter.restack(pile, &cards))
 }
 
 struct Rewriter<'a, 'b> {
@@ -60,13 +61,13 @@ struct Rewriter<'a, 'b> {
     matches: &'a Matches<'a>,
     moves: &'b Moves,
     pictures: &'b mut Pictures<'a>,
-    edits: Edits<'a>,
+    edits: &'b mut Edits<'a>,
     guids: Guids,
     /// For each (deck, card), its copies.
     copies: HashMap<(usize, usize), u32>,
     /// The cards, by item, whose cell has changed.
     moved: HashMap<usize, Cell>,
-    contents: Contents,
+    contents: &'b mut Contents,
 }
 
 /// A copy that is being added.
@@ -78,14 +79,7 @@ struct NewCard {
     sheet: Arc<CustomDeck>,
 }
 
-impl<'a, 'b> Rewriter<'a, 'b> {
-    fn new(update: &'a Update<'a>, matches: &'a Matches<'a>, moves: &'b Moves, pictures: &'b mut Pictures<'a>) -> Self {
-        // The game replaces a GUID that is in use, so these need only be unlikely to be.
-        let guids = Guids::new(&format!("{} {}", update.game.id, update.save.bytes().len()));
-        let (edits, moved, contents) = (Edits::new(update.save), HashMap::new(), Contents::default());
-        Self { update, matches, moves, pictures, edits, guids, copies: update.copies_in_decks(), moved, contents }
-    }
-
+impl<'a> Rewriter<'a, '_> {
     fn memo(&self, card: usize, deck: Option<usize>) -> Memo<'a> {
         let copies = deck.and_then(|deck| self.copies.get(&(deck, card)).copied());
         self.update.catalog.memo(self.update.game, card, deck.zip(copies))
@@ -104,7 +98,7 @@ impl<'a, 'b> Rewriter<'a, 'b> {
             }
             if old.form != new.form {
                 for item in [ours.item].into_iter().chain(self.matches.saved[ours.saved].deck) {
-                    pieces::rescale(self.update, &mut self.edits, item, Form::of(game, card));
+                    pieces::rescale(self.update, self.edits, item, Form::of(game, card));
                 }
             }
             // What older memos lack is no reason to write a save.
@@ -160,7 +154,7 @@ impl<'a, 'b> Rewriter<'a, 'b> {
         }
         let new: Vec<NewCard> = additions.iter().map(|addition| self.new_card(addition)).collect();
         if is_deck && kept.len() < cards.len() && kept.len() + new.len() < 2 {
-            own_work::hand_down(self.update, pile, kept.first().and_then(|card| card.item), &mut self.edits)?;
+            own_work::hand_down(self.update, pile, kept.first().and_then(|card| card.item), self.edits)?;
         }
         match (&kept[..], new.len()) {
             ([], 0) => return self.remove(pile),

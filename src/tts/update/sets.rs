@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use super::copies::Moves;
 use super::matching::{Matches, Ours};
 use super::piles::Role;
-use super::{Changes, Copies, Update, notebook};
+use super::{Copies, Update, notebook};
 use crate::game::Deck;
 use crate::tts::catalog::laid;
 use crate::tts::form::Form;
@@ -72,17 +72,17 @@ impl Moves {
         (0..sets).for_each(|set| self.lots.entry((deck, set)).or_default().push((card, copies)));
     }
 
-    fn lay_sets(&mut self, update: &Update, (deck, pieces): (usize, bool), sets: usize, changes: &mut Changes) {
+    fn lay_sets(&mut self, update: &Update, (deck, pieces): (usize, bool), sets: usize) {
         for (card, copies) in laid(update.game, &update.game.decks[deck], pieces) {
             self.lay(deck, (card, copies), sets);
             let copies = update.game.decks[deck].laid_copies(copies) as usize * sets;
-            changes.added.push(update.copies(&update.game.cards[card].id, Some(deck), copies));
+            self.changes.added.push(update.copies(&update.game.cards[card].id, Some(deck), copies));
         }
     }
 }
 
 /// Of the decks that the save has nothing of, lays those that are new. The maker took the others out.
-pub fn add_new_decks(update: &Update, matches: &Matches, past: &Past, moves: &mut Moves, changes: &mut Changes) {
+pub fn add_new_decks(update: &Update, matches: &Matches, past: &Past, moves: &mut Moves) {
     let cards =
         matches.ours.iter().filter(|ours| ours.role != Role::Extra || ours.is_supply).map(|ours| (ours.deck, false));
     let present: HashSet<_> = cards.chain(matches.pieces.iter().map(|piece| (piece.deck, true))).collect();
@@ -94,25 +94,25 @@ pub fn add_new_decks(update: &Update, matches: &Matches, past: &Past, moves: &mu
             .into_iter()
             .filter(is_absent)
             .partition(|pieces| update.can_lay() && past.lacked(deck, *pieces));
-        new.iter().for_each(|pieces| moves.lay_sets(update, (index, *pieces), deck.count as usize, changes));
-        changes.new_decks.extend(new.first().map(|_| deck.name.clone()));
-        changes.absent_decks.extend(left_out.first().map(|_| deck.name.clone()));
+        new.iter().for_each(|pieces| moves.lay_sets(update, (index, *pieces), deck.count as usize));
+        moves.changes.new_decks.extend(new.first().map(|_| deck.name.clone()));
+        moves.changes.absent_decks.extend(left_out.first().map(|_| deck.name.clone()));
     }
 }
 
 /// Follows a change of the deck's `count`, as far as the maker has not. Takes the copies that go out of `cards`, and
 /// gives the number of sets that stay.
 pub fn follow_count(
-    (update, matches): (&Update, &Matches),
+    update: &Update,
+    matches: &Matches,
     deck: usize,
     cards: &mut Vec<&Ours>,
     moves: &mut Moves,
-    changes: &mut Changes,
 ) -> usize {
     let (sets, now) = (matches.sets.get(&deck).copied().unwrap_or(1), update.game.decks[deck].count as usize);
     let before = cards.iter().filter_map(|ours| matches.memo(ours)?.count()).max().unwrap_or(now);
     if now > before.max(sets) && update.can_lay() {
-        moves.lay_sets(update, (deck, false), now - before.max(sets), changes);
+        moves.lay_sets(update, (deck, false), now - before.max(sets));
     }
     let dropped = before.min(sets).saturating_sub(now);
     let mut gone: HashMap<&str, usize> = HashMap::new();
@@ -126,7 +126,7 @@ pub fn follow_count(
     }
     let mut gone = Vec::from_iter(gone);
     gone.sort_unstable();
-    changes.removed.extend(gone.into_iter().map(|(id, copies)| update.copies(id, Some(deck), copies)));
+    moves.changes.removed.extend(gone.into_iter().map(|(id, copies)| update.copies(id, Some(deck), copies)));
     cards.retain(|ours| !moves.removed.contains(&ours.item));
     sets - dropped
 }

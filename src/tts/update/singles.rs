@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::copies::{Moves, newness};
 use super::matching::Matches;
-use super::{Changes, Update, own_work};
-use crate::diagnostic::{Diagnostic, Diagnostics, Place};
+use super::{Update, own_work};
+use crate::diagnostic::{Diagnostic, Place};
 use crate::game::Container;
 use crate::tts::catalog::laid;
 use crate::tts::memo::{Memo, Remembered};
@@ -20,13 +20,7 @@ struct Single<'a> {
     bag: Option<(usize, Container)>,
 }
 
-pub fn reconcile(
-    update: &Update,
-    matches: &Matches,
-    moves: &mut Moves,
-    changes: &mut Changes,
-    notes: &mut Diagnostics,
-) {
+pub fn reconcile(update: &Update, matches: &Matches, moves: &mut Moves) {
     let single = |item, card, copies, memo| Single { item, card, copies, memo, bag: update.save.bag_of(item) };
     let mut by_deck: BTreeMap<(Option<usize>, bool), Vec<Single>> = BTreeMap::new();
     for ours in &matches.pieces {
@@ -44,7 +38,7 @@ pub fn reconcile(
             .extend(matches.memo(ours).map(|memo| single(ours.item, ours.card, 1, memo)));
     }
     for ((deck, pieces), singles) in by_deck.into_iter().filter(|(_, singles)| !singles.is_empty()) {
-        let mut tally = Tally { update, deck, moves, changes, notes };
+        let mut tally = Tally { update, deck, moves };
         let mut by_card: BTreeMap<(Option<usize>, &str), Vec<&Single>> = BTreeMap::new();
         for single in &singles {
             by_card
@@ -86,8 +80,6 @@ struct Tally<'a> {
     update: &'a Update<'a>,
     deck: Option<usize>,
     moves: &'a mut Moves,
-    changes: &'a mut Changes,
-    notes: &'a mut Diagnostics,
 }
 
 impl Tally<'_> {
@@ -127,8 +119,8 @@ impl Tally<'_> {
             (rest, _) => self.moves.lay(deck, (card, rest as u32), 1),
         }
         let told = |copies: usize| (copies > 0).then(|| self.update.copies(id, Some(deck), copies));
-        self.changes.added.extend(told(added));
-        self.changes.left_out.extend(told(wanted.saturating_sub(held + added)));
+        self.moves.changes.added.extend(told(added));
+        self.moves.changes.left_out.extend(told(wanted.saturating_sub(held + added)));
     }
 
     /// Takes from bags first: from the last if `whole_sets` go, or else evenly. Spares what the maker has worked on.
@@ -156,10 +148,10 @@ impl Tally<'_> {
                 self.moves.removed.insert(single.item);
             }
         }
-        self.changes.removed.extend((removed > 0).then(|| update.copies(id, self.deck, removed)));
+        self.moves.changes.removed.extend((removed > 0).then(|| update.copies(id, self.deck, removed)));
         if loses_work {
             let warning = Diagnostic::warning(format!("a copy of \"{id}\" is taken out with its script or GM notes"));
-            self.notes.push(warning.at(Place::file(&update.save.file)).hint("the save's backup still has them"));
+            self.moves.notes.push(warning.at(Place::file(&update.save.file)).hint("the save's backup still has them"));
         }
     }
 }
