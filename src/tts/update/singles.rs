@@ -25,48 +25,33 @@ pub fn reconcile(update: &Update, matches: &Matches, moves: &mut Moves) {
     let mut by_deck: BTreeMap<(Option<usize>, bool), Vec<Single>> = BTreeMap::new();
     for ours in &matches.pieces {
         let saved = &matches.saved_pieces[ours.saved];
-        let memo = Memo::parse(&saved.memo);
-        by_deck
-            .entry((ours.deck, true))
-            .or_default()
-            .extend(memo.map(|memo| single(saved.item, ours.card, saved.copies, memo)));
+        let Some(memo) = Memo::parse(&saved.memo) else { continue };
+        by_deck.entry((ours.deck, true)).or_default().push(single(saved.item, ours.card, saved.copies, memo));
     }
     for ours in matches.ours.iter().filter(|ours| ours.is_supply) {
-        by_deck
-            .entry((ours.deck, false))
-            .or_default()
-            .extend(matches.memo(ours).map(|memo| single(ours.item, ours.card, 1, memo)));
+        let Some(memo) = matches.memo(ours) else { continue };
+        by_deck.entry((ours.deck, false)).or_default().push(single(ours.item, ours.card, 1, memo));
     }
-    for ((deck, pieces), singles) in by_deck.into_iter().filter(|(_, singles)| !singles.is_empty()) {
+    for ((deck, pieces), singles) in by_deck {
         let mut tally = Tally { update, deck, moves };
         let mut by_card: BTreeMap<(Option<usize>, &str), Vec<&Single>> = BTreeMap::new();
         for single in &singles {
-            by_card
-                .entry((single.card, if single.card.is_none() { single.memo.card } else { "" }))
-                .or_default()
-                .push(single);
+            let lost_id = if single.card.is_none() { single.memo.card } else { "" };
+            by_card.entry((single.card, lost_id)).or_default().push(single);
         }
         if let Some(deck) = deck {
             let remembered = Remembered::of(singles.iter().filter_map(|single| single.memo.roster));
             let is_new = newness(update.game, matches, remembered);
             let sets_before = singles.iter().filter_map(|single| single.memo.count()).max().unwrap_or(1);
+            let sets = update.game.decks[deck].count as usize;
             let bags = singles.iter().filter_map(|single| single.bag).filter(|(_, kind)| *kind == Container::Bag);
             let bags = Vec::from_iter(bags.map(|(bag, _)| bag).collect::<BTreeSet<_>>());
             for (card, copies) in laid(update.game, &update.game.decks[deck], pieces) {
                 let present = by_card.remove(&(Some(card), "")).unwrap_or_default();
                 let is_new = present.is_empty() && is_new(&update.game.cards[card].id);
-                let before = if is_new {
-                    0
-                } else {
-                    present.iter().filter_map(|single| single.memo.copies).max().unwrap_or(copies)
-                };
-                tally.settle(
-                    deck,
-                    card,
-                    present,
-                    [(before, sets_before), (copies, update.game.decks[deck].count as usize)],
-                    &bags,
-                );
+                let remembered = present.iter().filter_map(|single| single.memo.copies);
+                let before = if is_new { 0 } else { remembered.max().unwrap_or(copies) };
+                tally.settle(deck, card, present, [(before, sets_before), (copies, sets)], &bags);
             }
         }
         // What is of a deck that is gone stays, as cards do, if the game still has it.
@@ -110,10 +95,9 @@ impl Tally<'_> {
         match (added - new_sets * copies, own.container) {
             (0, _) => {}
             (rest, Some(Container::Bag)) if !bags.is_empty() => {
-                bags.iter()
-                    .cycle()
-                    .take(rest)
-                    .for_each(|bag| self.moves.bagged.entry(*bag).or_default().push((deck, card)));
+                for bag in bags.iter().cycle().take(rest) {
+                    self.moves.bagged.entry(*bag).or_default().push((deck, card));
+                }
             }
             (rest, Some(Container::InfiniteBag)) => self.moves.lay(deck, (card, 1), rest),
             (rest, _) => self.moves.lay(deck, (card, rest as u32), 1),
