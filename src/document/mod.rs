@@ -3,13 +3,13 @@
 
 pub mod json;
 
-use std::ops::Range;
+use std::ops::{Deref, Range};
 use std::sync::Arc;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::diagnostic::{Diagnostic, Diagnostics, INVISIBLE_SPACES, Place, Result};
+use crate::diagnostic::{Diagnostic, Diagnostics, INVISIBLE_SPACES, Place};
 use crate::files::{Location, MB};
 
 /// The newest `format` that this program reads.
@@ -68,6 +68,28 @@ impl Span {
     }
 }
 
+/// A value, and where it was written.
+#[derive(Clone, Debug)]
+pub struct Written<T> {
+    pub value: T,
+    pub span: Span,
+}
+
+impl<T> Written<T> {
+    /// Parses the value, and puts any fault where it was written.
+    pub fn parse_with<U>(&self, parse: impl FnOnce(&T) -> Result<U, Diagnostic>) -> Result<U, Diagnostic> {
+        parse(&self.value).map_err(|fault| fault.at(self.span.place()))
+    }
+}
+
+impl<T> Deref for Written<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.value
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Node {
     pub value: Value,
@@ -93,12 +115,12 @@ pub struct Entry {
 }
 
 /// Reads a TOML file and checks its `format` line.
-pub fn read(file: &Location) -> Result<Node> {
+pub fn read(file: &Location) -> Result<Node, Diagnostics> {
     parse(file, file.read_text(LARGEST_FILE)?)
 }
 
 /// Parses `text` as the content of `file`, and checks its `format` line.
-pub fn parse(file: &Location, text: String) -> Result<Node> {
+pub fn parse(file: &Location, text: String) -> Result<Node, Diagnostics> {
     let source = Arc::new(Source { file: file.clone(), text });
     let (table, errors) = DeTable::parse_recoverable(&source.text);
     if !errors.is_empty() {
@@ -166,14 +188,14 @@ impl Node {
         self.entries().ok()?.iter().find(|entry| entry.key == key).map(|entry| &entry.node)
     }
 
-    pub fn entries(&self) -> std::result::Result<&[Entry], Diagnostic> {
+    pub fn entries(&self) -> Result<&[Entry], Diagnostic> {
         match &self.value {
             Value::Table(entries) => Ok(entries),
             _ => Err(self.span.error("this must be a table of keys and values")),
         }
     }
 
-    pub fn text(&self) -> std::result::Result<&str, Diagnostic> {
+    pub fn text(&self) -> Result<&str, Diagnostic> {
         match &self.value {
             Value::Text(text) => Ok(text),
             _ => Err(self.span.error("this must be text in quotes")),

@@ -2,23 +2,16 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::ops::Deref;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::document::{Node, Span, Value};
+use crate::diagnostic::Diagnostics;
+pub use crate::document::Written;
+use crate::document::{Node, Value};
 
 pub trait FromNode: Sized {
     /// Gives nothing only after adding a fault.
     fn from_node(node: &Node, faults: &mut Diagnostics) -> Option<Self>;
-}
-
-/// A value, and where it was written.
-#[derive(Clone, Debug)]
-pub struct Written<T> {
-    pub value: T,
-    pub span: Span,
 }
 
 /// Text, or a number that stands for it.
@@ -54,21 +47,6 @@ macro_rules! toml_table {
     };
 }
 pub(super) use toml_table;
-
-impl<T> Written<T> {
-    /// Parses the value, and puts any fault where it was written.
-    pub fn parse_with<U>(&self, parse: impl FnOnce(&T) -> Result<U, Diagnostic>) -> Result<U, Diagnostic> {
-        parse(&self.value).map_err(|fault| fault.at(self.span.place()))
-    }
-}
-
-impl<T> Deref for Written<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.value
-    }
-}
 
 impl<T: FromNode> FromNode for Written<T> {
     fn from_node(node: &Node, faults: &mut Diagnostics) -> Option<Self> {

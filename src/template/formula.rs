@@ -1,7 +1,7 @@
 //! A template's value as it is written: text, lists and tables, with expressions in any of the text.
 
 use crate::diagnostic::Diagnostic;
-use crate::document::{self, Node, Span};
+use crate::document::{self, Node};
 use crate::expr::{Fault, Interpolation, Scope, Traced, Value};
 
 /// A value with no expression left in it. Numbers and truth values are text.
@@ -107,11 +107,4 @@ impl Plain {
             _ => std::slice::from_ref(self),
         }
     }
-}
-
-/// A value, and where it was written.
-#[derive(Debug)]
-pub struct Written<T> {
-    pub value: T,
-    pub span: Span,
 }

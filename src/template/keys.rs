@@ -2,7 +2,6 @@
 
 use harfrust::Feature;
 
-use super::formula::Written;
 use super::keywords::Keywords;
 use super::paints::Fill;
 use super::property::{FromNode, Property};
@@ -11,7 +10,7 @@ use super::values::{
     VerticalAlign, ViewBox,
 };
 use crate::diagnostic::Diagnostic;
-use crate::document::Node;
+use crate::document::{Node, Written};
 use crate::expr::{Expression, Interpolation};
 use crate::markup::Look;
 use crate::scene::{BezPath, Color, Shadow};

@@ -17,13 +17,14 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::digest::{Digest, Feed};
+pub use crate::document::Written;
 use crate::document::{self, Entry, Node, Value};
 use crate::files::Location;
 use crate::scene::TemplateUsed;
 use crate::units::Size;
 pub use extend::Merged;
 pub use find::SearchPath;
-pub use formula::{Formula, Plain, Written};
+pub use formula::{Formula, Plain};
 pub use keys::{Keys, Slot};
 pub use keywords::Keywords;
 pub use layer::Layer;

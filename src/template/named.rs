@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::Template;
-use super::formula::{Formula, Written};
+use super::formula::Formula;
 use crate::diagnostic::{Diagnostic, Diagnostics, closest};
-use crate::document::{Entry, Node, Span, Value};
+use crate::document::{Entry, Node, Span, Value, Written};
 use crate::expr::{Interpolation, names_in};
 use crate::files::Location;
 

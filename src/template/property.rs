@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use serde_json::json;
 
-use super::formula::{Formula, Plain, Written};
+use super::formula::{Formula, Plain};
 use crate::diagnostic::Diagnostic;
-use crate::document::Node;
+use crate::document::{Node, Written};
 use crate::expr::{Expression, Fault, Interpolation, Scope, Traced};
 
 /// A kind of value that keys take.
