@@ -1,9 +1,8 @@
 //! A game's terms in all its languages: `[glossary]`, and the table that `[keywords]` names.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use schemars::json_schema;
 
 use super::Game;
 use super::languages::with_translations;

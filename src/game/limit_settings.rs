@@ -8,10 +8,9 @@ use super::decks::matching;
 use super::notation::name_key;
 use super::settings::each;
 use super::tts_table::OneOrMore;
-use super::written::{FromNode, Scalar, Written, toml_table};
+use super::written::{Scalar, Written, toml_table};
 use super::{Game, Kind};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
-use crate::document::Node;
 use crate::expr::{Expression, Fault, parse_number};
 
 toml_table! {

@@ -3,10 +3,9 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::settings::each;
-use super::written::{FromNode, Scalar, Written, toml_table};
+use super::written::{Scalar, Written, toml_table};
 use super::{Game, Kind};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, counted};
-use crate::document::Node;
 use crate::expr::{Expression, Fault, names_in};
 use crate::packs::{Pack, Shortage, Slot};
 

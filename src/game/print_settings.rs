@@ -1,8 +1,6 @@
 //! The keys of `[print]` in game.toml. Their comments are the descriptions in its JSON Schema.
 
-use super::written::{FromNode, Scalar, Written, toml_table};
-use crate::diagnostic::Diagnostics;
-use crate::document::Node;
+use super::written::{Scalar, toml_table};
 
 toml_table! {
     /// The flags of `cardwright print` win over these.

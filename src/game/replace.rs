@@ -1,10 +1,8 @@
 //! `[replace]` in game.toml.
 
-use std::borrow::Cow;
+use schemars::json_schema;
 
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-
-use super::written::{FromNode, Written, schema_of, toml_table};
+use super::written::{FromNode, schema_of, toml_table};
 use crate::diagnostic::Diagnostics;
 use crate::document::Node;
 use crate::markup::Shorthand;

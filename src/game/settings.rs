@@ -6,9 +6,8 @@ use super::limit_settings::LimitSettings;
 use super::packs::PackSettings;
 use super::replace::Replacements;
 use super::tts_table::{OneOrMore, TtsTable};
-use super::written::{FromNode, Pairs, Scalar, Written, toml_table};
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::document::Node;
+use super::written::{Pairs, Scalar, Written, toml_table};
+use crate::diagnostic::Diagnostic;
 use crate::table::Options;
 
 toml_table! {

@@ -1,8 +1,6 @@
 //! The keys of `[table]` in game.toml. Their comments are the descriptions in its JSON Schema.
 
-use std::borrow::Cow;
-
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use schemars::json_schema;
 
 use super::written::{FromNode, Scalar, Written, schema_of, toml_table};
 use crate::diagnostic::{Diagnostic, Diagnostics};

@@ -1,9 +1,8 @@
 //! Reads TOML values into Rust types that keep their place and describe themselves as a JSON Schema.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use schemars::json_schema;
 
 use crate::diagnostic::Diagnostics;
 pub use crate::document::Written;
@@ -29,15 +28,15 @@ macro_rules! toml_table {
         $(#[$meta])*
         #[schemars(deny_unknown_fields)]
         pub struct $name {
-            $($(#[$doc])* #[schemars(rename = $key)] pub $field: Option<Written<$type>>,)*
+            $($(#[$doc])* #[schemars(rename = $key)] pub $field: Option<$crate::document::Written<$type>>,)*
         }
 
-        impl FromNode for $name {
-            fn from_node(node: &Node, faults: &mut Diagnostics) -> Option<Self> {
+        impl $crate::game::written::FromNode for $name {
+            fn from_node(node: &$crate::document::Node, faults: &mut $crate::diagnostic::Diagnostics) -> Option<Self> {
                 let mut table = Self::default();
                 for entry in faults.keep(node.entries())? {
                     match entry.key.as_str() {
-                        $($key => table.$field = FromNode::from_node(&entry.node, faults),)*
+                        $($key => table.$field = $crate::game::written::FromNode::from_node(&entry.node, faults),)*
                         _ => faults.push(entry.unknown($owner, [$($key),*])),
                     }
                 }
@@ -101,16 +100,16 @@ impl FromNode for Pairs {
 /// Gives a type the schema that `$schema` makes, written in place.
 macro_rules! schema_of {
     ($type:ty $(where $parameter:ident)?, $generator:pat => $schema:expr) => {
-        impl$(<$parameter: JsonSchema>)? JsonSchema for $type {
+        impl$(<$parameter: schemars::JsonSchema>)? schemars::JsonSchema for $type {
             fn inline_schema() -> bool {
                 true
             }
 
-            fn schema_name() -> Cow<'static, str> {
+            fn schema_name() -> std::borrow::Cow<'static, str> {
                 std::any::type_name::<Self>().into()
             }
 
-            fn json_schema($generator: &mut SchemaGenerator) -> Schema {
+            fn json_schema($generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
                 $schema
             }
         }
