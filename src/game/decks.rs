@@ -78,7 +78,7 @@ pub fn deal(game: &Game, settings: &[Written<DeckSettings>], faults: &mut Diagno
     decks
 }
 
-fn plain_deck(name: String, cards: Cards) -> Deck {
+pub(super) fn plain_deck(name: String, cards: Cards) -> Deck {
     let id = Some(safe_name(&name)).filter(|id| !id.is_empty()).unwrap_or("deck".to_owned());
     Deck { id, name, cards, count: 1, container: None, split_by: None, list: None, limited: None }
 }

@@ -1,5 +1,6 @@
 //! Puts a game together again from what a mark remembers: enough for its rules, and not for drawing it.
 
+use super::decks::plain_deck;
 use super::format::Format;
 use super::settings::{GameSettings, TableSettings};
 use super::{Card, Deck, Game, Kind};
@@ -40,16 +41,7 @@ impl Game {
         let listed = (self.cards.len().saturating_sub(1), copies);
         match self.decks.iter_mut().find(|deck| deck.id == id) {
             Some(deck) => deck.cards.push(listed),
-            None => self.decks.push(Deck {
-                id: id.to_owned(),
-                name: id.to_owned(),
-                cards: vec![listed],
-                count: 1,
-                container: None,
-                split_by: None,
-                list: None,
-                limited: None,
-            }),
+            None => self.decks.push(Deck { id: id.to_owned(), ..plain_deck(id.to_owned(), vec![listed]) }),
         }
     }
 }
