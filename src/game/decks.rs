@@ -6,7 +6,9 @@ use super::ids::UniqueNames;
 use super::open::find_file;
 use super::settings::DeckSettings;
 use super::written::Written;
-use super::{CardTable, Container, Deck, Game, Kind, MOST_COPIES, Word, deck_list, too_many_copies};
+use super::{
+    CardTable, Container, Deck, Game, Kind, MOST_COPIES, MOST_FAULTS, Word, deck_list, is_same, too_many_copies,
+};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
 use crate::expr::Expression;
 use crate::files::safe_name;
@@ -16,7 +18,7 @@ type Cards = Vec<(usize, u32)>;
 impl Game {
     /// The deck of this name or id, and every part that `split-by` made of it.
     pub fn decks_named(&self, name: &str) -> std::result::Result<Vec<&Deck>, Diagnostic> {
-        let is_name = |other: &str| other.trim().to_lowercase() == name.trim().to_lowercase();
+        let is_name = |other: &str| is_same(other, name);
         let is_part = |deck: &Deck| deck.name.match_indices(": ").any(|(end, _)| is_name(&deck.name[..end]));
         let found: Vec<&Deck> =
             self.decks.iter().filter(|deck| is_name(&deck.name) || is_name(&deck.id) || is_part(deck)).collect();
@@ -98,10 +100,7 @@ fn tables_of(game: &Game, settings: &DeckSettings) -> Result<Option<Vec<usize>>>
     let (mut tables, mut faults) = (Vec::new(), Diagnostics::default());
     for name in &from.0 {
         let typed = name.trim().rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase();
-        let is_named = |table: &CardTable| {
-            table.name().trim().to_lowercase() == name.trim().to_lowercase()
-                || table.file.name().to_lowercase() == typed
-        };
+        let is_named = |table: &CardTable| is_same(&table.name(), name) || table.file.name().to_lowercase() == typed;
         let known = tables.len();
         tables.extend((0..game.tables.len()).filter(|table| is_named(&game.tables[*table])));
         if tables.len() == known {
@@ -165,7 +164,6 @@ fn decks_of(game: &Game, settings: &Written<DeckSettings>) -> Result<Vec<Deck>> 
 }
 
 pub(super) fn matching(game: &Game, mut cards: Cards, condition: &Written<String>) -> Result<Cards> {
-    const MOST_FAULTS: usize = 100;
     let expression = Expression::parse(condition).map_err(|fault| fault.at(condition.span.place()))?;
     let mut faults = Diagnostics::default();
     cards.retain(|&(index, _)| {

@@ -9,7 +9,7 @@ use super::notation::name_key;
 use super::settings::each;
 use super::tts_table::OneOrMore;
 use super::written::{Scalar, Written, toml_table};
-use super::{Game, Kind};
+use super::{Game, Kind, MOST_FAULTS};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::expr::{Expression, Fault, parse_number};
 
@@ -91,7 +91,6 @@ impl Game {
     }
 
     fn most_copies(&self, written: &Written<Scalar>) -> Result<Vec<Option<u32>>> {
-        const MOST_FAULTS: usize = 100;
         let mut copies = vec![None; self.cards.len()];
         let expression = match parse_copies(&written.0) {
             Err(_) if parse_number(&written.0).is_none() => written.parse_with(|text| Expression::parse(&text.0))?,

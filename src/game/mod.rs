@@ -61,6 +61,8 @@ pub use translated::{Subject, Translated, quoted};
 
 /// In a game's tables, and again in its decks.
 pub const MOST_COPIES: u64 = 100_000;
+/// Of one expression, over all the cards.
+const MOST_FAULTS: usize = 100;
 
 #[derive(Debug)]
 pub struct Game {
@@ -271,6 +273,10 @@ impl Game {
             (column, None) => diagnostic.at(self.place(card, column)),
         }
     }
+}
+
+fn is_same(one: &str, other: &str) -> bool {
+    one.trim().to_lowercase() == other.trim().to_lowercase()
 }
 
 fn too_many_copies() -> Diagnostic {

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::settings::each;
 use super::written::{Scalar, Written, toml_table};
-use super::{Game, Kind};
+use super::{Game, Kind, MOST_FAULTS, is_same};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, counted};
 use crate::expr::{Expression, Fault, names_in};
 use crate::packs::{Pack, Shortage, Slot};
@@ -12,7 +12,6 @@ use crate::packs::{Pack, Shortage, Slot};
 const MOST_CARDS: u64 = 1_000;
 /// Of all kinds of pack together.
 const MOST_SLOTS: usize = 200;
-const MOST_FAULTS: usize = 100;
 
 toml_table! {
     /// A kind of booster pack. It holds no card twice.
@@ -55,10 +54,6 @@ impl Game {
 }
 
 const EXAMPLE: &str = "slots = [{ count = 9, where = \"rarity == 'common'\" }, { where = \"rarity == 'rare'\" }]";
-
-fn is_same(one: &str, other: &str) -> bool {
-    one.trim().to_lowercase() == other.trim().to_lowercase()
-}
 
 pub fn read(game: &Game, settings: &[Written<PackSettings>], faults: &mut Diagnostics) -> Vec<Pack> {
     let (mut packs, mut alike) = (Vec::<Pack>::new(), HashSet::new());
