@@ -56,29 +56,22 @@ impl Game {
         (0..self.tables.len()).for_each(|table| self.find_missing_columns(table, language, &mut faults));
         let (name, source_name) = (language.name(), self.languages.all[0].name());
         for Translated { of, source, text } in self.translations() {
-            let fault = if text.is_empty() {
+            if text.is_empty() && self.needs_translating(source) {
                 let what = if let Subject::Term(term, _) = of { format!(" of \"{term}\"") } else { String::new() };
-                self.needs_translating(source)
-                    .then(|| {
-                        Diagnostic::warning(format!(
-                            "the {name} translation{what} is missing, so the {source_name} is used"
-                        ))
-                        .hint("write it in, even if it reads the same")
-                    })
-                    .map(|fault| match of {
-                        // By their source, the many gaps of one column are told as one.
-                        Subject::Cell(card, column, _) => {
-                            fault.via(Place { line: None, ..self.place(card, Some(column)) })
-                        }
-                        Subject::Term(..) => fault,
-                    })
-            } else {
-                Facts::of(self, source).against(&Facts::of(self, text)).map(|difference| {
-                    Diagnostic::warning(format!("the {name} translation may be stale: {difference}"))
-                        .hint(format!("bring it in line with the {source_name}: {}", quoted(source)))
-                })
-            };
-            faults.0.extend(fault.map(|fault| self.explain_translation(of, fault)));
+                let message = format!("the {name} translation{what} is missing, so the {source_name} is used");
+                let mut fault = Diagnostic::warning(message).hint("write it in, even if it reads the same");
+                // By their source, the many gaps of one column are told as one.
+                if let Subject::Cell(card, column, _) = of {
+                    fault = fault.via(Place { line: None, ..self.place(card, Some(column)) });
+                }
+                faults.push(self.explain_translation(of, fault));
+            } else if !text.is_empty()
+                && let Some(difference) = Facts::of(self, source).against(&Facts::of(self, text))
+            {
+                let fault = Diagnostic::warning(format!("the {name} translation may be stale: {difference}"))
+                    .hint(format!("bring it in line with the {source_name}: {}", quoted(source)));
+                faults.push(self.explain_translation(of, fault));
+            }
         }
         faults
     }
@@ -152,20 +145,19 @@ impl Facts {
     }
 
     fn against(&self, translation: &Self) -> Option<String> {
-        let are_comparable = self.amounts.len() == translation.amounts.len();
-        let lists = [
-            ("numbers", &self.numbers, &translation.numbers, true),
-            ("icons", &self.icons, &translation.icons, true),
-            ("numbers of icons", &self.amounts, &translation.amounts, are_comparable),
-        ];
         let shown =
             |list: &[String]| if list.is_empty() { "none".to_owned() } else { list[..list.len().min(20)].join(", ") };
-        let differing = lists.into_iter().filter(|(_, source, own, counts)| *counts && source != own).take(2);
-        let told = differing.map(|(what, source, own, _)| {
-            format!("its {what} ({}) differ from the source's ({})", shown(own), shown(source))
-        });
-        let count = if self.numbers != translation.numbers && self.icons != translation.icons { 2 } else { 1 };
-        Some(told.take(count).collect::<Vec<_>>().join(", and ")).filter(|told| !told.is_empty())
+        let differing = |what: &str, source: &[String], own: &[String]| {
+            (source != own).then(|| format!("its {what} ({}) differ from the source's ({})", shown(own), shown(source)))
+        };
+        let numbers = differing("numbers", &self.numbers, &translation.numbers);
+        match (numbers, differing("icons", &self.icons, &translation.icons)) {
+            (Some(numbers), Some(icons)) => Some(format!("{numbers}, and {icons}")),
+            (None, None) if self.amounts.len() == translation.amounts.len() => {
+                differing("numbers of icons", &self.amounts, &translation.amounts)
+            }
+            (numbers, icons) => numbers.or(icons),
+        }
     }
 }
 
