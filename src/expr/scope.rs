@@ -152,15 +152,10 @@ impl Scope {
 
     /// The same, with another value for where the name is printed in a translation.
     pub fn with_shown(&self, name: &str, value: Value, shown: Option<Value>, columns: &[usize]) -> Self {
-        let outer = self.innermost.clone();
-        let binding =
-            Binding { name: name.to_owned(), value, shown, columns: columns.to_vec(), outer, depth: self.depth() };
-        Self {
-            row: self.row.clone(),
-            innermost: Some(Arc::new(binding)),
-            is_shown: self.is_shown,
-            noted: self.noted.clone(),
-        }
+        let mut scope = self.clone();
+        let (outer, depth) = (scope.innermost.take(), self.depth());
+        let binding = Binding { name: name.to_owned(), value, shown, columns: columns.to_vec(), outer, depth };
+        Self { innermost: Some(Arc::new(binding)), ..scope }
     }
 
     /// This scope with a name whose own fault has been reported, so that its uses need not be.
