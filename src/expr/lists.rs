@@ -96,24 +96,17 @@ pub fn sort(name: &str, list: &Operand, arguments: &Arguments, budget: &mut Budg
 }
 
 pub fn map(list: &Operand, arguments: &Arguments, budget: &mut Budget) -> Outcome<Value> {
-    let mapped: Outcome<Vec<Value>> = match arguments.positional.split_first() {
-        Some((name, rest)) => {
-            let name = name.text()?;
-            let rest = Arguments { positional: rest.to_vec(), named: arguments.named.clone() };
-            let apply = |item: &Operand| match name.as_str() {
-                "icon" => {
-                    filters::function("icon", &Arguments { positional: vec![item.clone()], named: vec![] }, budget)
-                }
-                name => filters::filter(filters::filter_named(name)?, item, &rest, budget),
-            };
-            list.list()?.into_iter().map(|item| list.with(item)).collect::<Vec<_>>().iter().map(apply).collect()
-        }
-        None => {
-            let [attribute] = arguments.take("map", ["attribute"])?;
-            Ok(entries(list, attribute, budget)?.into_iter().map(|entry| entry.whole()).collect())
-        }
+    let Some((name, rest)) = arguments.positional.split_first() else {
+        let [attribute] = arguments.take("map", ["attribute"])?;
+        return Ok(entries(list, attribute, budget)?.iter().map(Operand::whole).collect::<Vec<_>>().into());
     };
-    mapped.map(Value::from)
+    let name = name.text()?;
+    let rest = Arguments { positional: rest.to_vec(), named: arguments.named.clone() };
+    let apply = |item: Value| match name.as_str() {
+        "icon" => filters::function("icon", &Arguments { positional: vec![list.with(item)], named: vec![] }, budget),
+        name => filters::filter(filters::filter_named(name)?, &list.with(item), &rest, budget),
+    };
+    list.list()?.into_iter().map(apply).collect::<Outcome<Vec<_>>>().map(Value::from)
 }
 
 /// `select`, `reject`, `selectattr` and `rejectattr`. With no test they ask whether an item is filled in and not "no".
