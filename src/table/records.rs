@@ -88,8 +88,8 @@ fn is_record(tree: &Tree) -> bool {
         && !members.iter().any(|(key, value)| !matches!(value, Tree::Text(_)) && heading_key(key) == "cards")
 }
 
-fn path(parent: &str, key: &str) -> String {
-    if parent.is_empty() { key.to_owned() } else { format!("{parent}.{key}") }
+fn path<'a>(parent: &str, key: &'a str) -> Cow<'a, str> {
+    if parent.is_empty() { key.into() } else { format!("{parent}.{key}").into() }
 }
 
 fn plain_sheet(name: &str, rows: &[Tree], budget: &mut Budget) -> Fallible<Worksheet> {
@@ -150,11 +150,7 @@ impl Columns<'_> {
         match value {
             Tree::Map(members) => members.iter().try_for_each(|(key, value)| {
                 self.budget.spend(0, heading.len())?;
-                if heading.is_empty() {
-                    self.flatten(cells, key, value)
-                } else {
-                    self.flatten(cells, &path(heading, key), value)
-                }
+                self.flatten(cells, &path(heading, key), value)
             }),
             _ => self.fill(cells, if heading.is_empty() { "name" } else { heading }, &flat_text(value)),
         }
