@@ -36,9 +36,8 @@ pub fn find(rows: &[RawRow]) -> Option<usize> {
 
 /// How much a row looks like headings: 1 for each known one, and 3 for a name or a count.
 pub fn evidence(row: &RawRow) -> usize {
-    let known: HashSet<_> = row.filled().take(200).filter_map(|cell| Some((meaning(cell)?.0 as u8, cell))).collect();
-    let is_key = |meaning: u8| meaning == Meaning::Name as u8 || meaning == Meaning::Copies as u8;
-    known.iter().map(|(meaning, _)| if is_key(*meaning) { 3 } else { 1 }).sum()
+    let known: HashSet<_> = row.filled().take(200).filter_map(|cell| Some((meaning(cell)?.0, cell))).collect();
+    known.iter().map(|(meaning, _)| if matches!(meaning, Meaning::Name | Meaning::Copies) { 3 } else { 1 }).sum()
 }
 
 fn holds_data(row: &RawRow) -> bool {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::Fallible;
 use super::grid::{Budget, Kind, MOST_COLUMNS, MOST_ROWS, RawRow, Worksheet, too_many_cards, too_many_columns, trim};
-use super::vocabulary::{Meaning, heading_key, meaning};
+use super::vocabulary::{Meaning, heading_key, means};
 use crate::diagnostic::Diagnostic;
 
 const DEEPEST: usize = 64;
@@ -129,7 +129,8 @@ fn keyed_sheet<'a>(
 }
 
 fn heading_for_key(record: &Tree) -> &'static str {
-    let has = |wanted: Meaning| matches!(record, Tree::Map(members) if members.iter().any(|(key, _)| meaning(key).is_some_and(|found| found.0 == wanted)));
+    let members = if let Tree::Map(members) = record { &members[..] } else { &[] };
+    let has = |wanted: Meaning| members.iter().any(|(key, _)| means(key, wanted));
     match (has(Meaning::Name), has(Meaning::Id)) {
         (false, _) => "name",
         (true, false) => "id",

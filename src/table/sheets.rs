@@ -1,7 +1,7 @@
 //! Picks the sheet that holds the cards.
 
 use super::grid::Worksheet;
-use super::vocabulary::{Meaning, heading_key, meaning};
+use super::vocabulary::{Meaning, heading_key, means};
 use super::{Fallible, Findings, header, options};
 use crate::diagnostic::Diagnostic;
 
@@ -54,9 +54,7 @@ pub fn is_scratch_sheet(name: &str) -> bool {
 
 fn score(sheet: &Worksheet) -> i64 {
     let header = header::find(&sheet.rows).map(|index| &sheet.rows[index]);
-    let column = |wanted: Meaning| {
-        header?.cells.iter().position(|cell| meaning(cell).is_some_and(|(meaning, _)| meaning == wanted))
-    };
+    let column = |wanted: Meaning| header?.cells.iter().position(|cell| means(cell, wanted));
     let cards = match column(Meaning::Name) {
         Some(name) => sheet.rows.iter().filter(|row| !row.cell(name).is_empty()).count() - 1,
         None => sheet.rows.len() - 1,

@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::files::pulled;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Meaning {
     Id,
     Name,
@@ -109,6 +109,10 @@ pub fn meaning(heading: &str) -> Option<(Meaning, usize)> {
     // A remark in brackets, as in "Qty (deck)", is no part of the heading.
     let bare = heading.split_once('(').filter(|_| heading.ends_with(')')).map_or(heading, |(bare, _)| bare);
     MEANINGS.get(&heading_key(bare)).copied()
+}
+
+pub fn means(heading: &str, wanted: Meaning) -> bool {
+    meaning(heading).is_some_and(|(meaning, _)| meaning == wanted)
 }
 
 /// What the words of a longer heading, such as "Spell name" or "effect_2", hint at. The last word counts most.

@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::Row;
-use super::vocabulary::{Meaning, hints, is_figure, is_picture, meaning};
+use super::vocabulary::{Meaning, hints, is_figure, is_picture, meaning, means};
 use crate::expr::is_spreadsheet_error;
 
 pub use keys::Keys;
@@ -173,7 +173,7 @@ impl Roles {
         roles.assign_colors(headings, rows);
         let is_bare = roles.cost.or(roles.flavor).is_none()
             && [&roles.stats, &roles.types, &roles.texts, &roles.details].iter().all(|columns| columns.is_empty());
-        let is_art = |column: usize| meaning(&headings[column]).is_some_and(|(meaning, _)| meaning == Meaning::Art);
+        let is_art = |column: usize| means(&headings[column], Meaning::Art);
         if roles.face.is_none() && is_bare {
             roles.face = roles.art.take_if(|column| !is_art(*column));
             roles.links.take_art_as_face(is_art);
