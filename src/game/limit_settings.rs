@@ -12,6 +12,7 @@ use super::written::{Scalar, Written, toml_table};
 use super::{Game, Kind, MOST_FAULTS};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::expr::{Expression, Fault, parse_number};
+use crate::table::parse_copies;
 
 toml_table! {
     /// What a player's deck may hold.
@@ -92,19 +93,18 @@ impl Game {
 
     fn most_copies(&self, written: &Written<Scalar>) -> Result<Vec<Option<u32>>> {
         let mut copies = vec![None; self.cards.len()];
-        let expression = match parse_copies(&written.0) {
-            Err(_) if parse_number(&written.0).is_none() => written.parse_with(|text| Expression::parse(&text.0))?,
-            plain => {
-                let most = plain.map_err(|fault| fault.at(written.span.place()))?;
-                self.limited_cards().for_each(|card| copies[card] = most);
-                return Ok(copies);
-            }
-        };
+        // Here x4 is an expression, which names a column.
+        if is_unlimited(&written.0) || parse_number(&written.0).is_some() {
+            let most = written.parse_with(|text| parse_limit(&text.0))?;
+            self.limited_cards().for_each(|card| copies[card] = most);
+            return Ok(copies);
+        }
+        let expression = written.parse_with(|text| Expression::parse(&text.0))?;
         let mut faults = Diagnostics::default();
         for card in self.limited_cards() {
             let most = expression.text(&self.scope(card, false)).and_then(|text| {
                 let column = text.columns.last().copied().filter(|&at| self.cards[card].cells[at].trim() == text.value);
-                parse_copies(&text.value).map_err(|diagnostic| Fault { diagnostic, column })
+                parse_limit(&text.value).map_err(|diagnostic| Fault { diagnostic, column })
             });
             let explain = |fault| self.explain(&self.cards[card], fault, Some(&written.span));
             copies[card] = faults.keep(most.map_err(explain)).flatten();
@@ -162,11 +162,31 @@ fn bounds(min: &Option<Written<u32>>, max: &Option<Written<u32>>) -> std::result
     }
 }
 
-fn parse_copies(text: &str) -> std::result::Result<Option<u32>, Diagnostic> {
-    match parse_number(text) {
-        Some(number) if number >= 0.0 && number.fract() == 0.0 => Ok(Some(number as u32)),
-        None if text.trim().is_empty() || text.trim().eq_ignore_ascii_case("any") => Ok(None),
+fn is_unlimited(text: &str) -> bool {
+    text.trim().is_empty() || text.trim().eq_ignore_ascii_case("any")
+}
+
+/// Reads all that a column of copies may hold, and besides it the numbers of expressions, such as `4.000`.
+fn parse_limit(text: &str) -> std::result::Result<Option<u32>, Diagnostic> {
+    match (parse_number(text), parse_copies(text)) {
+        _ if is_unlimited(text) => Ok(None),
+        (Some(number), _) if number >= 0.0 && number.fract() == 0.0 => Ok(Some(number as u32)),
+        (None, Ok(copies)) => Ok(Some(u32::try_from(copies).unwrap_or(u32::MAX))),
         _ => Err(Diagnostic::error(format!("\"{text}\" is not a number of copies"))
             .hint("give a whole number, 0 or more, or 'any' for no limit")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_limit_is_written_as_copies_are_or_as_any_number() {
+        for text in ["4", "x4", "4×", "４", "+4.0", "4.000"] {
+            assert_eq!(parse_limit(text), Ok(Some(4)), "{text}");
+        }
+        assert_eq!(["", "Any"].map(parse_limit), [Ok(None), Ok(None)]);
+        assert!(["-1", "1.5", "1,000", "x"].map(parse_limit).iter().all(|limit| limit.is_err()));
     }
 }
