@@ -16,7 +16,6 @@ pub use deal::Deal;
 pub use position::{Move, Position};
 
 use crate::diagnostic::Diagnostic;
-use crate::game::Game;
 use crate::game::card_names::CardNames;
 use crate::game::deck_limits::{Bounds, DeckLimits, Group};
 use crate::rules::record::Fault;
