@@ -107,6 +107,11 @@ impl Counts<u32> {
 }
 
 impl Counts<u8> {
+    /// How many of a hand's cards are numbers.
+    pub fn numbers(&self) -> u8 {
+        self.0[..Card::BOLT.index()].iter().sum()
+    }
+
     /// Each different card of a hand. Going by bits spares a branch for each card, which no processor can predict.
     #[inline]
     pub fn held(self) -> impl Iterator<Item = Card> {

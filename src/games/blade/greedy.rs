@@ -27,12 +27,12 @@ fn score(view: &Position, seat: Seat, choice: Move) -> i32 {
         None => {}
     }
     let hand = next.sides[seat].hand.unwrap_or_default();
-    let held = hand.held();
     if choice == Move::Play(Card::BLAST) {
         // It costs the opponent a card, so it is a little better than the play that follows it.
-        return held.map(|card| score(&next, seat, Move::Play(card))).max().map_or(-WIN, |best| best.saturating_add(1));
+        let scores = hand.held().map(|card| score(&next, seat, Move::Play(card)));
+        return scores.max().map_or(-WIN, |best| best.saturating_add(1));
     }
-    let numbers: u8 = held.filter(|card| card.value().is_some()).map(|card| hand[card]).sum();
+    let numbers = hand.numbers();
     let effects = next.sides[seat].hand_size - numbers;
     let cost = match choice.card().value() {
         Some(value) => 2 * value as i32,
