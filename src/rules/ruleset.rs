@@ -1,7 +1,7 @@
 //! What a game says of itself when it is registered, and finding it among the others.
 
 use std::fmt;
-use std::ops::{Deref, RangeInclusive};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::simulate::Labels;
@@ -15,6 +15,9 @@ type Reader = dyn Fn(&Game) -> Result<Arc<dyn RuleCards>> + Send + Sync;
 /// The rules of a game that brings its own.
 type OwnRules = fn(&Game) -> Option<std::result::Result<Ruleset, Diagnostic>>;
 
+pub type RulesetId = Arc<Ruleset>;
+
+/// Two are equal if their names are.
 pub struct Ruleset {
     /// As a `Game:` header has it.
     pub name: Text,
@@ -91,6 +94,12 @@ impl Ruleset {
         }
     }
 
+    /// Its aliases become the keys that [`is_called`](Self::is_called) compares.
+    fn registered(mut self) -> RulesetId {
+        self.aliases = self.aliases.iter().chain([&self.name]).map(|name| squeezed(name).into()).collect();
+        Arc::new(self)
+    }
+
     /// As a command or a file's name has it.
     pub fn slug(&self) -> String {
         id_from(&self.name).to_lowercase()
@@ -116,40 +125,15 @@ impl Ruleset {
     }
 }
 
-/// A handle to a ruleset. Two are equal if their names are.
-#[derive(Clone)]
-pub struct RulesetId(Arc<Ruleset>);
-
-impl From<Ruleset> for RulesetId {
-    fn from(mut ruleset: Ruleset) -> Self {
-        ruleset.aliases = ruleset.aliases.iter().chain([&ruleset.name]).map(|name| squeezed(name).into()).collect();
-        Self(ruleset.into())
-    }
-}
-
-impl Deref for RulesetId {
-    type Target = Ruleset;
-
-    fn deref(&self) -> &Ruleset {
-        &self.0
-    }
-}
-
-impl PartialEq for RulesetId {
+impl PartialEq for Ruleset {
     fn eq(&self, other: &Self) -> bool {
         self.name == other.name
     }
 }
 
-impl fmt::Display for RulesetId {
+impl fmt::Display for Ruleset {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.name)
-    }
-}
-
-impl serde::Serialize for RulesetId {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        serializer.serialize_str(&self.name)
     }
 }
 
@@ -158,7 +142,7 @@ pub struct Rulesets(Vec<RulesetId>, OwnRules);
 
 impl Rulesets {
     pub fn new(rulesets: impl IntoIterator<Item = Ruleset>, own_rules: OwnRules) -> Self {
-        Self(rulesets.into_iter().map(RulesetId::from).collect(), own_rules)
+        Self(rulesets.into_iter().map(Ruleset::registered).collect(), own_rules)
     }
 
     pub fn iter(&self) -> std::slice::Iter<'_, RulesetId> {
@@ -195,7 +179,7 @@ impl Rulesets {
 
     /// The rules of a game that names a script.
     pub fn own(&self, game: &Game) -> std::result::Result<Option<RulesetId>, Diagnostic> {
-        Ok(self.1(game).transpose()?.map(RulesetId::from))
+        Ok(self.1(game).transpose()?.map(Ruleset::registered))
     }
 
     /// What a game's `rules` key says or, without one, what its columns and names show.

@@ -7,14 +7,15 @@ use super::estimate::{Estimate, FEWEST_GAMES, Measure, Shift};
 use super::playout::Holding;
 use super::series::Series;
 use super::tally::{Had, Tally};
-use crate::rules::{RulesetId, Seat};
+use crate::rules::{RulesetId, Seat, Text};
 
 /// What `simulate --json` prints.
 #[derive(Serialize)]
 pub struct Report {
     #[serde(flatten)]
     pub counts: Counts,
-    #[serde(rename = "title")]
+    title: Text,
+    #[serde(skip)]
     pub ruleset: RulesetId,
     /// As a `Rules:` header has them. It may be empty.
     pub rules: String,
@@ -109,6 +110,7 @@ impl Report {
         let games_of = |turns| series.total(|tally| tally.lengths.get(turns).copied().unwrap_or(0));
         Self {
             counts: Counts::of(series),
+            title: matchup.ruleset.name.clone(),
             ruleset: matchup.ruleset.clone(),
             rules: matchup.rules.written(&matchup.ruleset),
             seed: series.seed,
