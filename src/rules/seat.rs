@@ -60,7 +60,7 @@ impl<T> Index<Seat> for Vec<T> {
 }
 
 /// Some of the seats.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Seats(u8);
 
 impl Seats {

@@ -7,7 +7,7 @@ use crate::games::scripted::book::Sitting;
 use crate::games::scripted::play::{Asks, CardSet, Fact, PUBLIC, Position, Question, Table};
 use crate::games::scripted::script::Sight;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct World {
     pub position: Position,
     /// In the middle of a move: the table as it has become.
@@ -28,15 +28,7 @@ impl World {
     /// Between moves.
     pub fn at(table: Table) -> Self {
         let question = table.winners.is_none().then(|| Question::of_move(table.turn));
-        Self {
-            position: table.into(),
-            now: None,
-            question,
-            forgets: false,
-            remarks: Vec::new(),
-            told: 0,
-            leaned_on: None,
-        }
+        Self { position: table.into(), question, ..Self::default() }
     }
 
     pub fn table(&self) -> &Table {

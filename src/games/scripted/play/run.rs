@@ -16,7 +16,7 @@ const MOST_SAID: usize = 5_000;
 const MOST_REMARKS: usize = 100;
 
 /// The table before a move, and how far that move has got.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Position {
     pub table: Table,
     pub answers: Vec<Given>,
@@ -68,7 +68,7 @@ pub struct Run {
 
 impl From<Table> for Position {
     fn from(table: Table) -> Self {
-        Self { table, answers: Vec::new(), trail: Vec::new(), unchecked: Seats::NONE }
+        Self { table, ..Self::default() }
     }
 }
 

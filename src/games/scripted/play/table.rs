@@ -29,7 +29,7 @@ pub struct Piece {
     pub shown_on: u32,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Table {
     pub pieces: Vec<Piece>,
     /// Each from the bottom up.
@@ -50,18 +50,9 @@ pub struct Table {
 impl Table {
     /// With every card in the box, and each player's deck in its zone. A deck that is not listed is hidden.
     pub fn new(sitting: &Sitting, decks: &[Option<&[usize]>], chance: Option<Rng>) -> Self {
-        let (book, counters) = (&sitting.book, (0..sitting.counters.len()).map(|it| sitting.counter(it).start.clone()));
-        let mut table = Self {
-            pieces: Vec::new(),
-            zones: vec![Vec::new(); sitting.zones.len()],
-            counters: counters.collect(),
-            card_counters: Vec::new(),
-            turn: Seats::only(Seat::FIRST),
-            winners: None,
-            is_set_up: false,
-            chance,
-            doubts: Vec::new(),
-        };
+        let (book, zones) = (&sitting.book, vec![Vec::new(); sitting.zones.len()]);
+        let counters = (0..sitting.counters.len()).map(|counter| sitting.counter(counter).start.clone()).collect();
+        let mut table = Self { zones, counters, turn: Seats::only(Seat::FIRST), chance, ..Self::default() };
         for &card in book.by_id.iter().rev() {
             (0..book.rows[card].copies.unwrap_or(0)).for_each(|_| table.add(card, 0, PUBLIC, None));
         }
