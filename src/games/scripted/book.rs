@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::play::Value;
-use super::script::{self, Per, Script, Sight, Source};
+use super::script::{self, Per, Script, Sight};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::expr::parse_number;
 use crate::game::card_names::CardNames;
 use crate::game::notation::quoted;
-use crate::game::{Game, Kind};
+use crate::game::{Game, Kind, ScriptText};
 use crate::rules::view::CardView;
 use crate::rules::{AsScript, HouseRules, Seat, Seats};
 use crate::table::heading_key;
@@ -74,7 +74,7 @@ impl Book {
 
     /// For a built-in game. It has no columns but `name`, `id` and the script's own.
     pub fn built_in(rules: &AsScript, game: &Game) -> Result<Self, Diagnostic> {
-        let script = Script::read(Source { file: rules.file.to_owned(), text: rules.text.into() })?;
+        let script = Script::read(ScriptText { file: rules.file.to_owned(), text: rules.text.into() })?;
         let mut book = Self::new(Arc::new(script), game)?;
         book.columns.truncate(2);
         book.columns.extend(rules.headings.iter().filter(|&&heading| heading != "name").map(|&it| heading_key(it)));

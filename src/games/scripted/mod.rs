@@ -21,7 +21,7 @@ use bots::{Deal, Player};
 use checker::Checker;
 use lua::Machine;
 use play::{PUBLIC, Stop, Table, Value};
-use script::{Script, Source};
+use script::Script;
 pub use standalone::{ENGINE, Standalone};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, counted};
@@ -34,7 +34,7 @@ use crate::rules::{Engine, HouseRules, RuleCards, Ruleset, Seat};
 
 /// The rules of a game that names a script.
 pub fn ruleset(game: &Game) -> Option<Result<Ruleset, Diagnostic>> {
-    Some(Source::of(game)?.and_then(Script::read).map(|script| register(Arc::new(script), game)))
+    Some(game.read_script()?.and_then(Script::read).map(|script| register(Arc::new(script), game)))
 }
 
 fn register(script: Arc<Script>, game: &Game) -> Ruleset {
@@ -71,7 +71,7 @@ struct Scripted {
 impl Scripted {
     /// Another version of the game brings its own script.
     fn read(usual: &Arc<Script>, game: &Game) -> Result<Self, Diagnostic> {
-        let own = Source::of(game).transpose()?.filter(|source| source.text != usual.source.text);
+        let own = game.read_script().transpose()?.filter(|source| source.text != usual.source.text);
         let script = own.map_or(Ok(usual.clone()), |source| Script::read(source).map(Arc::new))?;
         let leaves_decks_free = script.deck_size.is_none() && game.limit_settings.is_some();
         Ok(Self { book: Arc::new(Book::new(script, game)?), usual: usual.clone(), leaves_decks_free })

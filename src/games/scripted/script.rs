@@ -1,27 +1,20 @@
 //! What a rules script declares.
 
 use std::ops::RangeInclusive;
-use std::sync::Arc;
 
 use mlua::Table;
 
 use super::lua::Sandbox;
 use super::play::Value;
 use crate::diagnostic::{Diagnostic, Place};
-use crate::game::Game;
+use crate::game::ScriptText;
 use crate::rules::Switch;
 
 /// The number by which the library knows one of the script's functions.
 pub type Action = usize;
 
-#[derive(Clone)]
-pub struct Source {
-    pub file: String,
-    pub text: Arc<str>,
-}
-
 pub struct Script {
-    pub source: Source,
+    pub source: ScriptText,
     pub title: Option<String>,
     pub seats: RangeInclusive<usize>,
     /// The first is the box.
@@ -85,12 +78,7 @@ pub enum Offer {
     Script(Action),
 }
 
-impl Source {
-    /// The script that a game's `rules` key names.
-    pub fn of(game: &Game) -> Option<Result<Self, Diagnostic>> {
-        Some(game.read_script()?.map(|script| Self { file: script.file, text: script.text.into() }))
-    }
-
+impl ScriptText {
     pub fn fault(&self, fault: Diagnostic, line: Option<usize>) -> Diagnostic {
         let place = line.and_then(|line| {
             let start: usize = self.text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
@@ -103,7 +91,7 @@ impl Source {
 }
 
 impl Script {
-    pub fn read(source: Source) -> Result<Self, Diagnostic> {
+    pub fn read(source: ScriptText) -> Result<Self, Diagnostic> {
         let (sandbox, outline) = Sandbox::read(&source)?;
         let script = Self::of_outline(source, &outline).map_err(|error| sandbox.fault(Some(error)))?;
         let has_deck =
@@ -120,7 +108,7 @@ impl Script {
         Err(script.source.fault(Diagnostic::error(message).hint(hint), None))
     }
 
-    fn of_outline(source: Source, outline: &Table) -> mlua::Result<Self> {
+    fn of_outline(source: ScriptText, outline: &Table) -> mlua::Result<Self> {
         let decks: Option<Table> = outline.get("decks")?;
         let seats = |key| outline.get::<Option<usize>>(key).map(Option::unwrap_or_default);
         let mut switches = each(outline, "house_rules", |rule| {

@@ -10,7 +10,7 @@ use mlua::{Function, HookTriggers, Lua, LuaOptions, LuaString, StdLib, Table, Vm
 
 use super::kept_state;
 use crate::diagnostic::{Diagnostic, closest, did_you_mean};
-use crate::games::scripted::script::Source;
+use crate::game::ScriptText;
 
 const STEPS_A_TICK: u32 = 250;
 const MOST_TICKS: u32 = 10_000_000 / STEPS_A_TICK;
@@ -51,7 +51,7 @@ pub struct Sandbox {
     pub engine: Table,
     pub library: Table,
     pub watch: Rc<Watch>,
-    source: Source,
+    source: ScriptText,
 }
 
 impl Watch {
@@ -129,7 +129,7 @@ fn outlasting(name: &str) -> Diagnostic {
 
 impl Sandbox {
     /// Runs the script's top level, and gives the outline that it declared.
-    pub fn read(source: &Source) -> Result<(Self, Table), Diagnostic> {
+    pub fn read(source: &ScriptText) -> Result<(Self, Table), Diagnostic> {
         let attempt = |is_traced| {
             let sandbox =
                 Self::new(source).map_err(|error| source.fault(Diagnostic::error(error.to_string()), None))?;
@@ -142,7 +142,7 @@ impl Sandbox {
         attempt(false).or_else(|fault| if is_placed(&fault) { Err(fault) } else { attempt(true) })
     }
 
-    fn new(source: &Source) -> mlua::Result<Self> {
+    fn new(source: &ScriptText) -> mlua::Result<Self> {
         let lua = Lua::new_with(StdLib::STRING | StdLib::TABLE | StdLib::MATH, LuaOptions::new())?;
         let (engine, watch) = (lua.create_table()?, Rc::new(Watch::default()));
         let own = watch.clone();

@@ -9,7 +9,7 @@ use serde_json::{Map, json};
 
 use super::book::Book;
 use super::play::Value;
-use super::script::{Script, Source};
+use super::script::Script;
 use crate::game::{Game, Kind};
 use crate::games::RULESETS;
 
@@ -35,7 +35,7 @@ impl Standalone {
     /// `None` for a game with no rules, and for one whose rules cannot read it, which a build has reported.
     pub fn of(game: &Game) -> Option<Self> {
         let ruleset = game.rules.as_ref().and_then(|_| RULESETS.of(game).ok())?;
-        let (book, turn_rule) = match Source::of(game) {
+        let (book, turn_rule) = match game.read_script() {
             Some(source) => (Book::new(Arc::new(source.and_then(Script::read).ok()?), game), None),
             None => {
                 let rules = (ruleset.read)(game).ok()?.as_script()?;
