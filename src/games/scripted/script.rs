@@ -111,15 +111,7 @@ impl Script {
     fn of_outline(source: ScriptText, outline: &Table) -> mlua::Result<Self> {
         let decks: Option<Table> = outline.get("decks")?;
         let seats = |key| outline.get::<Option<usize>>(key).map(Option::unwrap_or_default);
-        let mut switches = each(outline, "house_rules", |rule| {
-            let text = |key| rule.get::<String>(key).map(Into::into);
-            Ok(Switch {
-                name: text("name")?,
-                values: [text("usual")?, text("other")?],
-                meaning: text("meaning")?,
-                bit: 0,
-            })
-        })?;
+        let mut switches = each(outline, "house_rules", read_switch)?;
         switches.iter_mut().zip(0..).for_each(|(switch, bit)| switch.bit = bit);
         Ok(Self {
             source,
@@ -141,6 +133,11 @@ impl Script {
 
 fn each<T>(outline: &Table, key: &str, read: fn(Table) -> mlua::Result<T>) -> mlua::Result<Vec<T>> {
     outline.get::<Vec<Table>>(key)?.into_iter().map(read).collect()
+}
+
+fn read_switch(rule: Table) -> mlua::Result<Switch> {
+    let text = |key| rule.get::<String>(key).map(Into::into);
+    Ok(Switch { name: text("name")?, values: [text("usual")?, text("other")?], meaning: text("meaning")?, bit: 0 })
 }
 
 fn read_per(declared: &Table) -> mlua::Result<Per> {
