@@ -41,8 +41,8 @@ pub struct Explored {
     pub worlds: Vec<World>,
     /// Of this step alone.
     pub footing: Footing,
-    /// With the line that each leaned on.
-    pub refusals: Vec<(Breach, Option<usize>)>,
+    /// The first, with the line that it leaned on.
+    pub refusal: Option<(Breach, Option<usize>)>,
     pub clashes: Vec<Clash>,
     pub reasons: Vec<Reason>,
     /// The script's, in a world that may not be real.
@@ -120,8 +120,13 @@ impl Explorer<'_> {
                     let (now, question, remarks) = (Some(run.table.clone()), Some(*question), Vec::new());
                     World { position, now, question, remarks, ..*world }
                 }
+                Stop::Refused(Some(breach)) => {
+                    found.refusal.get_or_insert_with(|| ((*breach).clone(), run.leaned_on));
+                    refused.push((trail, *breach));
+                    continue;
+                }
                 stop => {
-                    refused.extend(self.keep_stop(&mut found, stop, run.leaned_on)?.map(|breach| (trail, breach)));
+                    self.keep_stop(&mut found, stop)?;
                     continue;
                 }
             };
@@ -141,24 +146,15 @@ impl Explorer<'_> {
         Ok(found)
     }
 
-    /// Gives the rule that was broken, if any was.
-    fn keep_stop(
-        &self,
-        found: &mut Explored,
-        stop: Stop,
-        leaned_on: Option<usize>,
-    ) -> Result<Option<Breach>, Diagnostic> {
+    /// Of a run that stopped with no rule broken.
+    fn keep_stop(&self, found: &mut Explored, stop: Stop) -> Result<(), Diagnostic> {
         match stop {
-            Stop::Refused(Some(breach)) => {
-                found.refusals.push(((*breach).clone(), leaned_on));
-                return Ok(Some(*breach));
-            }
             Stop::Impossible(clash) => found.clashes.push(*clash),
             Stop::Undecided => found.footing = Footing::Unsure,
             Stop::Failed(fault) if self.footing == Footing::Exact || fault.is_past_a_limit() => return Err(*fault),
             Stop::Failed(fault) => found.failure = Some(*fault),
-            Stop::Refused(None) | Stop::Done | Stop::Asked(_) => {}
+            Stop::Refused(_) | Stop::Done | Stop::Asked(_) => {}
         }
-        Ok(None)
+        Ok(())
     }
 }

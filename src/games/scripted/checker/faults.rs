@@ -33,7 +33,7 @@ impl<'a, 't> Faults<'a, 't> {
     pub fn hear(&mut self, found: &mut Explored) {
         if found.worlds.is_empty() {
             self.failure = self.failure.take().or(found.failure.take().map(Fault::from));
-            self.refusal = self.refusal.take().or(found.refusals.drain(..).next());
+            self.refusal = self.refusal.take().or(found.refusal.take());
             self.clashes.append(&mut found.clashes);
         }
     }
