@@ -8,15 +8,13 @@ use super::world::World;
 use crate::games::scripted::notation::Line;
 use crate::games::scripted::play::{Breach, CardSet, Clash, PUBLIC};
 use crate::games::scripted::script::Sight;
-use crate::rules::Seat;
 use crate::rules::record::Fault;
 
 const MOST_LINES: usize = 4;
 
 /// Each kind of fault says more than those below it, since the line got further.
-pub struct Faults<'a, 't> {
-    checker: &'a Checker,
-    pub seat: Seat,
+#[derive(Default)]
+pub struct Faults<'t> {
     failure: Option<Fault<'t>>,
     refusal: Option<(Breach, Option<usize>)>,
     clashes: Vec<Clash>,
@@ -25,11 +23,7 @@ pub struct Faults<'a, 't> {
     not_due: Option<usize>,
 }
 
-impl<'a, 't> Faults<'a, 't> {
-    pub fn new(checker: &'a Checker, seat: Seat) -> Self {
-        Self { checker, seat, failure: None, refusal: None, clashes: Vec::new(), unreadable: None, not_due: None }
-    }
-
+impl<'t> Faults<'t> {
     pub fn hear(&mut self, found: &mut Explored) {
         if found.worlds.is_empty() {
             self.failure = self.failure.take().or(found.failure.take().map(Fault::from));
@@ -50,27 +44,28 @@ impl<'a, 't> Faults<'a, 't> {
         }
     }
 
-    pub fn likeliest(self) -> Fault<'t> {
-        let checker = self.checker;
+    pub fn likeliest(self, checker: &Checker) -> Fault<'t> {
         let mut lines: Vec<usize> = self.clashes.iter().flat_map(|clash| &clash.facts).map(|fact| fact.line).collect();
         if let Some((Breach { rule, words }, leaned_on)) = self.refusal.clone().filter(|_| self.failure.is_none()) {
             lines.extend(leaned_on);
-            return Fault::illegal(rule, checker.notation().with_names(&words) + &self.given(lines));
+            return Fault::illegal(rule, checker.notation().with_names(&words) + &checker.given(lines));
         }
-        let clash = self.clashes.first().map(|clash| self.of_clash(clash, lines));
+        let clash = self.clashes.first().map(|clash| checker.fault_of(clash, lines));
         let not_due = match checker.worlds.iter().all(|world| world.question.is_none()) {
             true => Fault::illegal("end", "the game is already over"),
             false => {
-                let (due, given) = (checker.what_is_due(), self.given(self.not_due.into_iter().collect()));
+                let (due, given) = (checker.what_is_due(), checker.given(self.not_due.into_iter().collect()));
                 Fault::illegal("turn", format!("this is not what is due: {due}{given}"))
             }
         };
         self.failure.or(clash).or(self.unreadable).unwrap_or(not_due)
     }
+}
 
+impl Checker {
     /// `line 7`, `lines 7 and 12`; `None` if there is no earlier line among them.
     fn earlier(&self, mut lines: Vec<usize>) -> Option<String> {
-        lines.retain(|line| (1..self.checker.line).contains(line));
+        lines.retain(|line| (1..self.line).contains(line));
         lines.sort_unstable();
         lines.dedup();
         let mut lines: Vec<String> = lines.iter().take(MOST_LINES).map(usize::to_string).collect();
@@ -79,24 +74,22 @@ impl<'a, 't> Faults<'a, 't> {
     }
 
     fn given(&self, lines: Vec<usize>) -> String {
-        let own = self.checker.line;
-        self.earlier(lines)
-            .map_or(String::new(), |earlier| format!(" (line {own} goes against what {earlier} implied)"))
+        let against = |earlier| format!(" (line {} goes against what {earlier} implied)", self.line);
+        self.earlier(lines).map_or(String::new(), against)
     }
 
-    fn of_clash(&self, clash: &Clash, lines: Vec<usize>) -> Fault<'t> {
-        let Checker { sitting, reasons, line, worlds, .. } = self.checker;
+    fn fault_of(&self, clash: &Clash, lines: Vec<usize>) -> Fault<'static> {
+        let Self { sitting, reasons, line, worlds, .. } = self;
         let reason =
             reasons.iter().find(|it| clash.facts.iter().any(|fact| (fact.line, fact.fork) == (it.line, it.fork)));
         let (rule, words) = reason.map_or(("cards", String::new()), |Reason { breach, .. }| {
-            (&*breach.rule, format!(": {}", self.checker.notation().with_names(&breach.words)))
+            (&*breach.rule, format!(": {}", self.notation().with_names(&breach.words)))
         });
         let Some((zone, card)) = clash.named else {
             return Fault::illegal(rule.to_owned(), format!("no deal allows this{}{words}", self.given(lines)));
         };
         let label = &sitting.book.rows[card].label;
-        let owner =
-            sitting.zones[zone].owner.map_or("the".to_owned(), |seat| format!("{}'s", self.checker.players[seat]));
+        let owner = sitting.zones[zone].owner.map_or("the".to_owned(), |seat| format!("{}'s", self.players[seat]));
         let place = format!("{owner} {}", sitting.zone(zone).name.replace('_', " "));
         let table = worlds[0].table();
         let is_there = |fact: &Arc<_>| {

@@ -98,12 +98,11 @@ impl Checker {
         self.failure.clone().map_or(Ok(()), Err)?;
         let (machine, notation) = (Machine::of(&self.sitting)?, self.notation());
         let explorer = Explorer { machine: &machine, footing: self.footing };
-        let (mut read, mut faults) = (Reading::default(), Faults::new(self, seat));
+        let (mut read, mut faults) = (Reading::default(), Faults::default());
         let mut open = vec![(text, Line::default(), None::<Vec<World>>)];
         while let Some((text, line, worlds)) = open.pop() {
-            for ((answer, word, rest), worlds) in
-                self.answers(worlds.as_ref().unwrap_or(&self.worlds), (text, &line), &mut faults)
-            {
+            let worlds = worlds.as_ref().unwrap_or(&self.worlds);
+            for ((answer, word, rest), worlds) in self.answers(worlds, (seat, text, &line), &mut faults) {
                 let given = Given { line: self.line, ..answer.into() };
                 let mut found = explorer.answer(&worlds, Some(&given), Seats::only(seat))?;
                 faults.hear(&mut found);
@@ -126,7 +125,7 @@ impl Checker {
         match read.footing {
             _ if !read.worlds.is_empty() => Ok(read),
             Footing::Unsure => Ok(Reading { footing: Footing::Lost, ..read }),
-            _ => Err(faults.likeliest()),
+            _ => Err(faults.likeliest(self)),
         }
     }
 
@@ -138,10 +137,9 @@ impl Checker {
     fn answers<'t, 'w>(
         &self,
         worlds: &'w [World],
-        (text, line): (&'t str, &Line),
-        faults: &mut Faults<'_, 't>,
+        (seat, text, line): (Seat, &'t str, &Line),
+        faults: &mut Faults<'t>,
     ) -> Vec<(Begun<'t>, Vec<&'w World>)> {
-        let (seat, notation) = (faults.seat, self.notation());
         let mut groups: Vec<(_, Vec<&World>)> = Vec::new();
         for world in worlds {
             let is_due = |asks| line.text.is_empty() || asks != Asks::Move;
@@ -151,7 +149,7 @@ impl Checker {
             };
             let known = groups.iter().find(|(_, alike)| alike[0].question == world.question);
             let read = known.map(|(read, _)| Ok(Clone::clone(read))).unwrap_or_else(|| {
-                notation.read(question, seat, text).map(|(answer, rest)| (answer, question.word.clone(), rest))
+                self.notation().read(question, seat, text).map(|(answer, rest)| (answer, question.word.clone(), rest))
             });
             match read {
                 Ok(read) if let Some((_, alike)) = groups.iter_mut().find(|(other, _)| *other == read) => {
