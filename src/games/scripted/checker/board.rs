@@ -22,7 +22,8 @@ fn in_words(name: &str) -> String {
 impl Checker {
     /// Where the worlds differ, one that is between moves is the likeliest.
     fn likeliest(&self) -> &Table {
-        self.worlds.iter().find(|world| world.asks() == Some(Asks::Move)).unwrap_or(&self.worlds[0]).table()
+        let is_between_moves = |world: &&World| world.question.as_ref().is_some_and(|it| it.asks == Asks::Move);
+        self.worlds.iter().find(is_between_moves).unwrap_or(&self.worlds[0]).table()
     }
 
     fn names(&self, seats: Seats, last_joint: &str) -> String {
@@ -68,16 +69,17 @@ impl Checker {
             .join(", or ")
     }
 
+    fn text_of(&self, value: &Value) -> String {
+        unquoted(&self.notation().value(value)).to_owned()
+    }
+
     /// One that is nil or false is left out.
     fn counter(&self, counter: usize, value: &Value) -> Option<Counter> {
         let name = in_words(&self.sitting.counter(counter).name);
         match value {
             Value::Nil | Value::Flag(false) => None,
             Value::Number(number) if number.fract() == 0.0 => Some(Counter::new(name, *number as i64)),
-            _ => Some(Counter {
-                text: Some(unquoted(&self.notation().value(value)).to_owned()),
-                ..Counter::new(name, 0)
-            }),
+            _ => Some(Counter { name: name.into(), value: 0, text: Some(self.text_of(value)) }),
         }
     }
 
@@ -95,10 +97,8 @@ impl Checker {
         let pieces = &table.zones[zone];
         if self.sitting.sight(zone) != Sight::Open {
             let most = self.worlds.iter().map(|world| world.table().zones[zone].len()).max().unwrap_or(0);
-            return Zone {
-                at_most: self.agreed(|world| world.table().zones[zone].len()).is_none(),
-                ..Zone::hidden(name, most)
-            };
+            let at_most = self.agreed(|world| world.table().zones[zone].len()).is_none();
+            return Zone { at_most, ..Zone::hidden(name, most) };
         }
         let is_alike = |&one: &usize, &other: &usize| {
             table.pieces[one].card == table.pieces[other].card && table.counters_on(one).eq(table.counters_on(other))
@@ -109,10 +109,8 @@ impl Checker {
         let view = |stack: &&[usize]| {
             let counters = table.counters_on(stack[0]).filter_map(|(counter, value)| self.counter(counter, value));
             let copies = (stack.len() > 1).then(|| Counter::new("copies", stack.len() as i64));
-            CardView {
-                counters: counters.chain(copies).collect(),
-                ..self.sitting.book.rows[table.pieces[stack[0]].card].view.clone()
-            }
+            let row = &self.sitting.book.rows[table.pieces[stack[0]].card];
+            CardView { counters: counters.chain(copies).collect(), ..row.view.clone() }
         };
         Zone { hidden: under.iter().map(|stack| stack.len()).sum(), ..Zone::shown(name, shown.iter().map(view)) }
     }
@@ -137,7 +135,7 @@ impl Checker {
                 Some(Value::Flag(flag)) => json!(flag),
                 Some(Value::Number(number)) if number.fract() == 0.0 => json!(*number as i64),
                 Some(Value::Number(number)) => json!(number),
-                Some(other) => json!(unquoted(&self.notation().value(other))),
+                Some(other) => json!(self.text_of(other)),
             };
             fields.extend(self.sitting.counter(counter).wins.map(|_| field("scores", &value)));
             counters.insert(self.sitting.counter(counter).name.clone(), value);

@@ -6,10 +6,10 @@ use super::world::World;
 use crate::game::notation::unquoted;
 use crate::games::scripted::lua::Machine;
 use crate::games::scripted::notation::Line;
-use crate::games::scripted::play::{Answer, Asks, Given, Question, Word};
+use crate::games::scripted::play::{Answer, Asks, Question, Word};
 use crate::games::scripted::script::Offer;
 use crate::rules::referee::Refusal;
-use crate::rules::{Choice, Outcome, Seat, Seats};
+use crate::rules::{Choice, Engine, Outcome, Seat, Seats};
 
 const MOST_DICE: usize = 20;
 
@@ -44,7 +44,7 @@ impl Checker {
         });
         outcomes.map(|outcome| {
             let line = self.players.result_line(outcome).trim_end().to_owned();
-            let player = &self.players[self.seats_due().iter().next().unwrap_or(Seat::FIRST)];
+            let player = &self.players[self.due().unwrap_or(Seat::FIRST)];
             Choice { line: Some(line.clone()), ..Choice::new(player, "gives the result", line, None) }
         })
     }
@@ -62,14 +62,10 @@ impl Checker {
                     taps.extend(self.tap(seat, &Line::default(), (&Word::Chooses, &answer), with_barred));
                     continue;
                 }
-                let (line, given) =
-                    (self.notation().extended(&Line::default(), &Word::Chooses, &answer), Given::from(answer));
+                let line = self.notation().extended(&Line::default(), &Word::Chooses, &answer);
                 let begun = Machine::of(&self.sitting).and_then(|machine| {
-                    Explorer { machine: &machine, footing: self.footing }.answer(
-                        &movers,
-                        Some(&given),
-                        Seats::only(seat),
-                    )
+                    let explorer = Explorer { machine: &machine, footing: self.footing };
+                    explorer.answer(&movers, Some(&answer.into()), Seats::only(seat))
                 });
                 taps.extend(self.taps(seat, &line, &begun.map(|found| found.worlds).unwrap_or_default(), with_barred));
             }
@@ -82,10 +78,10 @@ impl Checker {
         let (book, mut answers) = (&self.sitting.book, Vec::new());
         for question in worlds.iter().filter_map(|world| world.question.as_ref()).filter(|it| it.follows_on(seat)) {
             let is_secret = question.asks == Asks::SecretChoice;
-            let is_card = |answer: &&Answer| matches!(answer, Answer::Card(..));
-            let is_any_card = with_barred && question.options.iter().any(|option| is_card(&option));
+            let is_card = |answer: &Answer| matches!(answer, Answer::Card(..));
+            let is_any_card = with_barred && question.options.iter().any(is_card);
             let others = book.cards().filter(|_| is_any_card).map(|card| Answer::Card(card, 0));
-            let all = question.options.iter().cloned().chain(others).filter(|answer| !is_secret || !is_card(&answer));
+            let all = question.options.iter().cloned().chain(others).filter(|answer| !is_secret || !is_card(answer));
             for answer in is_secret.then_some(Answer::Unnamed).into_iter().chain(all) {
                 let answer = (&question.word, answer);
                 answers.extend((!answers.contains(&answer)).then_some(answer));
@@ -116,9 +112,8 @@ impl Checker {
             }
             Err(_) => return None,
         };
-        if worlds.is_empty()
-            || !worlds.iter().all(|world| world.question.as_ref().is_some_and(|it| it.follows_on(seat)))
-        {
+        let leads_on = |world: &World| world.question.as_ref().is_some_and(|it| it.follows_on(seat));
+        if worlds.is_empty() || !worlds.iter().all(leads_on) {
             choice.line = Some(self.players.line(seat, &line.text));
             worlds.clear();
         }
@@ -127,7 +122,7 @@ impl Checker {
 
     /// A line that rolls every die that is due, or that a move would ask for at once.
     pub(super) fn roll(&self, rng: &mut fastrand::Rng) -> Option<String> {
-        let seat = self.seats_due().sole().filter(|_| self.footing != Footing::Lost)?;
+        let seat = self.to_move()?;
         let die = |worlds: &[World]| -> Option<Question> {
             let first = worlds.first()?.question.clone().filter(|it| it.asks == Asks::Roll && it.seats.has(seat))?;
             worlds.iter().all(|world| world.question.as_ref() == Some(&first)).then_some(first)

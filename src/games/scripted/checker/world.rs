@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use crate::games::scripted::book::Sitting;
-use crate::games::scripted::play::{Asks, CardSet, Fact, PUBLIC, Position, Question, Table};
+use crate::games::scripted::play::{CardSet, Fact, PUBLIC, Position, Question, Table};
 use crate::games::scripted::script::Sight;
 
 #[derive(Clone, Default)]
@@ -33,10 +33,6 @@ impl World {
 
     pub fn table(&self) -> &Table {
         self.now.as_ref().unwrap_or(&self.position.table)
-    }
-
-    pub fn asks(&self) -> Option<Asks> {
-        self.question.as_ref().map(|question| question.asks)
     }
 }
 
