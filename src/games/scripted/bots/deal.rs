@@ -1,5 +1,6 @@
 //! One simulated game.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use fastrand::Rng;
@@ -42,7 +43,7 @@ pub struct Deal {
     heard: usize,
     /// Works out what the moves imply, if a bot will guess.
     onlooker: Option<Checker>,
-    gained: Vec<(Seat, usize)>,
+    gained: BTreeSet<(Seat, usize)>,
     is_stuck: bool,
 }
 
@@ -69,7 +70,7 @@ impl Deal {
         if self.game.asked.is_none() {
             let run = &mut *self.machine.latest();
             self.said.append(&mut run.said);
-            self.gained.append(&mut run.gained);
+            self.gained.extend(run.gained.drain(..));
         }
     }
 
@@ -168,18 +169,12 @@ impl Playout for Deal {
     fn held(&self, seat: Seat) -> impl Iterator<Item = usize> {
         let (sitting, table) = (&self.machine.sitting, self.game.table());
         let is_hand = |zone: usize| sitting.sight(zone) == Sight::Hand && sitting.zones[zone].owner == Some(seat);
-        let mut cards: Vec<usize> =
-            table.pieces.iter().filter(|piece| is_hand(piece.zone)).map(|piece| piece.card).collect();
-        cards.sort_unstable();
-        cards.dedup();
-        cards.into_iter()
+        let held = table.pieces.iter().filter(|piece| is_hand(piece.zone));
+        held.map(|piece| piece.card).collect::<BTreeSet<_>>().into_iter()
     }
 
     fn gained(&self) -> Vec<(Seat, usize)> {
-        let mut gained = self.gained.clone();
-        gained.sort_unstable();
-        gained.dedup();
-        gained
+        self.gained.iter().copied().collect()
     }
 
     fn score(&self, seat: Seat) -> Option<f64> {
