@@ -13,6 +13,8 @@ use crate::rules::NewCard;
 use crate::rules::record::words::whole_number;
 use crate::rules::record::{Fault, LineResult};
 
+type Parsed<T> = std::result::Result<T, Diagnostic>;
+
 /// For a card of the table, its index in `Game::cards`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct CardId(pub u32);
@@ -95,7 +97,7 @@ impl Cards {
         Ok(())
     }
 
-    pub fn find(&self, typed: &str) -> std::result::Result<CardId, Diagnostic> {
+    pub fn find(&self, typed: &str) -> Parsed<CardId> {
         self.names.find(typed).map(|index| CardId(index as u32))
     }
 
@@ -125,48 +127,36 @@ pub fn can_be_written(name: &str) -> bool {
 }
 
 fn read_row(game: &Game, row: &game::Card, faults: &mut Diagnostics) -> (Face, Option<Effect>) {
-    let mut cells = Cells { game, row, faults };
-    let kind = cells.read(&["type"], read_kind);
+    let kind = faults.keep(read_cell(game, row, &["type"], read_kind));
     let mut face = Face { kind: kind.unwrap_or_default(), ..Face::default() };
     // Status limits a spoil as it does a creature.
-    face.abilities = cells.read(&["abilities", "ability"], Abilities::parse).unwrap_or_default();
+    face.abilities = faults.keep(read_cell(game, row, &["abilities", "ability"], Abilities::parse)).unwrap_or_default();
     if kind == Some(Kind::Creature) {
-        face.attack = cells.read(&["attack"], |text| read_stat("attack", text)).unwrap_or(0);
-        face.defense = cells.read(&["defense", "defence"], |text| read_stat("defense", text)).unwrap_or(0);
+        let stat = |headings: &[&str]| read_cell(game, row, headings, |text| read_stat(headings[0], text));
+        face.attack = faults.keep(stat(&["attack"])).unwrap_or(0);
+        face.defense = faults.keep(stat(&["defense", "defence"])).unwrap_or(0);
     }
-    let effect = cells.read(&["effect"], |text| match Effect::parse(text)? {
+    let effect = read_cell(game, row, &["effect"], |text| match Effect::parse(text)? {
         Some(_) if kind == Some(Kind::Creature) => {
             Err(Diagnostic::error("a creature has no effect").hint("empty the cell, or make the card a spoil"))
         }
         effect => Ok(effect),
     });
-    (face, effect.flatten())
+    (face, faults.keep(effect).flatten())
 }
 
-struct Cells<'a> {
-    game: &'a Game,
-    row: &'a game::Card,
-    faults: &'a mut Diagnostics,
+/// A column that the table lacks reads as empty.
+fn read_cell<T>(game: &Game, row: &game::Card, headings: &[&str], parse: impl Fn(&str) -> Parsed<T>) -> Parsed<T> {
+    let column = headings.iter().find_map(|heading| game.column(row, heading));
+    parse(column.map(|column| row.stored(column)).unwrap_or_default().trim()).map_err(|fault| match column {
+        Some(_) => fault.at(game.place(row, column)).card(&row.id),
+        None => Diagnostic::error(format!("the rules of Crusaders need a column \"{}\"", headings[0]))
+            .at(Place::file(&game.tables[row.table].file))
+            .hint("its columns are name, type, attack, defense, abilities and effect"),
+    })
 }
 
-impl Cells<'_> {
-    /// A column that the table lacks reads as empty.
-    fn read<T>(&mut self, headings: &[&str], parse: impl Fn(&str) -> std::result::Result<T, Diagnostic>) -> Option<T> {
-        let Self { game, row, .. } = *self;
-        let column = headings.iter().find_map(|heading| game.column(row, heading));
-        let parsed = parse(column.map(|column| row.stored(column)).unwrap_or_default().trim());
-        self.faults.keep(parsed.map_err(|fault| {
-            match column {
-                Some(_) => fault.at(game.place(row, column)).card(&row.id),
-                None => Diagnostic::error(format!("the rules of Crusaders need a column \"{}\"", headings[0]))
-                    .at(Place::file(&game.tables[row.table].file))
-                    .hint("its columns are name, type, attack, defense, abilities and effect"),
-            }
-        }))
-    }
-}
-
-fn read_kind(text: &str) -> std::result::Result<Kind, Diagnostic> {
+fn read_kind(text: &str) -> Parsed<Kind> {
     match name_key(without_full_stop(text)).trim_end_matches(" of war") {
         "creature" => Ok(Kind::Creature),
         "spoil" | "spoils" => Ok(Kind::Spoil),
@@ -177,7 +167,7 @@ fn read_kind(text: &str) -> std::result::Result<Kind, Diagnostic> {
 }
 
 /// A spreadsheet may show 50 as `50.0` or `5.00E+01`.
-fn read_stat(stat: &str, text: &str) -> std::result::Result<i32, Diagnostic> {
+fn read_stat(stat: &str, text: &str) -> Parsed<i32> {
     let digits = match text.trim().split_once(['.', ',']) {
         Some((whole, "0" | "00")) => whole,
         _ => text.trim(),
