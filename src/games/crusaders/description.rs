@@ -34,7 +34,7 @@ pub fn describe_spoils(game: &mut Game, cards: &Cards) -> Diagnostics {
 }
 
 pub fn describe(effect: &Effect) -> String {
-    effect.steps().iter().map(|&(step, _)| sentence(step)).collect::<Vec<_>>().join(" ")
+    effect.steps.iter().map(|&(step, _)| sentence(step)).collect::<Vec<_>>().join(" ")
 }
 
 fn sentence(step: Step) -> String {
@@ -78,9 +78,9 @@ struct Figure<'a> {
 fn disagreement(text: &str, effect: &Effect) -> Option<String> {
     let text = name_key(text).replace("defence", "defense");
     let (said, done) =
-        (figures_in(&text), effect.steps().iter().filter_map(|(step, _)| figure_of(step)).collect::<Vec<_>>());
+        (figures_in(&text), effect.steps.iter().filter_map(|(step, _)| figure_of(step)).collect::<Vec<_>>());
     // "One of your creatures" and "two creatures switch" count targets.
-    let targets = effect.chosen().len().max(1) as i64;
+    let targets = effect.chosen.len().max(1) as i64;
     let counts_targets = |figure: &Figure| figure.size <= targets && figure.of != "spoil" && figure.negative.is_none();
     let agree = |said: &Figure, done: &Figure| {
         said.size == done.size && said.negative.zip(done.negative).is_none_or(|(said, done)| said == done)

@@ -14,9 +14,11 @@ const MOST_STEPS: usize = 100;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Effect {
-    steps: Vec<AimedStep>,
-    moving: Vec<AimedStep>,
-    chosen: Vec<Whose>,
+    pub(super) steps: Vec<AimedStep>,
+    /// The steps that move units: only those can be refused.
+    pub(super) moving: Vec<AimedStep>,
+    /// Whose lineup each chosen creature is in, in step order.
+    pub(super) chosen: Vec<Whose>,
 }
 
 /// A step, and which of its effect's chosen creatures are its own.
@@ -94,30 +96,16 @@ impl Effect {
         let steps = text.split([';', '\n']).map(name_key).filter(|step| !matches!(step.as_str(), "" | "-" | "."));
         let effect =
             Self::new(&steps.map(|step| Step::parse(without_full_stop(&step))).collect::<Result<Vec<_>, _>>()?);
-        if effect.steps().len() > MOST_STEPS || effect.chosen().len() > MOST_TARGETS {
+        if effect.steps.len() > MOST_STEPS || effect.chosen.len() > MOST_TARGETS {
             let limit = format!("{MOST_STEPS} steps and {MOST_TARGETS} chosen creatures");
             return Err(Diagnostic::error(format!("the effect is over the limit of {limit}")));
         }
-        Ok((!effect.steps().is_empty()).then_some(effect))
-    }
-
-    pub fn steps(&self) -> &[AimedStep] {
-        &self.steps
-    }
-
-    /// The steps that move units: only those can be refused.
-    pub fn moving_steps(&self) -> &[AimedStep] {
-        &self.moving
+        Ok((!effect.steps.is_empty()).then_some(effect))
     }
 
     /// Whether there is one way to play it, which nothing in the lineups can forbid.
     pub fn is_plain(&self) -> bool {
         self.chosen.is_empty() && self.moving.is_empty()
-    }
-
-    /// Whose lineup each chosen creature is in, in step order.
-    pub fn chosen(&self) -> &[Whose] {
-        &self.chosen
     }
 }
 
@@ -237,7 +225,7 @@ fn target(words: &[&str]) -> Option<Target> {
 
 impl fmt::Display for Effect {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.steps().iter().map(|(step, _)| step.to_string()).collect::<Vec<_>>().join("; "))
+        f.write_str(&self.steps.iter().map(|(step, _)| step.to_string()).collect::<Vec<_>>().join("; "))
     }
 }
 

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::ability::Ability;
-use super::effect::{Effect, Pile, Step};
+use super::effect::{Pile, Step};
 use super::forecast::{Line, average, forecast, worth};
 use super::lineup::Lineup;
 use super::position::Event;
@@ -146,7 +146,7 @@ impl<'a> Judge<'a> {
         match *choice {
             Move::Association(one, other) | Move::Control(_, one, other) => is_behind(self.seat, one, other),
             Move::Play { spoil, ref targets, .. } if let [one, other] = targets[..] => {
-                let steps = self.cards[spoil].effect.as_ref().map_or(&[][..], Effect::moving_steps);
+                let steps = self.cards[spoil].effect.as_ref().map_or(&[][..], |effect| &effect.moving);
                 matches!(steps, [(Step::Swap(whose), _)] if is_behind(whose.seat(self.seat), other, one))
             }
             _ => false,
@@ -162,7 +162,7 @@ impl<'a> Judge<'a> {
 
     fn heals(&self, choice: &Move) -> bool {
         let Move::Play { spoil, .. } = *choice else { return false };
-        let steps = self.cards[spoil].effect.as_ref().map_or(&[][..], Effect::steps);
+        let steps = self.cards[spoil].effect.as_ref().map_or(&[][..], |effect| &effect.steps);
         steps.iter().any(|(step, _)| matches!(step, Step::Heal(..)))
     }
 

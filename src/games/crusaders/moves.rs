@@ -124,7 +124,7 @@ impl Position {
         stated: Option<&'a Effect>,
         moves: &mut Vec<Move<'a>>,
     ) {
-        self.aim(seat, effect.chosen(), |targets| {
+        self.aim(seat, &effect.chosen, |targets| {
             if self.check_steps(seat, effect, targets).is_ok() {
                 moves.push(Move::Play { spoil, stated, targets: targets.clone() });
             }
@@ -178,5 +178,5 @@ impl Position {
 
 /// Whose lineup each of a spoil's targets is in.
 pub fn chosen<'a>(spoil: CardId, stated: Option<&'a Effect>, cards: &'a Cards) -> &'a [Whose] {
-    stated.or(cards[spoil].effect.as_ref()).map_or(&[], Effect::chosen)
+    stated.or(cards[spoil].effect.as_ref()).map_or(&[], |effect| &effect.chosen)
 }

@@ -207,7 +207,7 @@ impl Resolver<'_> {
     /// There are as many `names` as the effect chooses.
     fn aim<'a>(&self, effect: Option<&Effect>, names: &[Name<'a>]) -> LineResult<'a, Targets> {
         let mut targets = Targets::new();
-        for (step, chosen) in effect.map_or(&[][..], Effect::steps) {
+        for (step, chosen) in effect.map_or(&[][..], |effect| &effect.steps) {
             match (step.chosen().next(), &names[chosen.clone()]) {
                 (Some(whose), &[first, second]) => {
                     targets.extend(self.find_pair(whose.seat(self.seat), first, second)?)

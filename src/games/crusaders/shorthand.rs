@@ -68,7 +68,7 @@ impl Shorthand<'_> {
                 Some(Subject::Card(card)) => {
                     let parsed = Effect::parse(stated.trim_end_matches(']')).ok().flatten();
                     let effect = parsed.as_ref().or(self.cards[card].effect.as_ref());
-                    let owner = |index: usize| Some(effect?.chosen().get(index)?.seat(self.seat));
+                    let owner = |index: usize| Some(effect?.chosen.get(index)?.seat(self.seat));
                     let stated = if stated.is_empty() { String::new() } else { format!(" [{stated}") };
                     (format!("plays {}{stated}", self.cards.written(card)), self.names(names, owner)?)
                 }

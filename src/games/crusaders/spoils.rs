@@ -38,7 +38,7 @@ impl Position {
             (None, None) if card.face.kind == Kind::Spoil => return Err(Breach::EffectMissing(spoil)),
             (printed, stated) => printed.as_ref().or(stated),
         };
-        match effect.map_or(0, |effect| effect.chosen().len()) {
+        match effect.map_or(0, |effect| effect.chosen.len()) {
             wanted if wanted == named => Ok(effect),
             wanted => Err(Breach::TargetCount { spoil, wanted, named }),
         }
@@ -53,7 +53,7 @@ impl Position {
         cards: &Cards,
     ) -> Result<(), Breach> {
         let Some(effect) = self.check_playable(seat, spoil, stated, targets.len(), cards)? else { return Ok(()) };
-        for (whose, &target) in effect.chosen().iter().zip(targets) {
+        for (whose, &target) in effect.chosen.iter().zip(targets) {
             self.armies[whose.seat(seat)].unit_of(target)?;
         }
         self.check_steps(seat, effect, targets)
@@ -62,7 +62,7 @@ impl Position {
     /// The `targets` are those that the effect asks for, and stand in their lineups.
     #[inline(always)]
     pub(super) fn check_steps(&self, seat: Seat, effect: &Effect, targets: &[Slot]) -> Result<(), Breach> {
-        match effect.moving_steps() {
+        match &effect.moving[..] {
             [] => Ok(()),
             [(step, chosen)] => self.moved_units(seat, *step, &targets[chosen.clone()]).map(|_| ()),
             // Which unit is at the front depends on the moves before.
@@ -97,7 +97,7 @@ impl Position {
     }
 
     fn run(&mut self, seat: Seat, effect: &Effect, targets: &[Slot], events: &mut Vec<Event>) -> Result<(), Breach> {
-        for (step, chosen) in effect.steps() {
+        for (step, chosen) in &effect.steps {
             let (step, chosen) = (*step, &targets[chosen.clone()]);
             match (step, step.target()) {
                 (Step::Draw(whose, count, pile), _) => self.draw(whose.seat(seat), count as u32, pile, events),
