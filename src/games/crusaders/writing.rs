@@ -11,35 +11,27 @@ impl Position {
     /// A legal move that is about to be made.
     pub fn written(&self, seat: Seat, played: &Move, cards: &Cards) -> String {
         let own = |slot| self.armies[seat].name_of(slot, cards);
-        let names = match played {
-            Move::Lineup(creatures) => {
-                return format!("lineup {}", creatures.map(|card| cards.written(card)).join(", "));
-            }
-            Move::Start => return "starts".to_owned(),
-            Move::End => {
-                return self.attack_due(seat).map_or("ends".to_owned(), |damage| format!("attacks for {damage}"));
-            }
+        let ability = played.ability().map_or("", |(ability, _)| ability.name());
+        let uses = |names: &[String]| format!("uses {ability}: {}", names.join(", "));
+        match *played {
+            Move::Lineup(creatures) => format!("lineup {}", creatures.map(|card| cards.written(card)).join(", ")),
+            Move::Start => "starts".to_owned(),
+            Move::End => self.attack_due(seat).map_or("ends".to_owned(), |damage| format!("attacks for {damage}")),
             Move::Place { creature, new } => {
-                return format!("places {}{}", cards.written(*creature), if *new { " (new)" } else { "" });
+                format!("places {}{}", cards.written(creature), if new { " (new)" } else { "" })
             }
-            Move::Play { spoil, stated, targets } => {
-                let chosen = chosen(*spoil, *stated, cards).iter();
-                let names =
-                    chosen.zip(targets).map(|(whose, &slot)| self.armies[whose.seat(seat)].name_of(slot, cards));
+            Move::Play { spoil, stated, ref targets } => {
+                let chosen = chosen(spoil, stated, cards).iter().zip(targets);
+                let names = chosen.map(|(whose, &slot)| self.armies[whose.seat(seat)].name_of(slot, cards));
                 let names = names.collect::<Vec<_>>().join(", ");
                 let stated = stated.map_or(String::new(), |effect| format!(" [{effect}]"));
-                return format!(
-                    "plays {}{stated}{}{names}",
-                    cards.written(*spoil),
-                    if names.is_empty() { "" } else { ": " }
-                );
+                format!("plays {}{stated}{}{names}", cards.written(spoil), if names.is_empty() { "" } else { ": " })
             }
-            Move::ForcedAlliance(host, drawn) => vec![own(*host), cards.written(*drawn)],
-            Move::Association(first, second) => vec![own(*first), own(*second)],
-            Move::Control(host, first, second) => vec![own(*host), own(*first), own(*second)],
-            Move::Diving(host) | Move::Fear(host) | Move::Maker(host) => vec![own(*host)],
-        };
-        format!("uses {}: {}", played.ability().map_or("", |(ability, _)| ability.name()), names.join(", "))
+            Move::ForcedAlliance(host, drawn) => uses(&[own(host), cards.written(drawn)]),
+            Move::Association(first, second) => uses(&[own(first), own(second)]),
+            Move::Control(host, first, second) => uses(&[own(host), own(first), own(second)]),
+            Move::Diving(host) | Move::Fear(host) | Move::Maker(host) => uses(&[own(host)]),
+        }
     }
 }
 
