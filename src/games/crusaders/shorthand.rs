@@ -30,11 +30,8 @@ impl Shorthand<'_> {
         match verb {
             None if text.eq_ignore_ascii_case("e") => Ok("ends".to_owned()),
             Some("lineup") | None if self.position.phase == Phase::Setup => {
-                let names = if rest.contains([',', '"']) || rest.split(' ').count() != 3 {
-                    rest
-                } else {
-                    &rest.replace(' ', ",")
-                };
+                let is_three_words = !rest.contains([',', '"']) && rest.split(' ').count() == 3;
+                let names = if is_three_words { &rest.replace(' ', ",") } else { rest };
                 Ok(format!("lineup {}", self.names(names, |_| None)?))
             }
             Some("plays" | "places" | "uses") | None => self.expand_subject(verb, rest),
@@ -59,12 +56,10 @@ impl Shorthand<'_> {
                     let owner = |index| (ability != Ability::ForcedAlliance || index == 0).then_some(self.seat);
                     (format!("uses {ability}"), self.only_host(ability, self.names(names, owner)?))
                 }
-                Some(Subject::Card(card)) if self.cards[card].face.kind == Kind::Creature => match names {
-                    "" => {
-                        (format!("places {}{}", self.cards.written(card), new.map_or("", |_| " (new)")), String::new())
-                    }
-                    _ => continue,
-                },
+                Some(Subject::Card(card)) if self.is_creature(card) && !names.is_empty() => continue,
+                Some(Subject::Card(card)) if self.is_creature(card) => {
+                    (format!("places {}{}", self.cards.written(card), new.map_or("", |_| " (new)")), String::new())
+                }
                 Some(Subject::Card(card)) => {
                     let parsed = Effect::parse(stated.trim_end_matches(']')).ok().flatten();
                     let effect = parsed.as_ref().or(self.cards[card].effect.as_ref());
@@ -81,8 +76,7 @@ impl Shorthand<'_> {
     fn subject(&self, verb: Option<&str>, typed: &str) -> LineResult<'static, Option<Subject>> {
         let army = &self.position.armies[self.seat];
         let allowed = |own: &str| verb.is_none_or(|verb| verb == own);
-        let is_creature = |card: CardId| self.cards[card].face.kind == Kind::Creature;
-        let fits = |card: &CardId| allowed(if is_creature(*card) { "places" } else { "plays" });
+        let fits = |card: &CardId| allowed(if self.is_creature(*card) { "places" } else { "plays" });
         if self.cards.names.knows(typed)
             && let Some(card) = Some(self.cards.find(typed)?).filter(fits)
         {
@@ -97,6 +91,10 @@ impl Shorthand<'_> {
         complete(typed, cards.chain(abilities))
     }
 
+    fn is_creature(&self, card: CardId) -> bool {
+        self.cards[card].face.kind == Kind::Creature
+    }
+
     fn hosts(&self, ability: Ability) -> Vec<String> {
         let army = &self.position.armies[self.seat];
         let hosts = army.lineup.iter().map(|unit| unit.host).filter(|&host| army[host].face.abilities.has(ability));
@@ -105,14 +103,10 @@ impl Shorthand<'_> {
 
     /// The creature that has the ability goes without saying if it is the only one.
     fn only_host(&self, ability: Ability, names: String) -> String {
+        let lacks_one = list(&names).count() + 1 == ability.roles().len();
         match &self.hosts(ability)[..] {
-            [host] if list(&names).count() + 1 == ability.roles().len() => {
-                if names.is_empty() {
-                    host.clone()
-                } else {
-                    format!("{host}, {names}")
-                }
-            }
+            [host] if lacks_one && names.is_empty() => host.clone(),
+            [host] if lacks_one => format!("{host}, {names}"),
             [first, second] if ability == Ability::Association && names.is_empty() => format!("{first}, {second}"),
             _ => names,
         }
@@ -123,7 +117,7 @@ impl Shorthand<'_> {
         let mut names = Vec::new();
         for (index, typed) in list(text).enumerate() {
             let (name, copy) = split_mark(typed, |mark| mark.bytes().all(|byte| byte.is_ascii_digit()));
-            if self.cards.find(name).is_ok_and(|card| self.cards[card].face.kind == Kind::Creature) {
+            if self.cards.find(name).is_ok_and(|card| self.is_creature(card)) {
                 names.push(typed.to_owned());
                 continue;
             }
@@ -132,7 +126,7 @@ impl Shorthand<'_> {
                 Some(_) => army.standing().any(|slot| self.cards[army[slot].card].namesake == card),
                 None => army.check_unshown(card, self.cards).is_ok(),
             };
-            let creatures = self.cards.all().filter(|&card| self.cards[card].face.kind == Kind::Creature);
+            let creatures = self.cards.all().filter(|&card| self.is_creature(card));
             let creatures = creatures.filter(|&card| self.cards[card].namesake == card);
             let found = complete(name, creatures.map(|card| (card, self.cards[card].name.as_str(), is_likely(card))))?;
             let name = found.map_or(name.into(), |card| quoted(&self.cards[card].name));
