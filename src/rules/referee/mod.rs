@@ -190,20 +190,16 @@ impl Referee {
 
     /// Before the first move, a header that a record has once replaces the one that is there.
     fn add_header(&mut self, header: Header, line: &str) -> Result<Played, Refusal> {
+        let is_single = matches!(header.key, Key::Game | Key::Players | Key::Cards | Key::Mark);
+        if is_single && self.replay.has_begun {
+            let message = format!("\"{}\" cannot change once the game has begun", header.name);
+            return Err(Fault::unreadable(message).into());
+        }
         let mut lines: Vec<&str> = self.text.lines().collect();
-        if matches!(header.key, Key::Game | Key::Players | Key::Cards | Key::Mark) {
-            if self.replay.has_begun {
-                return Err(
-                    Fault::unreadable(format!("\"{}\" cannot change once the game has begun", header.name)).into()
-                );
-            }
-            let start = lines.iter().rposition(|line| is(line, Key::Game)).unwrap_or(0);
-            match lines[start..].iter_mut().find(|line| is(line, header.key)) {
-                Some(old) => *old = line,
-                None => lines.push(line),
-            }
-        } else {
-            lines.push(line);
+        let start = lines.iter().rposition(|line| is(line, Key::Game)).unwrap_or(0);
+        match lines[start..].iter_mut().find(|line| is_single && is(line, header.key)) {
+            Some(old) => *old = line,
+            None => lines.push(line),
         }
         self.rewrite(lines.join("\n") + "\n").map_err(|refusal| Refusal { line: None, ..refusal })?;
         Ok(Played { line: line.to_owned(), remarks: Vec::new(), warning: None })
