@@ -94,7 +94,8 @@ impl MatchStore {
     /// Carries on from the last record of a text.
     pub fn adopt(&self, text: &str) -> Result<StoredMatch> {
         let referee = self.resume(text)?;
-        self.save(&new_id(&referee.replay.ruleset), &referee)
+        let id = format!("{}-{:012x}", plain_name(&referee.replay.ruleset), fastrand::u64(..1 << 48));
+        self.save(&id, &referee)
     }
 
     /// Puts back a match whose file is gone. Unless the whole folder is, somebody deleted it, so that takes `insists`.
@@ -114,12 +115,10 @@ impl MatchStore {
     pub fn rematch(&self, id: &str) -> Result<StoredMatch> {
         let undone = self.lock();
         let StoredMatch { game, rematch, .. } = self.open_with(id, &undone)?;
-        match rematch {
-            Some(rematch) => self.open_with(&rematch, &undone),
-            None => {
-                self.save(&rematch_id(id, &game), &game.rematch(self.cards.source([&*game.referee.text()]))?.referee)
-            }
+        if let Some(rematch) = rematch {
+            return self.open_with(&rematch, &undone);
         }
+        self.save(&rematch_id(id, &game), &game.rematch(self.cards.source([&*game.referee.text()]))?.referee)
     }
 
     pub fn open(&self, id: &str) -> Result<StoredMatch> {
@@ -234,10 +233,6 @@ impl MatchStore {
 /// An id stands in addresses and in file names.
 fn plain_name(ruleset: &Ruleset) -> String {
     ruleset.slug().replace(|letter: char| !letter.is_ascii_alphanumeric(), "-")
-}
-
-fn new_id(ruleset: &Ruleset) -> String {
-    format!("{}-{:012x}", plain_name(ruleset), fastrand::u64(..1 << 48))
 }
 
 /// It follows from the match's own, so that nothing need remember it.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use super::{Pack, Slot};
+use super::Pack;
 
 /// Bounds the exact sum. A step is about one card of one half-filled pack.
 const MOST_STEPS: usize = 10_000_000;
@@ -63,7 +63,8 @@ impl Pack {
         let (mut means, mut steps, size) = (vec![0.0; classes.len()], 0, self.size());
         let mut packs = BTreeMap::from([(Vec::new(), (1.0, self.sealed.clone()))]);
         for (at, slot) in self.slots.iter().enumerate() {
-            let offered = slot.among(classes);
+            let weights = classes.iter().map(|cards| slot.weight(cards[0])).enumerate();
+            let offered: Vec<_> = weights.filter(|(_, weight)| *weight > 0.0).collect();
             packs.values_mut().for_each(|(_, opening)| opening.begin(at));
             for _ in 0..slot.count {
                 steps += packs.len().saturating_mul(offered.len() * (size + 10)).min(MOST_STEPS);
@@ -103,12 +104,5 @@ impl Pack {
         let (batches, packs) = ((0..BATCHES).into_par_iter().map(count).collect::<Vec<_>>(), (each * BATCHES) as f64);
         let seen = |card: &usize| batches.iter().map(|counts| f64::from(counts[*card])).sum::<f64>();
         (classes.iter().map(|cards| cards.iter().map(seen).sum::<f64>() / packs).collect(), Some(packs))
-    }
-}
-
-impl Slot {
-    /// Each class that it takes, with the weight of one card.
-    fn among(&self, classes: &[Vec<usize>]) -> Vec<(usize, f64)> {
-        classes.iter().map(|cards| self.weight(cards[0])).enumerate().filter(|(_, weight)| *weight > 0.0).collect()
     }
 }

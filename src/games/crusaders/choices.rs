@@ -47,12 +47,12 @@ impl Resolver<'_> {
     /// The moves of a turn, each with what forbids it.
     fn turn<'a>(&self, hidden: Hidden<'a, '_>, with_barred: bool) -> Vec<(Move<'a>, Option<Breach>)> {
         let Self { position, cards, seat, .. } = *self;
-        let legal = position.possible_moves(cards, hidden);
+        let (army, legal) = (&position.armies[seat], position.possible_moves(cards, hidden));
         let mut moves: Vec<_> = legal.into_iter().map(|offered| (offered, None)).collect();
         if with_barred {
             position.attempts(seat, cards, hidden, &mut |tried| {
                 let breach = match tried {
-                    Move::Place { creature, .. } if self.has_only_fled(creature) => Some(Breach::JustFled(creature)),
+                    Move::Place { creature, .. } if army.has_only_fled(creature) => Some(Breach::JustFled(creature)),
                     _ => position.check(seat, &tried, cards).err(),
                 };
                 moves.extend(breach.map(|breach| (tried, Some(breach))));
@@ -69,10 +69,6 @@ impl Resolver<'_> {
             (!matches!(offered, Move::Play { .. }), !matches!(offered, Move::Place { .. }), distance)
         });
         moves
-    }
-
-    fn has_only_fled(&self, creature: CardId) -> bool {
-        self.position.armies[self.seat].has_only_fled(creature)
     }
 
     fn longer_lineups(self, begun: &[CardId], all: &[CardId]) -> Vec<(Self, Vec<CardId>, Option<Breach>)> {
@@ -108,7 +104,7 @@ impl Resolver<'_> {
             }),
             Move::Place { creature, new } => {
                 let mut tap = self.card_tap("places", *creature);
-                if breach.is_none() && self.has_only_fled(*creature) {
+                if breach.is_none() && self.position.armies[self.seat].has_only_fled(*creature) {
                     tap.label += " (another copy)";
                     written += " (new)";
                 }

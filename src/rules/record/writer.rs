@@ -6,7 +6,7 @@ use super::Players;
 use crate::rules::{HouseRules, Outcome, Ruleset, Seat};
 
 pub struct Writer {
-    players: Players,
+    pub players: Players,
     text: String,
 }
 
@@ -19,10 +19,6 @@ impl Writer {
         }
         cards.iter().for_each(|path| writer.header("Cards", &written_path(path)));
         writer
-    }
-
-    pub fn players(&self) -> &Players {
-        &self.players
     }
 
     pub fn header(&mut self, name: &str, value: &str) {

@@ -197,8 +197,8 @@ impl Playout for Deal {
             }
         }
         if let Some(record) = record {
-            let lines = Notation { sitting: &self.machine.sitting, players: record.players() }
-                .lines(&self.said[self.written..]);
+            let lines =
+                Notation { sitting: &self.machine.sitting, players: &record.players }.lines(&self.said[self.written..]);
             lines.into_iter().for_each(|(seat, line)| record.play(seat, line.text));
         }
         self.written = self.said.len();
