@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Index;
 
-use super::ability::Abilities;
+use super::ability::{Abilities, Ability};
 use super::effect::{Effect, LARGEST_NUMBER};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
 use crate::game::card_names::CardNames;
@@ -180,6 +180,18 @@ fn read_stat(stat: &str, text: &str) -> Parsed<i32> {
         Diagnostic::error(format!("a creature's {stat} is a number, not \"{text}\""))
             .hint("write a whole number from 0 to 1,000,000,000")
     })
+}
+
+/// As the rules script reads them.
+pub fn script_cells(Card { face, effect, .. }: &Card) -> Vec<String> {
+    let kind = match face.kind {
+        Kind::Creature => "creature",
+        Kind::Spoil => "spoil",
+        Kind::Declaration => "declaration",
+    };
+    let abilities: Vec<_> = Ability::all().filter(|&ability| face.abilities.has(ability)).map(Ability::name).collect();
+    let effect = effect.as_ref().map(ToString::to_string).unwrap_or_default();
+    vec![kind.to_owned(), face.attack.to_string(), face.defense.to_string(), abilities.join("; "), effect]
 }
 
 pub const NEW_CARD: NewCard = NewCard {

@@ -3,7 +3,6 @@
 mod abilities;
 mod ability;
 mod army;
-mod as_script;
 mod breach;
 mod cards;
 mod choices;
@@ -123,7 +122,14 @@ impl RuleCards for Cards {
     }
 
     fn as_script(&self) -> Option<AsScript> {
-        Some(as_script::of(self))
+        Some(AsScript {
+            file: "crusaders.lua",
+            text: include_str!("../../../templates/games/crusaders.lua"),
+            turn_rule: "C8",
+            sets: 1,
+            headings: &["type", "attack", "defense", "abilities", "effect"],
+            rows: self.cards.iter().map(cards::script_cells).collect(),
+        })
     }
 
     fn unplayable(&self, game: &Game, card: usize) -> Option<Diagnostic> {
