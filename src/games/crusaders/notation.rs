@@ -170,25 +170,19 @@ impl Resolver<'_> {
                 .try_into()
                 .map(Move::Lineup)
                 .map_err(|_| self.explain(Breach::LineupSize(creatures.len()))),
+            _ if let Err(breach) = self.position.check_turn(self.seat) => Err(self.explain(breach)),
             Written::Play(spoil, stated, names) => {
-                self.check_turn()?;
                 let effect = self.position.check_playable(self.seat, *spoil, stated.as_ref(), names.len(), self.cards);
                 let targets = self.aim(effect.map_err(|breach| self.explain(breach))?, names)?;
                 Ok(Move::Play { spoil: *spoil, stated: stated.as_ref(), targets })
             }
-            Written::Use(ability, names, drawn) => {
-                self.check_turn().and_then(|()| self.ability(*ability, names, *drawn))
-            }
-            Written::End(claim) => self.check_turn().and_then(|()| self.check_claim(*claim)).map(|()| Move::End),
+            Written::Use(ability, names, drawn) => self.ability(*ability, names, *drawn),
+            Written::End(claim) => self.check_claim(*claim).map(|()| Move::End),
         }
     }
 
     pub fn explain(&self, breach: Breach) -> Fault<'static> {
         breach.explain(self.seat, self.cards, self.players)
-    }
-
-    fn check_turn(&self) -> LineResult<'static, ()> {
-        self.position.check_turn(self.seat).map_err(|breach| self.explain(breach))
     }
 
     fn check_claim(&self, claim: Claim) -> LineResult<'static, ()> {
