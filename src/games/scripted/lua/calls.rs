@@ -92,14 +92,13 @@ impl FromLua for Asking {
     }
 }
 
+type Call<A, R> = fn(&mut Run, A) -> Step<R>;
+
 struct Binder<'a>(&'a Sandbox, &'a Rc<RefCell<Run>>);
 
 impl Binder<'_> {
     /// A call that stops the move keeps the reason, and gives Lua nothing.
-    fn wrapped<A: 'static, R: 'static>(
-        &self,
-        call: fn(&mut Run, A) -> Step<R>,
-    ) -> impl Fn(&Lua, A) -> Option<R> + use<A, R> {
+    fn wrapped<A: 'static, R: 'static>(&self, call: Call<A, R>) -> impl Fn(&Lua, A) -> Option<R> + use<A, R> {
         let (watch, run) = (self.0.watch.clone(), self.1.clone());
         move |lua, arguments| {
             let run = &mut *run.borrow_mut();
@@ -112,20 +111,12 @@ impl Binder<'_> {
         }
     }
 
-    fn add<A: FromLuaMulti + 'static, R: IntoLua + 'static>(
-        &self,
-        name: &str,
-        call: fn(&mut Run, A) -> Step<R>,
-    ) -> mlua::Result<()> {
+    fn add<A: FromLuaMulti + 'static, R: IntoLua + 'static>(&self, name: &str, call: Call<A, R>) -> mlua::Result<()> {
         let call = self.wrapped(call);
         self.0.engine.set(name, self.0.lua.create_function(move |lua, arguments| Ok(call(lua, arguments)))?)
     }
 
-    fn add_tagged<A: FromLuaMulti + 'static>(
-        &self,
-        name: &str,
-        call: fn(&mut Run, A) -> Step<Value>,
-    ) -> mlua::Result<()> {
+    fn add_tagged<A: FromLuaMulti + 'static>(&self, name: &str, call: Call<A, Value>) -> mlua::Result<()> {
         let call = self.wrapped(call);
         let function = self.0.lua.create_function(move |lua, arguments| match call(lua, arguments) {
             Some(value) => tagged(lua, &value).map(|(tag, value)| (Some(tag), value)),
