@@ -165,6 +165,7 @@ impl Replay {
 
     pub fn view(&self) -> View {
         let name = |seat: Seat| self.players[seat].clone();
+        let player = |seat| PlayerView { name: name(seat), side: self.engine.side(seat) };
         let outcome = self.engine.outcome();
         View {
             game: self.ruleset.name.clone(),
@@ -174,11 +175,7 @@ impl Replay {
             winner: outcome.and_then(Outcome::winner).map(name),
             to_move: self.engine.to_move().map(name),
             status: self.engine.status(&self.players),
-            players: self
-                .players
-                .seats()
-                .map(|seat| PlayerView { name: name(seat), side: self.engine.side(seat) })
-                .collect(),
+            players: self.players.seats().map(player).collect(),
             table: self.engine.table(),
         }
     }

@@ -171,21 +171,16 @@ impl<'a> Verdict<'a> {
     /// What was taken on trust, in words.
     pub fn trust_notes(&self) -> Vec<String> {
         if self.replay.as_ref().is_none_or(|replay| replay.engine.on_trust().is_empty()) {
-            return self
-                .on_trust
-                .iter()
-                .map(|line| format!("the effect stated on line {line} is taken on trust"))
-                .collect();
+            let note = |line| format!("the effect stated on line {line} is taken on trust");
+            return self.on_trust.iter().map(note).collect();
         }
         let runs = self.on_trust.chunk_by(|line, next| line + 1 == *next).map(|run| match run {
             [first, .., last] => format!("{first} to {last}"),
             _ => run[0].to_string(),
         });
         let (noun, verb) = if self.on_trust.len() == 1 { ("line", "is") } else { ("lines", "are") };
-        vec![format!(
-            "{noun} {} {verb} taken on trust: hidden cards leave too much open",
-            runs.collect::<Vec<_>>().join(", ")
-        )]
+        let lines = runs.collect::<Vec<_>>().join(", ");
+        vec![format!("{noun} {lines} {verb} taken on trust: hidden cards leave too much open")]
     }
 
     /// Names the rules under which the record would be legal.

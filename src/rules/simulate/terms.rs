@@ -59,11 +59,8 @@ impl Terms {
     ) -> Result<Self> {
         let (ruleset, mut faults) = (ruleset_of(rulesets, game)?, Diagnostics::default());
         if let Some(seats) = seats.filter(|seats| !ruleset.seats.contains(seats)) {
-            return Err(Diagnostic::error(format!(
-                "--players is {seats}, and a game has {}",
-                ruleset.seats_in_words()
-            ))
-            .into());
+            let message = format!("--players is {seats}, and a game has {}", ruleset.seats_in_words());
+            return Err(Diagnostic::error(message).into());
         }
         let seats =
             seats.unwrap_or(bots.len().max(decks.len()).max(2).clamp(*ruleset.seats.start(), *ruleset.seats.end()));

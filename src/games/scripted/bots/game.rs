@@ -44,12 +44,8 @@ impl Game {
     /// `None` after the end.
     pub fn due(&self) -> Option<Seat> {
         let table = &self.position.table;
-        self.asked
-            .as_ref()
-            .map_or(table.turn, |(question, _)| question.seats)
-            .iter()
-            .next()
-            .filter(|_| table.winners.is_none())
+        let seats = self.asked.as_ref().map_or(table.turn, |(question, _)| question.seats);
+        seats.iter().next().filter(|_| table.winners.is_none())
     }
 
     pub fn is_between_moves(&self) -> bool {

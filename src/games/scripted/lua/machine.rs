@@ -148,10 +148,9 @@ impl Machine {
                 return Err(self.latest().refusal("choice", || format!("there is nothing for \"{}\"", declared.verb)));
             }
             self.latest().only_looks = true;
-            declared
-                .check
-                .filter(|_| !position.unchecked.has(seat))
-                .map_or(Ok(()), |it| self.act(it, seat, &choice))?;
+            if let Some(check) = declared.check.filter(|_| !position.unchecked.has(seat)) {
+                self.act(check, seat, &choice)?;
+            }
             made.push((seat, declared.effect, choice));
             waiting = waiting.without(seat);
         }

@@ -127,10 +127,8 @@ impl Run {
     pub fn shuffle(&mut self, zone: usize) -> Step<()> {
         self.may_change()?;
         if self.sitting.sight(zone) == Sight::Open {
-            let fault = Diagnostic::error(format!(
-                "\"{}\" lies face up, so it cannot be shuffled",
-                self.sitting.zone(zone).name
-            ));
+            let name = &self.sitting.zone(zone).name;
+            let fault = Diagnostic::error(format!("\"{name}\" lies face up, so it cannot be shuffled"));
             return Err(fault.hint("first deal it to a zone with seen_by = \"nobody\"").into());
         }
         let mut pieces = std::mem::take(&mut self.table.zones[zone]);
