@@ -12,17 +12,11 @@ const LONGEST_NAME: usize = 300;
 /// HTML's tags that mean what they do on a card. Markdown's emphasis is counted as the first three.
 pub const TAGS: [&[&str]; 6] = [&["b", "strong"], &["i", "em"], &["s", "del", "strike"], &["u"], &["sub"], &["sup"]];
 
-enum Part {
-    Placed(Placed),
-    /// A web address or code, whose punctuation stays as it is typed.
-    Verbatim(Inline),
-}
-
 #[derive(Default)]
 pub struct Paragraph {
     /// The lines of the file that have ended, and the one in hand.
-    lines: Vec<Vec<Part>>,
-    parts: Vec<Part>,
+    lines: Vec<Vec<Placed>>,
+    parts: Vec<Placed>,
     /// Words that are yet to be searched for braces, and where in the source they begin.
     unread: (String, usize),
     /// How many of each of `TAGS` are open.
@@ -98,26 +92,26 @@ impl Paragraph {
     }
 
     pub fn verbatim(&mut self, text: &str, look: Look) {
-        self.parts.push(Part::Verbatim(Inline::Text { text: text.to_owned(), look: look.and(self.look()) }));
+        self.parts.push(Placed::Verbatim(Inline::Text { text: text.to_owned(), look: look.and(self.look()) }));
     }
 
     pub fn place(&mut self, mut placed: Placed) {
         if let Placed::Text(text) | Placed::Figure(_, text) = &mut placed {
             add_look(text, self.look());
         }
-        self.parts.push(Part::Placed(placed));
+        self.parts.push(placed);
     }
 
     pub fn end_line(&mut self, is_kept: bool) {
-        self.parts.extend(is_kept.then(|| Part::Placed(Placed::Text(vec![Inline::Break]))));
+        self.parts.extend(is_kept.then(|| Placed::Text(vec![Inline::Break])));
         self.lines.push(std::mem::take(&mut self.parts));
     }
 
     /// For a heading or a caption, where a card can only be its name.
     pub fn into_words(mut self, names: &Names) -> Text {
         for part in self.lines.iter_mut().flatten().chain(&mut self.parts) {
-            if let Part::Placed(Placed::Figure(_, name)) = part {
-                *part = Part::Placed(Placed::Text(std::mem::take(name)));
+            if let Placed::Figure(_, name) = part {
+                *part = Placed::Text(std::mem::take(name));
             }
         }
         let text = |block| if let Block::Paragraph(text) = block { text } else { Text::new() };
@@ -129,9 +123,9 @@ impl Paragraph {
         let (mut blocks, mut passage) = (Vec::new(), Passage::default());
         for line in self.lines.into_iter().chain([self.parts]) {
             let has_words = line.iter().any(|part| match part {
-                Part::Placed(Placed::Text(text)) => text.iter().any(|inline| !inline.text().trim().is_empty()),
-                Part::Placed(_) => false,
-                Part::Verbatim(_) => true,
+                Placed::Text(text) => text.iter().any(|inline| !inline.text().trim().is_empty()),
+                Placed::Figure(..) | Placed::Block(_) => false,
+                Placed::Verbatim(_) => true,
             });
             if has_words && passage.has_a_row {
                 std::mem::take(&mut passage).finish(&mut blocks, names);
@@ -139,17 +133,17 @@ impl Paragraph {
             passage.is_after_a_line = true;
             for part in line {
                 match part {
-                    Part::Placed(Placed::Block(block)) => {
+                    Placed::Block(block) => {
                         std::mem::take(&mut passage).finish(&mut blocks, names);
                         blocks.push(block);
                     }
-                    Part::Placed(Placed::Figure(figure, name)) => {
+                    Placed::Figure(figure, name) => {
                         passage.figures.push(figure);
                         passage.has_a_row |= !has_words;
                         name.into_iter().filter(|_| has_words).for_each(|inline| passage.push(inline));
                     }
-                    Part::Placed(Placed::Text(text)) => text.into_iter().for_each(|inline| passage.push(inline)),
-                    Part::Verbatim(inline) => {
+                    Placed::Text(text) => text.into_iter().for_each(|inline| passage.push(inline)),
+                    Placed::Verbatim(inline) => {
                         passage.push(inline.clone());
                         passage.verbatim.push((passage.text.len() - 1, inline));
                     }

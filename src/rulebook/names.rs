@@ -23,9 +23,11 @@ const MOST_FAULTS: usize = 100;
 const MOST_FIGURES: usize = 2000;
 const MOST_QUOTED: usize = 1_000_000;
 
-/// What stands in the place of some braces.
+/// A part of a paragraph, such as what stands in the place of some braces.
 pub enum Placed {
     Text(Text),
+    /// A web address or code, whose punctuation stays as it is typed.
+    Verbatim(Inline),
     /// With the words that stand for it in a sentence.
     Figure(Figure, Text),
     Block(Block),
