@@ -199,7 +199,7 @@ impl Reader<'_, '_> {
                 self.picture();
             }
             TagEnd::CodeBlock => {
-                self.names.note_code();
+                self.names.content.has_code = true;
                 let code = self.raw.take().unwrap_or_default();
                 self.inner.blocks.push(Block::Code(code.trim_end().replace('\t', "    ")));
             }

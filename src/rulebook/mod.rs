@@ -13,7 +13,7 @@ mod pages;
 mod strip;
 mod tables;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::assets::Picture;
@@ -52,6 +52,10 @@ struct Content {
     icons: BTreeMap<String, Arc<Picture>>,
     /// (index into `Game::cards`, side) of each that is shown.
     cards: Vec<(usize, Side)>,
+    names_a_card: bool,
+    has_code: bool,
+    /// Those of its quoted texts that the usual font may lack.
+    characters: BTreeSet<String>,
     is_right_to_left: bool,
 }
 
@@ -119,8 +123,8 @@ impl Rulebook {
             let typesetter = Typesetter::new(game);
             let mut names = names::Names::new(game, &typesetter, &file, &text);
             let content = markdown::read(&text, &mut names);
-            let (hash, names_a_card) = names.finish(&content, &mut faults);
-            Self { typesetter, content, hash, source_with_cards: names_a_card.then_some(text) }
+            let hash = names.finish(&content, &mut faults);
+            Self { source_with_cards: content.names_a_card.then_some(text), typesetter, content, hash }
         });
         // A rules.md that names no card may be meant for the notebook alone, and must not fail `--strict`.
         let is_meant = is_named || read.as_ref().is_some_and(|book| book.source_with_cards.is_some());

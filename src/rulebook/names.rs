@@ -40,43 +40,22 @@ pub struct Names<'a> {
     source: &'a str,
     /// The bytes of the source that a fault is placed at.
     pub at: Range<usize>,
-    /// Its links, icons and cards, so far.
+    /// Its links, icons, cards and characters, so far.
     pub content: Content,
     /// As the source language has them, and as they are translated.
     card_names: [OnceCell<CardNames>; 2],
     listings: Listings,
-    /// Each character that the usual font may lack.
-    characters: BTreeSet<String>,
-    has_code: bool,
     figures: usize,
     quoted: usize,
     /// All that is drawn and is not in the source.
     ingredients: Vec<u8>,
-    names_a_card: bool,
     faults: Diagnostics,
 }
 
 impl<'a> Names<'a> {
     pub fn new(game: &'a Game, typesetter: &'a Typesetter, file: &'a Location, source: &'a str) -> Self {
-        let (at, content, card_names, listings, characters) = Default::default();
-        let (has_code, figures, quoted, ingredients, names_a_card, faults) = Default::default();
-        Self {
-            game,
-            typesetter,
-            file,
-            source,
-            at,
-            content,
-            card_names,
-            listings,
-            characters,
-            has_code,
-            figures,
-            quoted,
-            ingredients,
-            names_a_card,
-            faults,
-        }
+        let (at, content, card_names, listings, figures, quoted, ingredients, faults) = Default::default();
+        Self { game, typesetter, file, source, at, content, card_names, listings, figures, quoted, ingredients, faults }
     }
 
     /// Finding a hint takes a while, so ask first.
@@ -120,7 +99,7 @@ impl<'a> Names<'a> {
     }
 
     fn card(&mut self, name: &str) -> Option<usize> {
-        self.names_a_card = true;
+        self.content.names_a_card = true;
         let game = self.game;
         let own = self.card_names[0].get_or_init(|| CardNames::of(&game.cards));
         let translated = || {
@@ -173,9 +152,9 @@ impl<'a> Names<'a> {
     }
 
     fn cell(&mut self, name: &str, heading: &str) -> Option<Text> {
-        let was_meant = self.names_a_card;
+        let was_meant = self.content.names_a_card;
         let card = self.card(name);
-        self.names_a_card = was_meant || card.is_some();
+        self.content.names_a_card = was_meant || card.is_some();
         let (game, card) = (self.game, &self.game.cards[card?]);
         let Some(column) = game.column(card, heading) else {
             let fault = Diagnostic::warning(format!("{} has no column \"{heading}\"", card.name));
@@ -240,7 +219,7 @@ impl<'a> Names<'a> {
         };
         let mut quoted: Text = markup::style_keywords(parsed, &keywords).into_iter().map(with_icon).collect();
         markup::set_punctuation(&mut quoted, self.game.languages.current());
-        quoted.iter().for_each(|inline| self.note_characters(inline.text()));
+        self.content.characters.extend(quoted.iter().flat_map(|inline| rare_characters(inline.text())));
         format!("{quoted:?}").as_str().feed(&mut self.ingredients);
         quoted
     }
@@ -302,24 +281,13 @@ impl<'a> Names<'a> {
         Some(Shown::Picture(picture))
     }
 
-    pub fn note_code(&mut self) {
-        self.has_code = true;
-    }
-
-    fn note_characters(&mut self, text: &str) {
-        let rare = text.graphemes(true).filter(|grapheme| !grapheme.is_ascii() && *grapheme != "\u{fffc}");
-        if !text.is_ascii() {
-            self.characters.extend(rare.collect::<BTreeSet<_>>().into_iter().map(str::to_owned));
-        }
-    }
-
-    /// Gives the hash of all that the text is drawn from, and whether it names a card.
+    /// Gives the hash of all that the text is drawn from.
     ///
     /// Setting each character once finds its font, or that it has none, without laying the book out.
-    pub fn finish(mut self, content: &Content, faults: &mut Diagnostics) -> (Digest, bool) {
-        self.note_characters(self.source);
-        let specimens = std::mem::take(&mut self.characters).into_iter().map(|character| (character, false));
-        for (text, is_fixed_width) in specimens.chain([false, self.has_code].map(|is_code| ("a".to_owned(), is_code))) {
+    pub fn finish(mut self, content: &Content, faults: &mut Diagnostics) -> Digest {
+        let characters: BTreeSet<String> = rare_characters(self.source).chain(content.characters.clone()).collect();
+        let usual = [false, content.has_code].map(|is_code| ("a".to_owned(), is_code));
+        for (text, is_fixed_width) in characters.into_iter().map(|character| (character, false)).chain(usual) {
             let look = |style: u8| Look { bold: style & 1 > 0, italic: style & 2 > 0, ..Look::default() };
             let styled: Text = (0..4).map(|style| Inline::Text { text: text.clone(), look: look(style) }).collect();
             let (lines, lacking) =
@@ -333,8 +301,15 @@ impl<'a> Names<'a> {
         self.faults.0.sort_by_key(|fault| fault.place.as_ref().map(|place| place.line));
         faults.extend(self.faults);
         let (language, title) = (self.game.languages.code(), super::plain(&content.title));
-        (Digest::of(&(self.source, language, title.as_str(), &self.ingredients[..])), self.names_a_card)
+        Digest::of(&(self.source, language, title.as_str(), &self.ingredients[..]))
     }
+}
+
+/// Those that the usual font may lack, once each.
+fn rare_characters(text: &str) -> impl Iterator<Item = String> {
+    let graphemes = if text.is_ascii() { "" } else { text }.graphemes(true);
+    let rare: BTreeSet<&str> = graphemes.filter(|grapheme| !grapheme.is_ascii() && *grapheme != "\u{fffc}").collect();
+    rare.into_iter().map(str::to_owned)
 }
 
 pub fn add_look(text: &mut [Inline], more: Look) {
