@@ -255,30 +255,24 @@ impl<'a> Names<'a> {
         if !self.has_room_for_a_figure() {
             return None;
         }
-        let decoded = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
-        let folder = self.file.parent();
-        let found = match pulled::is_link(path) {
-            true => Err(Diagnostic::warning(format!("the picture {path} is on the web"))
-                .hint("save it in the game's folder, and give its path")),
-            false => {
-                [path, &*decoded].iter().find_map(|path| self.listings.find_file(&folder, path)).ok_or_else(|| {
-                    let near = self.listings.nearest_name(&folder.join(&decoded));
-                    let hint =
-                        near.map_or(format!("give its path from {folder}"), |near| format!("did you mean \"{near}\"?"));
-                    self.or_a_card(
-                        Diagnostic::warning(format!("there is no picture \"{decoded}\"")).hint(hint),
-                        &decoded,
-                    )
-                })
-            }
-        };
-        let Ok(picture) = found.and_then(|file| self.typesetter.picture(&file)).map_err(|fault| self.report(fault))
-        else {
-            return Some(Shown::Missing);
-        };
+        let found = self.picture_file(path).and_then(|file| self.typesetter.picture(&file));
+        let Ok(picture) = found.map_err(|fault| self.report(fault)) else { return Some(Shown::Missing) };
         picture.warnings.iter().for_each(|warning| self.report(warning.clone()));
         picture.hash.feed(&mut self.ingredients);
         Some(Shown::Picture(picture))
+    }
+
+    fn picture_file(&self, path: &str) -> Result<Location, Diagnostic> {
+        if pulled::is_link(path) {
+            let fault = Diagnostic::warning(format!("the picture {path} is on the web"));
+            return Err(fault.hint("save it in the game's folder, and give its path"));
+        }
+        let (folder, decoded) = (self.file.parent(), percent_encoding::percent_decode_str(path).decode_utf8_lossy());
+        [path, &*decoded].iter().find_map(|path| self.listings.find_file(&folder, path)).ok_or_else(|| {
+            let near = self.listings.nearest_name(&folder.join(&decoded));
+            let hint = near.map_or(format!("give its path from {folder}"), |near| format!("did you mean \"{near}\"?"));
+            self.or_a_card(Diagnostic::warning(format!("there is no picture \"{decoded}\"")).hint(hint), &decoded)
+        })
     }
 
     /// Gives the hash of all that the text is drawn from.
