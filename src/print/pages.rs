@@ -57,12 +57,6 @@ struct Printed<'a> {
     back: Option<&'a Scene>,
 }
 
-impl Printed<'_> {
-    fn hashes(self) -> (Digest, Option<Digest>) {
-        (self.face.hash, self.back.map(|back| back.hash))
-    }
-}
-
 struct Press<'a, 's> {
     document: Document<'a>,
     settings: &'s Settings,
@@ -142,9 +136,9 @@ impl<'a, 's> Press<'a, 's> {
         }
         pieces.sort_by_key(|piece| piece.back.is_none());
         faults.keep(self.pieces(&bed, &pieces));
-        faults.keep(
-            boards.chunk_by(|a, b| a.hashes() == b.hashes()).try_for_each(|alike| self.board(alike[0], alike.len())),
-        );
+        let look = |board: &Printed| (board.face.hash, board.back.map(|back| back.hash));
+        let mut boards = boards.chunk_by(|a, b| look(a) == look(b));
+        faults.keep(boards.try_for_each(|alike| self.board(alike[0], alike.len())));
         faults.check().map(drop)
     }
 

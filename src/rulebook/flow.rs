@@ -2,7 +2,7 @@
 
 use super::colors::{Colors, GREY, INK};
 use super::names::add_look;
-use super::strip::{Kind, Spot, Strip, add_gap, filled, stacked, trim_gap};
+use super::strip::{Kind, Spot, Strip, add_gap, filled, stacked};
 use super::{Block, Figure, Link, Rulebook, Shown, Text, words};
 use crate::game::Game;
 use crate::layout::{Side, Sides, Type};
@@ -130,7 +130,7 @@ impl Flow<'_> {
             strips.extend(self.block(block, column));
             add_gap(&mut strips, below);
         }
-        trim_gap(&mut strips);
+        strips.pop_if(|last| last.kind == Kind::Gap);
         strips
     }
 

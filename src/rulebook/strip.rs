@@ -89,10 +89,6 @@ pub fn add_gap(strips: &mut Vec<Strip>, height: f64) {
     }
 }
 
-pub fn trim_gap(strips: &mut Vec<Strip>) {
-    strips.pop_if(|last| last.kind == Kind::Gap);
-}
-
 /// One strip for each page, at most `room` high.
 pub fn paginate(strips: &[&Strip], room: f64) -> Vec<Strip> {
     let mut pages = Vec::new();

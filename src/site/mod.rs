@@ -117,7 +117,7 @@ impl<'a> Writer<'a> {
             tables: listing.tables,
             cost: listing.cost,
             decks: listing.decks,
-            shapes: self.pictures.shapes(),
+            shapes: &self.pictures.shapes,
             renamed: renamed(game),
             limits: limits(edition),
             list_head: edition.list_game.as_ref().map(|name| format!("Game: {name}\n")).unwrap_or_default(),

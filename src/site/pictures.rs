@@ -40,7 +40,7 @@ enum Subject {
 #[derive(Default)]
 pub struct Pictures {
     painter: Painter,
-    shapes: Vec<Shape>,
+    pub shapes: Vec<Shape>,
     /// By their addresses, those that are yet to be painted, with the pixels of their long sides.
     wanted: BTreeMap<String, (Subject, f64)>,
     /// Languages share many.
@@ -58,10 +58,6 @@ impl Side {
 }
 
 impl Pictures {
-    pub fn shapes(&self) -> &[Shape] {
-        &self.shapes
-    }
-
     /// In both sizes.
     pub fn side(&mut self, scene: &Arc<Scene>) -> Side {
         let side = self.small_side(scene);

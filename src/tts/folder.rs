@@ -32,7 +32,8 @@ impl TtsFolder {
     /// The folder that holds `save`, if the game `id` is installed there.
     pub fn holding(save: &Path, id: &str) -> Option<Self> {
         let save = std::path::absolute(save).ok()?;
-        save.ancestors().map(|folder| Self(folder.to_owned())).find(|folder| folder.has_installed(id))
+        let has_installed = |folder: &Self| folder.pictures(id).is_dir() && folder.saves().is_dir();
+        save.ancestors().map(|folder| Self(folder.to_owned())).find(has_installed)
     }
 
     /// The folder that holds the picture at `url`, if the game `id` is installed there.
@@ -48,10 +49,6 @@ impl TtsFolder {
             }
         }
         Self(folder)
-    }
-
-    fn has_installed(&self, id: &str) -> bool {
-        self.pictures(id).is_dir() && self.saves().is_dir()
     }
 
     pub fn path(&self) -> &Path {
