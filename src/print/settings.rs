@@ -117,15 +117,18 @@ impl Settings {
         let room = |text: &str| length(text, 0.0, 100.0 * MM);
         let thickness = |text: &str| length(text, 0.05 * MM, 10.0 * MM);
         let paper = |text: &str| Size::parse(text, &PAPERS);
+        let layout = |text: &str| choice(text, &LAYOUTS);
+        let flip = |text: &str| choice(text, &FLIPS);
+        let marks = |text: &str| choice(text, &MARKS);
         let settings = Self {
             paper: reader.read("paper", &flags.paper, &written.paper, paper).unwrap_or(PAPERS[0].1),
-            layout: reader.choose("layout", &flags.layout, &written.layout, &LAYOUTS),
-            flip: reader.choose("flip", &flags.flip, &written.flip, &FLIPS),
+            layout: reader.read("layout", &flags.layout, &written.layout, layout).unwrap_or(Layout::Duplex),
+            flip: reader.read("flip", &flags.flip, &written.flip, flip).unwrap_or(Flip::LongEdge),
             offset: Vec2::new(
                 reader.read("offset-x", &flags.offset_x, &written.offset_x, shift).unwrap_or(0.0),
                 reader.read("offset-y", &flags.offset_y, &written.offset_y, shift).unwrap_or(0.0),
             ),
-            marks: reader.choose("marks", &flags.marks, &written.marks, &MARKS),
+            marks: reader.read("marks", &flags.marks, &written.marks, marks).unwrap_or(Marks::Crop),
             bleed: reader.read("bleed", &flags.bleed, &written.bleed, |text| length(text, 0.0, RUN_ON)).unwrap_or(0.0),
             gap: reader.read("gap", &flags.gap, &written.gap, room).unwrap_or(0.0),
             margin: reader.read("margin", &flags.margin, &written.margin, room).unwrap_or(5.0 * MM),
@@ -155,17 +158,6 @@ impl Reader {
             Some(text) => parse(text).map_err(name_flag),
             None => written.as_ref()?.parse_with(|text| parse(&text.0)),
         })
-    }
-
-    /// The first choice is the default.
-    fn choose<T: Copy>(
-        &mut self,
-        key: &str,
-        flag: &Option<String>,
-        written: &Option<Written<Scalar>>,
-        choices: &[(&str, T)],
-    ) -> T {
-        self.read(key, flag, written, |text| choice(text, choices)).unwrap_or(choices[0].1)
     }
 }
 
