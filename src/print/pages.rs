@@ -57,9 +57,9 @@ struct Printed<'a> {
     back: Option<&'a Scene>,
 }
 
-struct Press<'a, 's> {
+struct Press<'a> {
     document: Document<'a>,
-    settings: &'s Settings,
+    settings: Settings,
     lettering: Lettering,
     painter: Painter,
     /// The drawing of each Scene, and of the lines over it.
@@ -97,24 +97,16 @@ struct Sheet {
     heading: Option<String>,
 }
 
-impl<'a, 's> Press<'a, 's> {
-    fn new(title: &str, settings: &'s Settings) -> Self {
+impl<'a> Press<'a> {
+    fn new(title: &str, &settings: &Settings) -> Self {
         let document = Document { title: title.to_owned(), flip: None, drawings: Vec::new(), pages: Vec::new() };
-        let (lettering, painter) = (Lettering::new(), Painter::default());
-        Self {
-            document,
-            settings,
-            lettering,
-            painter,
-            drawn: HashMap::new(),
-            guides: HashSet::new(),
-            sheets: Vec::new(),
-        }
+        let (painter, drawn, guides, sheets) = Default::default();
+        Self { document, settings, lettering: Lettering::new(), painter, drawn, guides, sheets }
     }
 
     /// Each size of rectangular card gets sheets of its own, to be cut right across.
     fn copies(&mut self, copies: &[(Kind, &'a Sides)]) -> Result<()> {
-        let (mut faults, bed) = (Diagnostics::default(), Bed::new(self.settings));
+        let (mut faults, bed) = (Diagnostics::default(), Bed::new(&self.settings));
         let (mut cards, mut pieces, mut boards) = (Vec::<Vec<Printed>>::new(), Vec::new(), Vec::new());
         let mut fits = HashMap::new();
         for &(kind, sides) in copies {
@@ -143,7 +135,7 @@ impl<'a, 's> Press<'a, 's> {
     }
 
     fn cards(&mut self, cards: &[Printed<'a>]) -> Made {
-        let grid = Grid::new(cards[0].face.size, self.settings)?;
+        let grid = Grid::new(cards[0].face.size, &self.settings)?;
         let plate = self.plate((grid.page, grid.mirror), grid.area, Some(grid.cuts()));
         cards.chunks(grid.slots()).try_for_each(|cards| {
             let seats: Vec<_> = cards.iter().enumerate().map(|(slot, card)| (*card, grid.front(slot))).collect();
@@ -169,8 +161,8 @@ impl<'a, 's> Press<'a, 's> {
     }
 
     fn board(&mut self, board: Printed<'a>, copies: usize) -> Made {
-        let (face, &Settings { layout, marks, proof, flip, .. }) = (board.face, self.settings);
-        let split = Split::new(face.outline.bounds(face.size), self.settings)?;
+        let (face, Settings { layout, marks, proof, flip, .. }) = (board.face, self.settings);
+        let split = Split::new(face.outline.bounds(face.size), &self.settings)?;
         let (page, mirror, mut sheets) = (split.page, Mirror::of_flip(flip, split.page), Vec::new());
         let mut front = self.design(face)?.into_owned();
         front.extend((marks != Marks::None && !face.outline.is_rectangle()).then(|| guides::cut_line(face)));
@@ -224,7 +216,7 @@ impl<'a, 's> Press<'a, 's> {
     /// A card is turned over as a book's page is, so its back is its front mirrored twice: once by that turn, and once
     /// by the sheet's.
     fn sheet(&mut self, plate: Plate, seats: &[(Printed<'a>, Affine)], has_cut_lines: bool) -> Made {
-        let &Settings { layout, proof, .. } = self.settings;
+        let Settings { layout, proof, .. } = self.settings;
         let behind = |(copy, to_page): &(Printed<'a>, Affine)| {
             Some((copy.back?, plate.mirror.of(plate.page) * *to_page * mirror_across(copy.face.size)))
         };
