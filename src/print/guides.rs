@@ -36,8 +36,10 @@ pub fn fold_line(mirror: Mirror, area: Rect) -> Item {
     stroked(segments([ends]), Color::BLACK, HAIRLINE, &[4.0, 3.0])
 }
 
-pub fn proof_lines(trim: Rect, safe: Rect) -> Vec<Item> {
-    trim_and_safe_zone(trim.to_path(0.1), safe.to_path(0.1))
+/// A rectangular side, with lines at its edge and round `safe`.
+pub fn proofed(side: &Scene, safe: Rect) -> Scene {
+    let lines = trim_and_safe_zone(side.size.rect().to_path(0.1), safe.to_path(0.1));
+    Scene::new(side.size, [side.items.clone(), lines].concat(), Vec::new())
 }
 
 pub fn proof_lines_of(side: &Scene) -> Vec<Item> {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::f64::consts::FRAC_PI_2;
 
-use super::guides::proof_lines;
+use super::guides::proofed;
 use super::label::Lettering;
 use crate::diagnostic::{Diagnostic, Place, counted};
 use crate::files::{Location, MB};
@@ -115,10 +115,9 @@ impl Order<'_> {
     ) -> Result<Bitmap, Diagnostic> {
         const MARGIN: u32 = 60;
         let ((scene, name), view) = (&self.sides[side], self.view(side));
-        let lined = [scene.items.clone(), proof_lines(scene.size.rect(), scene.size.rect().inset(-BLEED))].concat();
         let inks = plates(scene, view, press, painter, false)?.picture;
         let [printed, shifted] = proof_panels(&painter.paint(scene, view)?, &inks, press);
-        let panels = [painter.paint(&Scene::new(scene.size, lined, Vec::new()), view)?, printed, shifted];
+        let panels = [painter.paint(&proofed(scene, scene.size.rect().inset(-BLEED)), view)?, printed, shifted];
         let left = |panel: u32| MARGIN + panel * (view.width + MARGIN);
         let (width, height) = (left(3), view.height + 3 * MARGIN);
         let captions =

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::guides::proof_lines;
+use super::guides::proofed;
 use super::settings::choice;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::game::Game;
@@ -109,10 +109,7 @@ impl Shop {
         let (width, height) = if scene.size.is_landscape() { (long, short) } else { (short, long) };
         let trim = scene.size.rect();
         let area = Rect::from_center_size(trim.center(), (f64::from(width) * PX, f64::from(height) * PX));
-        let proof = is_proof.then(|| {
-            let items = [scene.items.clone(), proof_lines(trim, area.inset(-self.unsafe_margin * PX))].concat();
-            Scene::new(scene.size, items, Vec::new())
-        });
+        let proof = is_proof.then(|| proofed(scene, area.inset(-self.unsafe_margin * PX)));
         let bitmap = painter.paint(proof.as_ref().unwrap_or(scene), View { area, width, height })?;
         if !scene.size.is_landscape() {
             return Ok(bitmap);
