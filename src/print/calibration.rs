@@ -10,6 +10,8 @@ use crate::units::{MM, Size};
 
 /// The scales run this many millimetres each way.
 const REACH: i32 = 8;
+/// The lengths of their ticks in millimetres, which come round every four halves.
+const TICKS: [f64; 4] = [4.0, 1.5, 2.8, 1.5];
 
 /// The page is turned as it would be for cards of this size, since a printer's shift turns with it.
 pub fn calibration_sheet(card: Size, settings: &Settings) -> Result<Document<'static>> {
@@ -50,14 +52,7 @@ fn scales(lettering: &Lettering) -> Vec<Item> {
     let (base, mut items) = (-12.0 * MM, Vec::new());
     for halves in -2 * REACH..=2 * REACH {
         let along = f64::from(halves) * MM / 2.0;
-        let tip = base
-            - MM * if halves % 4 == 0 {
-                4.0
-            } else if halves % 2 == 0 {
-                2.8
-            } else {
-                1.5
-            };
+        let tip = base - MM * TICKS[halves.rem_euclid(4) as usize];
         items.push(hairlines([[(along, base), (along, tip)], [(base, along), (tip, along)]]));
         if halves % 4 == 0 {
             let reading = (halves / 2).to_string().replace('-', "−");

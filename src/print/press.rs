@@ -79,12 +79,10 @@ pub fn orders<'a>(game: &Game, sides: &'a [Sides], copies: &[usize]) -> Vec<Orde
                 order.sides.len() - 1
             });
             // The back turns the other way, so that it is upright when the card is turned over.
-            let turn = if !scene.size.is_landscape() {
-                0.0
-            } else if is_back {
-                -FRAC_PI_2
-            } else {
-                FRAC_PI_2
+            let turn = match (scene.size.is_landscape(), is_back) {
+                (false, _) => 0.0,
+                (true, true) => -FRAC_PI_2,
+                (true, false) => FRAC_PI_2,
             };
             let about_middle = Affine::translate(-window.center().to_vec2()).then_rotate(turn);
             order.job.pages.push((side, about_middle.then_translate((size.width / 2.0, size.height / 2.0).into())));
