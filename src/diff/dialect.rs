@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::markup::{Height, Inline, Look, Shorthand};
+use crate::markup::{Inline, Look, Shorthand};
+use crate::publish::html_tags;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
@@ -91,15 +92,7 @@ impl Writer<'_> {
 }
 
 fn tagged((look, text): (Look, String)) -> String {
-    let tags = [
-        (look.bold, "b"),
-        (look.italic, "i"),
-        (look.underline, "u"),
-        (look.strike, "s"),
-        (look.height == Height::Subscript, "sub"),
-        (look.height == Height::Superscript, "sup"),
-    ];
-    tags.iter().filter(|(is_on, _)| *is_on).fold(text, |text, (_, tag)| format!("<{tag}>{text}</{tag}>"))
+    html_tags(look).fold(text, |text, tag| format!("<{tag}>{text}</{tag}>"))
 }
 
 /// Markdown reads stars only if they touch their words, and not between punctuation and a letter, as in `**Cost:**2`.

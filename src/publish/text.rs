@@ -2,7 +2,7 @@
 
 use crate::expr::Piece;
 use crate::game::Game;
-use crate::markup::{self, Inline, Look};
+use crate::markup::{self, Height, Inline, Look};
 
 /// Words with their looks, icons and line breaks.
 pub type Text = Vec<Inline>;
@@ -16,6 +16,14 @@ pub fn formatted(game: &Game, text: &str) -> Text {
     };
     let bold = |(word, look): &markup::Keyword| (word.clone(), Look { bold: true, ..*look });
     markup::style_keywords(inlines, &game.keywords.iter().map(bold).collect::<Vec<_>>())
+}
+
+/// The names of the HTML elements that give a look.
+pub fn html_tags(look: Look) -> impl Iterator<Item = &'static str> {
+    let (low, high) = (look.height == Height::Subscript, look.height == Height::Superscript);
+    let all =
+        [(look.bold, "b"), (look.italic, "i"), (look.underline, "u"), (look.strike, "s"), (low, "sub"), (high, "sup")];
+    all.into_iter().filter_map(|(is_on, tag)| is_on.then_some(tag))
 }
 
 /// Words that hold no markup.

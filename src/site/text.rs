@@ -8,7 +8,8 @@ use serde::Serialize;
 use super::pictures::Pictures;
 use crate::game::Game;
 use crate::layout::Typesetter;
-use crate::markup::{Height, Inline, Look};
+use crate::markup::Inline;
+use crate::publish::html_tags;
 
 /// `Rich` in page/game.js.
 #[derive(Serialize)]
@@ -48,7 +49,7 @@ impl<'a> Texts<'a> {
     pub fn rich(&mut self, text: &[Inline]) -> Rich {
         let mut runs = Vec::new();
         for inline in text {
-            let tags = if let Inline::Text { look, .. } = inline { tags(look) } else { Vec::new() };
+            let tags = if let Inline::Text { look, .. } = inline { html_tags(*look).collect() } else { Vec::new() };
             match (inline, runs.last_mut()) {
                 (Inline::Icon(name, _), _) => runs.push(self.icon(name)),
                 _ if !tags.is_empty() => runs.push(Run::Styled { text: inline.text().to_owned(), tags }),
@@ -70,13 +71,6 @@ impl<'a> Texts<'a> {
         });
         Run::Icon { icon: name.to_owned() }
     }
-}
-
-fn tags(look: &Look) -> Vec<&'static str> {
-    let (low, high) = (look.height == Height::Subscript, look.height == Height::Superscript);
-    let all =
-        [(look.bold, "b"), (look.italic, "i"), (look.underline, "u"), (look.strike, "s"), (low, "sub"), (high, "sup")];
-    all.into_iter().filter_map(|(is_on, tag)| is_on.then_some(tag)).collect()
 }
 
 /// An icon is its name.
