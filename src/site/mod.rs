@@ -17,10 +17,11 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 use serde_json::value::RawValue;
+use serde_json::{Value, json};
 
 use crate::diagnostic::Result;
 use crate::game::Game;
-use crate::game::deck_limits::{Bounds, DeckLimits};
+use crate::game::deck_limits::{Bounds, DeckLimits, Group};
 use crate::layout::Sides;
 use crate::ledger::{Output, current_id};
 use crate::progress::Progress;
@@ -59,29 +60,12 @@ struct Published<'a> {
     decks: Vec<String>,
     shapes: &'a [Shape],
     renamed: Vec<(&'a str, &'a str)>,
-    limits: Limits,
+    limits: Value,
     list_head: String,
     count: usize,
     first: &'a [Box<RawValue>],
     rest: Option<String>,
     changes: Option<String>,
-}
-
-/// Each card says which count it, by their places in `groups` and then in `namesakes`.
-#[derive(Serialize)]
-struct Limits {
-    size: Bounds,
-    groups: Vec<Group>,
-    /// The most copies of each name that several cards have.
-    namesakes: Vec<Option<u32>>,
-    has_script: bool,
-}
-
-#[derive(Serialize)]
-struct Group {
-    label: String,
-    #[serde(flatten)]
-    bounds: Bounds,
 }
 
 pub struct Writer<'a> {
@@ -140,12 +124,14 @@ fn renamed(game: &Game) -> Vec<(&str, &str)> {
     game.renamed.keys().filter_map(|old| Some((old.as_str(), today(old)?))).collect()
 }
 
-fn limits(Edition { game, limits, .. }: &Edition) -> Limits {
-    let groups = limits.groups.iter();
-    Limits {
-        size: limits.size,
-        groups: groups.map(|it| Group { label: game.translated(&it.label).into_owned(), bounds: it.bounds }).collect(),
-        namesakes: limits.namesakes.iter().map(|group| group.bounds.most).collect(),
-        has_script: limits.has_script,
-    }
+/// `Limits` in page/game.js. Each card says which count it, by their places in `groups` and then in `namesakes`.
+fn limits(Edition { game, limits, .. }: &Edition) -> Value {
+    let group = |group: &Group| {
+        let Bounds { least, most } = group.bounds;
+        json!({ "label": game.translated(&group.label), "least": least, "most": most })
+    };
+    let groups: Vec<Value> = limits.groups.iter().map(group).collect();
+    // The most copies of each name that several cards have.
+    let namesakes: Vec<Option<u32>> = limits.namesakes.iter().map(|group| group.bounds.most).collect();
+    json!({ "size": limits.size, "groups": groups, "namesakes": namesakes, "has_script": limits.has_script })
 }
