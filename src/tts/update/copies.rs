@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet};
 use super::matching::{Matches, Ours};
 use super::piles::Role;
 use super::{Changes, Update, own_work, sets};
-use crate::diagnostic::{Diagnostic, Diagnostics, Place, counted};
+use crate::diagnostic::{Diagnostic, Diagnostics, counted};
 use crate::game::Game;
 use crate::tts::catalog::laid;
 use crate::tts::form::Form;
@@ -160,7 +160,6 @@ impl<'a> Tally<'a> {
 
     /// Takes first from decks, evenly, and spares a copy that the maker has worked on.
     fn remove(&mut self, id: &str, copies: &[&Ours], count: usize) {
-        let save = self.update.save;
         let is_scripted = |ours: &Ours| own_work::has_any(self.update, ours.item);
         let copies: Vec<&Ours> = copies.iter().copied().filter(|ours| ours.role <= Role::Stray).collect();
         let count = count.min(copies.len());
@@ -182,7 +181,7 @@ impl<'a> Tally<'a> {
             let message =
                 format!("{} that the game has lost cannot be taken out", counted(count - ranked.len(), "card"));
             let hint = "it is a state of another object, or holds others: delete it in the game";
-            self.moves.notes.push(Diagnostic::warning(message).at(Place::file(&save.file)).card(id).hint(hint));
+            self.moves.notes.push(Diagnostic::warning(message).card(id).hint(hint));
         }
     }
 }

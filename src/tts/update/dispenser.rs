@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::pictures::Pictures;
 use super::sets::Past;
 use super::{Draft, Matches, Update, newcomers};
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::Diagnostic;
 use crate::tts::dispenser::{ASSET, Dispenser, PLATE, asset};
 use crate::tts::save::{Edits, Field};
 use crate::tts::tabletop::Spot;
@@ -33,10 +33,7 @@ pub fn refresh(update: &Update, matches: &Matches, past: &Past, draft: &mut Draf
         let unedited = memo::of_dispenser(&game.id, language.as_deref(), &save.text(item, Field::LuaScript));
         if save.text(item, Field::Memo) != unedited {
             let note = Diagnostic::note("the Card Dispenser's script has been edited, so it stays as it is");
-            notes.push(
-                note.at(Place::file(&save.file))
-                    .hint("to have it kept up to date, copy a new one from the built table"),
-            );
+            notes.push(note.hint("to have it kept up to date, copy a new one from the built table"));
         } else if let Some(new) = &new {
             let has_new_script =
                 edits.set_text(item, Field::Memo, &new.memo) && edits.set_text(item, Field::LuaScript, &new.script);

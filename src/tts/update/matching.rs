@@ -113,14 +113,12 @@ impl<'a> Matches<'a> {
     }
 
     /// Warns of the cards in other people's piles that the game no longer has.
-    pub(super) fn left_behind(&self, save: &Save) -> Diagnostics {
+    pub(super) fn left_behind(&self) -> Diagnostics {
         let gone =
             self.ours.iter().filter(|ours| ours.card.is_none() && ours.role >= Role::Borrowed && !ours.is_supply);
         let warning = |name| {
             let message = format!("\"{name}\" is gone from the game, and stays in a pile that Cardwright did not lay");
-            Diagnostic::warning(message)
-                .at(Place::file(&save.file))
-                .hint("it keeps its old picture: take it out in the game")
+            Diagnostic::warning(message).hint("it keeps its old picture: take it out in the game")
         };
         let names: BTreeSet<String> = gone.map(|ours| self.saved[ours.saved].nickname.shown()).collect();
         Diagnostics(names.into_iter().map(warning).collect())

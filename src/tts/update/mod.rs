@@ -26,7 +26,7 @@ use serde::Serialize;
 
 use super::save::{Edits, Field};
 use super::{Catalog, Save, SheetHome};
-use crate::diagnostic::{Diagnostics, Result};
+use crate::diagnostic::{Diagnostics, Place, Result};
 use crate::game::Game;
 use contents::Contents;
 use copies::Moves;
@@ -122,7 +122,7 @@ impl Update<'_> {
             renames::check(self, matches, &moves.newcomers)?;
         }
         notes.extend(own_work::follow_cards(self, matches, &mut moves)?);
-        notes.extend(matches.left_behind(self.save));
+        notes.extend(matches.left_behind());
         let (edits, pictures) = (Edits::new(self.save), Pictures::new(self, matches)?);
         let mut draft = Draft { edits, contents: Contents::default(), pictures, changes, notes };
         rewrite::rewrite(self, matches, &moves, &mut draft)?;
@@ -137,6 +137,7 @@ impl Update<'_> {
         if !matches.is_guest {
             changes.pages = notebook::refresh(self, &mut edits, &mut notes);
         }
+        let notes = Diagnostics(notes.0.into_iter().map(|note| note.at(Place::file(&self.save.file))).collect());
         Ok(Outcome { bytes: edits.apply(), changes, to_upload: pictures.to_upload, notes })
     }
 

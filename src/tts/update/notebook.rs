@@ -1,7 +1,7 @@
 //! Refreshes the notebook's pages that are ours, unless the maker has edited them.
 
 use super::Update;
-use crate::diagnostic::{Diagnostic, Diagnostics, Place};
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::document::json::{self, Part, Span};
 use crate::tts::Save;
 use crate::tts::save::{Edits, Field, ItemKind};
@@ -43,7 +43,7 @@ pub fn refresh(update: &Update, edits: &mut Edits, notes: &mut Diagnostics) -> V
                 changed.push(page.title.clone());
             }
             // Every new table has an empty page called Rules.
-            Some(tab) if is_ours || !tab.page.body.is_empty() => notes.push(left_alone(save, page)),
+            Some(tab) if is_ours || !tab.page.body.is_empty() => notes.push(left_alone(&page.title)),
             // A page that we wrote and the save lacks was deleted by the maker.
             None if is_ours && !written.is_empty() && written.iter().all(|old| old.0 != mark.0) => added.push(page),
             _ => {}
@@ -66,12 +66,10 @@ pub fn refresh(update: &Update, edits: &mut Edits, notes: &mut Diagnostics) -> V
     changed
 }
 
-fn left_alone(save: &Save, Page { title, .. }: &Page) -> Diagnostic {
-    Diagnostic::note(format!(
-        "the notebook's page \"{title}\" differs from the game's, and may have been edited, so it stays"
-    ))
-    .at(Place::file(&save.file))
-    .hint("to have it kept up to date, paste the game's text into it once")
+fn left_alone(title: &str) -> Diagnostic {
+    let message =
+        format!("the notebook's page \"{title}\" differs from the game's, and may have been edited, so it stays");
+    Diagnostic::note(message).hint("to have it kept up to date, paste the game's text into it once")
 }
 
 fn public_tabs(save: &Save) -> Vec<Tab<'_>> {

@@ -1,7 +1,7 @@
 //! Gives a save's Referee today's script and cards, unless the maker has edited it. Its game in progress stays.
 
 use super::{Draft, Update};
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::Diagnostic;
 use crate::tts::memo;
 use crate::tts::referee::Referee;
 use crate::tts::save::Field;
@@ -16,7 +16,6 @@ pub fn refresh(update: &Update, Draft { edits, contents, changes, notes, .. }: &
             Some(new) if new.memo == as_it_is => {}
             _ if !is_unedited => notes.push(
                 Diagnostic::note("the Referee's script has been edited, so it stays as it is")
-                    .at(Place::file(&save.file))
                     .hint("to have it kept up to date, copy a new Referee from the built table"),
             ),
             Some(new) => {

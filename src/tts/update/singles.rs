@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use super::copies::{Moves, newness};
 use super::matching::Matches;
 use super::{Update, own_work};
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::Diagnostic;
 use crate::game::Container;
 use crate::tts::catalog::laid;
 use crate::tts::memo::{Memo, Remembered};
@@ -135,7 +135,7 @@ impl Tally<'_> {
         self.moves.changes.removed.extend((removed > 0).then(|| update.copies(id, self.deck, removed)));
         if loses_work {
             let warning = Diagnostic::warning(format!("a copy of \"{id}\" is taken out with its script or GM notes"));
-            self.moves.notes.push(warning.at(Place::file(&update.save.file)).hint("the save's backup still has them"));
+            self.moves.notes.push(warning.hint("the save's backup still has them"));
         }
     }
 }
