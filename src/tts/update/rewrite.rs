@@ -221,9 +221,8 @@ impl<'a> Rewriter<'a, '_> {
             self.edits.set(item, Field::Transform, &transform);
         }
         // What it says of itself may be stale, and the deck can no longer speak for it.
-        if let Some(sheet) = card.sheet.as_deref().filter(|_| !self.moved.contains_key(&item)) {
-            self.edits.set(item, Field::CardID, &card.id);
-            self.edits.set(item, Field::CustomDeck, &BTreeMap::from([(card.key(), sheet)]));
+        if let Some(sheet) = card.sheet.clone().filter(|_| !self.moved.contains_key(&item)) {
+            self.set_cell(item, (card.id, sheet));
         }
     }
 

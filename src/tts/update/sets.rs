@@ -37,11 +37,10 @@ impl Past {
     /// Whether the game is known not to have had these cards, or these pieces.
     fn lacked(&self, deck: &Deck, pieces: bool) -> bool {
         match self {
-            Self::Roster(remembered) => remembered.rules_out(&memo::roster_name(&deck.id, pieces)),
-            Self::Unrecorded(list) => {
-                pieces || list.as_ref().is_some_and(|list| !list.contains(&format!("{}: ", deck.name)))
+            Self::Unrecorded(list) if !pieces => {
+                list.as_ref().is_some_and(|list| !list.contains(&format!("{}: ", deck.name)))
             }
-            Self::Unknown => false,
+            _ => self.lacked_prop(&memo::roster_name(&deck.id, pieces)),
         }
     }
 
