@@ -22,11 +22,6 @@ impl Cut {
         [cut(&sheet.face_url, cell), cut(&sheet.back_url, if sheet.unique_back { cell } else { ((1, 1), 0) })]
     }
 
-    /// The same for every copy of a card, though copies may differ in how they are turned.
-    pub fn cell(&self) -> Self {
-        Self { sideways: false, ..self.clone() }
-    }
-
     /// Cells need not be whole pixels. A card that lies on its side in an upright cell is turned back.
     pub fn out_of(&self, sheet: &DynamicImage) -> Option<DynamicImage> {
         let (columns, rows) = self.grid;

@@ -100,7 +100,8 @@ impl Import {
         let mut piles: BTreeMap<(usize, String), Vec<usize>> = BTreeMap::new();
         for (saved, sheet) in custom {
             let new = Card::of(save, saved, sheet);
-            let identity = (new.id.clone(), new.said.clone(), new.face.cell(), new.back.cell());
+            // Copies may differ in how they are turned.
+            let identity = (new.id.clone(), new.said.clone(), Cut::sides(sheet, saved.slot()));
             let index = *known.entry(identity).or_insert(self.cards.len());
             match self.cards.get_mut(index) {
                 Some(card) => card.copies += 1,
@@ -180,11 +181,7 @@ impl Card {
 
 /// (card, copies) in order of first appearance.
 fn tally(cards: &[usize]) -> Vec<(usize, u32)> {
-    let (mut tallied, mut places) = (Vec::new(), HashMap::new());
-    for &card in cards {
-        let place = *places.entry(card).or_insert(tallied.len());
-        tallied.extend((place == tallied.len()).then_some((card, 0)));
-        tallied[place].1 += 1;
-    }
-    tallied
+    let mut copies = HashMap::new();
+    cards.iter().for_each(|&card| *copies.entry(card).or_default() += 1);
+    cards.iter().filter_map(|card| copies.remove_entry(card)).collect()
 }
