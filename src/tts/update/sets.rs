@@ -15,11 +15,10 @@ use crate::tts::save::Field;
 
 /// What a save remembers of the game's decks.
 pub enum Past {
+    /// It rules nothing out if the save is being adopted, or has only cards that are of no deck.
     Roster(Remembered),
     /// Its memos are from before there were pieces. The notebook may list its decks.
     Unrecorded(Option<String>),
-    /// It is being adopted, or has only cards that are of no deck.
-    Unknown,
 }
 
 impl Past {
@@ -27,11 +26,8 @@ impl Past {
         let rosters: HashSet<Option<&str>> =
             matches.memos().filter(|memo| memo.deck.is_some()).map(|memo| memo.decks).collect();
         let remembered = Remembered::of(rosters.iter().flatten().copied());
-        match remembered.count() {
-            1.. => Self::Roster(remembered),
-            _ if rosters.is_empty() => Self::Unknown,
-            _ => Self::Unrecorded(notebook::deck_list(update.save)),
-        }
+        let is_unrecorded = remembered.count() == 0 && !rosters.is_empty();
+        if is_unrecorded { Self::Unrecorded(notebook::deck_list(update.save)) } else { Self::Roster(remembered) }
     }
 
     /// Whether the game is known not to have had these cards, or these pieces.
@@ -49,7 +45,6 @@ impl Past {
         match self {
             Self::Roster(remembered) => remembered.rules_out(name),
             Self::Unrecorded(_) => true,
-            Self::Unknown => false,
         }
     }
 }
