@@ -60,10 +60,11 @@ fn file_url(path: &str) -> String {
     format!("file:///{}", path.strip_prefix(r"\\?\").unwrap_or(&path))
 }
 
-/// `url` as the game would write it, if it is the percent-encoded address of a file on this disk.
-pub fn mended(url: &str) -> Option<String> {
-    let ([as_written, _], file) = (local_paths(url)?, on_this_disk(url)?);
-    (file != Path::new(&as_written)).then(|| file_url(&file.to_string_lossy()))
+/// `url`, which is written as the game would if it is the percent-encoded address of a file on this disk.
+pub fn mended(url: &str) -> String {
+    let decoded =
+        local_paths(url).and_then(|[written, _]| on_this_disk(url).filter(|file| file != Path::new(&written)));
+    decoded.map_or_else(|| url.to_owned(), |file| file_url(&file.to_string_lossy()))
 }
 
 /// `url` without the game's prefixes, such as `{verifycache}`. Of one for each language, it is the first.

@@ -101,15 +101,12 @@ fn known_addresses<'a>(update: &Update<'a>, urls: &BTreeSet<&str>) -> Result<Has
         }
         good.extend(named.get(name).into_iter().flatten().filter(|url| still_serves(url, name, update.home)));
         good.sort_by_key(|url| address::local_paths(url).is_some());
-        known.insert(name, good.into_iter().map(|url| address::mended(url).unwrap_or(url.to_owned())).collect());
+        known.insert(name, good.into_iter().map(address::mended).collect());
     }
     Ok(known)
 }
 
 fn still_serves(url: &str, name: &str, home: &SheetHome) -> bool {
-    match home {
-        SheetHome::Hosted(_) => address::bare(url) == home.url(name),
-        SheetHome::Folder(_) if address::bare(url) == home.url(name) => true,
-        SheetHome::Folder(_) => address::local_paths(url).is_none() || address::on_this_disk(url).is_some(),
-    }
+    let can_load = || address::local_paths(url).is_none() || address::on_this_disk(url).is_some();
+    address::bare(url) == home.url(name) || matches!(home, SheetHome::Folder(_)) && can_load()
 }

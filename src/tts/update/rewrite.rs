@@ -129,7 +129,7 @@ impl<'a> Rewriter<'a, '_> {
     fn mend_addresses(&mut self, ours: &Ours) {
         let saved = &self.matches.saved[ours.saved];
         let Some(old) = saved.sheet.as_deref() else { return };
-        let new = old.with_urls(|url| address::mended(url).unwrap_or(url.to_owned()));
+        let new = old.with_urls(address::mended);
         let new = CustomDeck { others: old.others.clone(), ..new };
         if new != *old {
             self.set_cell(ours.item, (saved.id, Arc::new(new)));
