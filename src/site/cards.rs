@@ -5,11 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::files::unwritable;
 use super::pictures::Side;
 use super::text::{Rich, Texts, words};
 use super::{Edition, lists};
-use crate::diagnostic::Result;
 use crate::expr::parse_number;
 use crate::game::Kind;
 use crate::layout::Sides;
@@ -50,7 +48,7 @@ struct Row<'a> {
 
 impl Listing {
     /// `latest` is what the last changes did to each card, by its id.
-    pub fn new(edition: &Edition, latest: &HashMap<&str, ChangeKind>, texts: &mut Texts) -> Result<Self> {
+    pub fn new(edition: &Edition, latest: &HashMap<&str, ChangeKind>, texts: &mut Texts) -> Self {
         let Edition { game, public, limits, .. } = edition;
         let columns: Vec<Vec<usize>> = (0..game.tables.len()).map(|table| shown_columns(edition, table)).collect();
         let (decks, mut held) = whole_decks(edition);
@@ -85,17 +83,13 @@ impl Listing {
                 decks: std::mem::take(&mut held[index]).into_iter().collect(),
                 change: latest.get(card.id.as_str()).copied(),
             };
-            rows.push(to_raw_value(&row).map_err(unwritable)?);
+            rows.push(to_raw_value(&row).expect("every key is text"));
         }
         let heading = |table: usize, column: usize| game.translated(&game.tables[table].headings[column]).into_owned();
         let cost = |table: usize| game.tables[table].roles.cost.filter(|column| columns[table].contains(column));
         let tables = columns.iter().enumerate().map(|(table, own)| own.iter().map(|it| heading(table, *it)).collect());
-        Ok(Self {
-            tables: tables.collect(),
-            cost: (0..columns.len()).find_map(|table| Some(heading(table, cost(table)?))),
-            decks,
-            rows,
-        })
+        let cost = (0..columns.len()).find_map(|table| Some(heading(table, cost(table)?)));
+        Self { tables: tables.collect(), cost, decks, rows }
     }
 }
 

@@ -18,7 +18,7 @@ impl Files<'_> {
     /// A script that hands `value` to its own element.
     pub fn data(&self, name: &str, value: &impl Serialize) -> Result<String, Diagnostic> {
         // It stays text even if a host serves the file as HTML, or somebody pastes it into a page.
-        let json = serde_json::to_string(value).map_err(unwritable)?.replace('<', "\\u003c");
+        let json = serde_json::to_string(value).expect("every key is text").replace('<', "\\u003c");
         self.put(name, &format!("document.currentScript.data = {json};\n"))
     }
 
@@ -31,8 +31,4 @@ impl Files<'_> {
     ) -> Result<(), Diagnostic> {
         self.0.ensure(&format!("site/{name}"), crate::build::source(("site", source)), make)
     }
-}
-
-pub fn unwritable(error: serde_json::Error) -> Diagnostic {
-    Diagnostic::error(format!("the site's data cannot be put into JSON: {error}"))
 }

@@ -85,7 +85,7 @@ impl<'a> Writer<'a> {
         let (game, files) = (edition.game, &self.files);
         let mut texts = text::Texts::new(game, &mut self.pictures);
         let patches = changes::patches(edition, &mut texts);
-        let listing = cards::Listing::new(edition, &changes::latest(&patches), &mut texts)?;
+        let listing = cards::Listing::new(edition, &changes::latest(&patches), &mut texts);
         let icons = texts.icons.into_iter().collect();
         let mut bytes = 0;
         let first = listing.rows.iter().take_while(|row| {
