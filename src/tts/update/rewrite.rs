@@ -22,12 +22,7 @@ use crate::tts::{Memo, address, bbcode};
 /// A card's `CardID`, and the sheet that its key stands for.
 type Cell = (u32, Arc<CustomDeck>);
 
-pub fn rewrite<'a>(
-    update: &'a Update<'a>,
-    matches: &'a Matches<'a>,
-    moves: &Moves,
-    draft: &mut Draft<'a>,
-) -> Result<()> {
+pub fn rewrite(update: &Update, matches: &Matches, moves: &Moves, draft: &mut Draft) -> Result<()> {
     let Draft { edits, contents, pictures, changes, .. } = draft;
     // The game replaces a GUID that is in use, so these need only be unlikely to be.
     let guids = Guids::new(&format!("{} {}", update.game.id, update.save.bytes().len()));
@@ -59,15 +54,15 @@ pub fn rewrite<'a>(
 struct Rewriter<'a, 'b> {
     update: &'a Update<'a>,
     matches: &'a Matches<'a>,
-    moves: &'b Moves,
-    pictures: &'b mut Pictures<'a>,
-    edits: &'b mut Edits<'a>,
+    moves: &'a Moves,
+    pictures: &'a mut Pictures<'b>,
+    edits: &'a mut Edits<'b>,
     guids: Guids,
     /// For each (deck, card), its copies.
     copies: HashMap<(usize, usize), u32>,
     /// The cards, by item, whose cell has changed.
     moved: HashMap<usize, Cell>,
-    contents: &'b mut Contents,
+    contents: &'a mut Contents,
 }
 
 /// A copy that is being added.
