@@ -2,7 +2,7 @@
 
 use super::grid::{GUTTER, Mirror};
 use super::settings::{Layout, Settings};
-use crate::scene::kurbo::{Shape as _, Vec2};
+use crate::scene::kurbo::{self, Shape as _, Vec2};
 use crate::scene::{Affine, HEX_HEIGHT, Outline, Rect, Scene};
 use crate::units::Size;
 
@@ -82,10 +82,8 @@ impl Bed {
         };
         let mut different = pieces.to_vec();
         different.dedup_by_key(|piece| piece.hash);
-        let extent = different
-            .into_iter()
-            .map(extent)
-            .fold([0.0f64; 2], |most, own| [most[0].max(own.width), most[1].max(own.height)]);
+        let larger = |most: [f64; 2], own: kurbo::Size| [most[0].max(own.width), most[1].max(own.height)];
+        let extent = different.into_iter().map(extent).fold([0.0; 2], larger);
         let nestings: &[usize] = match pieces[0].outline {
             Outline::Ellipse if (extent[0] - extent[1]).abs() < 0.01 => &[0, 1],
             Outline::Hexagon if extent[0] < extent[1] => &[0],

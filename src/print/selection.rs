@@ -88,10 +88,8 @@ fn find_cards(game: &Game, name: &str) -> std::result::Result<Vec<usize>, Diagno
     if !found.is_empty() {
         Ok(found)
     } else if name.contains(',') {
-        name.split(',')
-            .map(|name| find_cards(game, name))
-            .collect::<std::result::Result<Vec<_>, _>>()
-            .map(|all| all.concat())
+        let each: std::result::Result<Vec<_>, _> = name.split(',').map(|name| find_cards(game, name)).collect();
+        Ok(each?.concat())
     } else {
         let unknown = Diagnostic::error(format!("{} has no card \"{}\"", game.name, name.trim()));
         Err(unknown.hint("`cardwright list` shows their ids").suggest(name, game.cards.iter().map(|card| &card.id)))

@@ -42,15 +42,10 @@ impl Split {
         }
         let on = |page: Size| {
             let count = |board: f64, page: f64| {
-                ((board + 2.0 * bleed - OVERLAP - 1e-6) / (page - 2.0 * margin - OVERLAP)).ceil().max(1.0)
+                ((board + 2.0 * bleed - OVERLAP - 1e-6) / (page - 2.0 * margin - OVERLAP)).ceil().max(1.0) as usize
             };
-            Self {
-                page,
-                trim,
-                bleed,
-                columns: count(trim.width(), page.width) as usize,
-                rows: count(trim.height(), page.height) as usize,
-            }
+            let (columns, rows) = (count(trim.width(), page.width), count(trim.height(), page.height));
+            Self { page, trim, bleed, columns, rows }
         };
         Ok(std::cmp::min_by_key(on(paper), on(paper.turned()), |split| split.columns * split.rows))
     }

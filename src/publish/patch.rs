@@ -100,11 +100,8 @@ impl Versions<'_> {
             let old = old.map(|before| self.text(self.old, before, heading));
             let new = self.text(self.new, after, heading);
             let is_title = before.is_none() && [name, Some(id)].contains(&Some(after.cell(heading).trim()));
-            (!is_title && old.as_ref().map_or(!new.is_empty(), |old| *old != new)).then(|| Field {
-                heading: heading.to_owned(),
-                old,
-                new,
-            })
+            let is_news = !is_title && old.as_ref().map_or(!new.is_empty(), |old| *old != new);
+            is_news.then(|| Field { heading: heading.to_owned(), old, new })
         };
         let fields: Vec<Field> = edited(Column::Public).filter_map(field).collect();
         let side = |hash: fn(&CardState) -> Digest| {

@@ -152,12 +152,8 @@ impl Writer<'_> {
     }
 
     fn image(&mut self, class: &str, wanted: Address, name: &str) {
-        let address = self.address(wanted);
-        _ = write!(
-            self.html,
-            "<img class=\"rules-{class}\" src=\"{address}\" alt=\"{}\" loading=\"lazy\">",
-            escape(name)
-        );
+        let (address, name) = (self.address(wanted), escape(name));
+        _ = write!(self.html, "<img class=\"rules-{class}\" src=\"{address}\" alt=\"{name}\" loading=\"lazy\">");
     }
 
     fn text(&mut self, text: &[Inline]) {

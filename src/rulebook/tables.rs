@@ -58,10 +58,8 @@ impl Flow<'_> {
                 }))
             };
             let parts: Vec<Strip> = cells.iter_mut().map(take).collect();
-            let (top, highest) = (
-                if row.is_empty() { PADDING[1] } else { 0.0 },
-                parts.iter().map(|part| part.height).fold(0.0, f64::max),
-            );
+            let top = if row.is_empty() { PADDING[1] } else { 0.0 };
+            let highest = parts.iter().map(|part| part.height).fold(0.0, f64::max);
             let is_last = cells.iter_mut().all(|cell| cell.peek().is_none());
             let mut strip = Strip::blank(top + highest + if is_last { PADDING[1] } else { 0.0 });
             for part in parts {

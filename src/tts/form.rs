@@ -167,13 +167,8 @@ impl Form {
 
     /// As a memo records it, so that an update can tell that it has changed.
     pub fn label(self) -> String {
-        format!(
-            "{}.{}.{:.0}x{:.0}",
-            self.kind.word(),
-            self.shape.word(),
-            self.size.width / MM * 10.0,
-            self.size.height / MM * 10.0
-        )
+        let [width, height] = [self.size.width, self.size.height].map(|side| side / MM * 10.0);
+        format!("{}.{}.{width:.0}x{height:.0}", self.kind.word(), self.shape.word())
     }
 
     /// `None` for the cells that the game does not use.

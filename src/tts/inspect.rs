@@ -30,12 +30,8 @@ impl Save {
             Diagnostic::warning(format!("{piece} has no address for its picture"))
                 .hint("in the game, right-click it and choose Custom")
         };
-        blank
-            .map(|piece| called(piece.kind, &piece.nickname.shown()))
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .map(problem)
-            .collect()
+        let names: BTreeSet<String> = blank.map(|piece| called(piece.kind, &piece.nickname.shown())).collect();
+        names.into_iter().map(problem).collect()
     }
 
     fn deck_problems(&self, cards: &[SavedCard]) -> Vec<Diagnostic> {

@@ -63,13 +63,8 @@ impl<'a> Laying<'a> {
     pub fn rulebook(&mut self, url: String, spot: Spot) -> Object<'a> {
         let pdf = serde_json::json!({ "PDFUrl": url, "PDFPassword": "", "PDFPage": 0, "PDFPageOffset": 0 });
         let fields = vec![("Memo", memo::of_rulebook(self.game).into()), objects::level_view(), ("CustomPDF", pdf)];
-        let prop = Prop {
-            name: "Custom_PDF",
-            nickname: &self.catalog.plan.rulebook_name,
-            colour: Colour::WHITE,
-            locked: false,
-            fields,
-        };
+        let nickname = &self.catalog.plan.rulebook_name;
+        let prop = Prop { name: "Custom_PDF", nickname, colour: Colour::WHITE, locked: false, fields };
         let transform = Transform::at(Spot { turn: spot.turn + 180.0, ..spot }, SURFACE + 0.1);
         Object { guid: self.guids.take(), transform, kind: ObjectKind::Prop(prop) }
     }

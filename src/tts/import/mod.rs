@@ -85,10 +85,8 @@ impl Import {
         import.name_pictures();
         let scripted = import.cards.iter().filter(|card| !card.said.script.is_empty()).count();
         if scripted > 0 {
-            let message = format!(
-                "the scripts of {} are kept in scripts/, and a build leaves them off",
-                counted(scripted, "card")
-            );
+            let cards = counted(scripted, "card");
+            let message = format!("the scripts of {cards} are kept in scripts/, and a build leaves them off");
             import.notes.push(Diagnostic::note(message));
         }
         Ok(import)

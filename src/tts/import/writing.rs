@@ -23,11 +23,8 @@ impl Import {
         let mut files = Vec::new();
         for (number, (size, cards)) in (1..).zip(self.by_size(cuttings)) {
             let file = if number == 1 { "cards.csv".to_owned() } else { format!("cards-{number}.csv") };
-            let _ = write!(
-                toml,
-                "\n[[cards]]\nfile = \"{file}\"\nseparator = \"comma\"\nheader-row = 1\n{}",
-                size_keys(size)
-            );
+            let size = size_keys(size);
+            let _ = write!(toml, "\n[[cards]]\nfile = \"{file}\"\nseparator = \"comma\"\nheader-row = 1\n{size}");
             toml += "template = \"{{ face }}\"\nback = \"{{ back }}\"\n";
             files.push((file, self.table(&cards)));
         }

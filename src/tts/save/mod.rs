@@ -109,10 +109,8 @@ impl Save {
         let mut scanner = Scanner::new(&bytes, if bytes.starts_with(b"\xef\xbb\xbf") { 3 } else { 0 });
         let mut items = Vec::new();
         if scanner.peek() != Ok(b'{') {
-            return Err(not_a_save(
-                file,
-                if scanner.at == bytes.len() { "it is empty" } else { "it is not a JSON object" },
-            ));
+            let why = if scanner.at == bytes.len() { "it is empty" } else { "it is not a JSON object" };
+            return Err(not_a_save(file, why));
         }
         let read = read_item(&mut scanner, &bytes, None, &mut items).and_then(|()| match scanner.peek() {
             Ok(_) => Err(Fault::Expected("the end of the file")),

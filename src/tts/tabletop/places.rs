@@ -148,10 +148,8 @@ impl Plan {
             let right = *next_own + if lot.is_all(Kind::Card) { 0.0 } else { width / 2.0 - 1.5 };
             (*next_own + width < 12.0).then_some([right, OWN_DECK[1]]).inspect(|_| *next_own += width)
         };
-        offset
-            .into_iter()
-            .flat_map(|offset| self.seats.iter().map(move |seat| (usize::MAX, seat.edge.moved(offset))))
-            .collect()
+        let Some(offset) = offset else { return Vec::new() };
+        self.seats.iter().map(|seat| (usize::MAX, seat.edge.moved(offset))).collect()
     }
 }
 

@@ -212,10 +212,8 @@ fn rulebook(game: &Game, path: &Written<String>) -> std::result::Result<Option<R
     }
     let mut start = Vec::new();
     if file.stream()?.take(1024).read_to_end(&mut start).is_err() || !start.windows(5).any(|bytes| bytes == b"%PDF-") {
-        return Err(path
-            .span
-            .error(format!("{file} is not a PDF"))
-            .hint("export it as a PDF, or write it as a .md file; other text goes under notebook"));
+        let fault = path.span.error(format!("{file} is not a PDF"));
+        return Err(fault.hint("export it as a PDF, or write it as a .md file; other text goes under notebook"));
     }
     Ok(Some(Rulebook::File(file)))
 }

@@ -3,9 +3,9 @@
 use super::Update;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::document::json::{self, Part, Span};
-use crate::tts::Save;
 use crate::tts::save::{Edits, Field, ItemKind};
 use crate::tts::tabletop::notebook::{Mark, Page, marks_in, marks_memo};
+use crate::tts::{Save, bbcode};
 
 /// A public page of a save.
 struct Tab<'a> {
@@ -86,8 +86,6 @@ fn public_tabs(save: &Save) -> Vec<Tab<'_>> {
 
 /// The text of the page that lists the decks.
 pub fn deck_list(save: &Save) -> Option<String> {
-    public_tabs(save)
-        .into_iter()
-        .find(|tab| tab.page.title == "Decks")
-        .map(|tab| crate::tts::bbcode::undefused(&tab.page.body))
+    let tab = public_tabs(save).into_iter().find(|tab| tab.page.title == "Decks")?;
+    Some(bbcode::undefused(&tab.page.body))
 }

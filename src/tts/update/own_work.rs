@@ -131,11 +131,8 @@ pub fn hand_down(update: &Update, deck: usize, card: Option<usize>, edits: &mut 
         let text = save.text(deck, field);
         let is_free = |card: &usize| ["", text.trim()].contains(&save.text(*card, field).trim());
         let heir = card.filter(is_free).filter(|card| !is_the_games(update, *card, field));
-        edits.set_text(
-            heir.ok_or_else(|| refused(if field == Field::GMNotes { "GM notes" } else { "script" }))?,
-            field,
-            &text,
-        );
+        let what = if field == Field::GMNotes { "GM notes" } else { "script" };
+        edits.set_text(heir.ok_or_else(|| refused(what))?, field, &text);
     }
     Ok(())
 }
