@@ -144,7 +144,7 @@ impl<'a> Evaluator<'a> {
         let mut left = self.operand(first)?;
         for (comparison, right) in rest {
             let right = self.collection(right)?;
-            if !comparison.holds(&left, &right, &mut self.budget)? {
+            if !operators::compare(*comparison, &left, &right, &mut self.budget)? {
                 return Ok(false);
             }
             left = right;

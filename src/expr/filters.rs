@@ -6,7 +6,7 @@ use minijinja::value::{Kwargs, ValueKind};
 use minijinja::{Environment, ErrorKind};
 
 use super::budget::{self, Budget};
-use super::operators::Comparison;
+use super::operators::{Comparison, compare};
 use super::values::{Operand, from_number, is_icon_name, shown, tidy};
 use super::{Outcome, Stop, Value, formatted, lists};
 use crate::diagnostic::Diagnostic;
@@ -183,14 +183,14 @@ pub fn test(name: &str, subject: &Operand, arguments: &[Operand], budget: &mut B
         }
     };
     let comparison = match name {
-        "eq" | "equalto" | "==" => Comparison::Equal,
-        "ne" | "!=" => Comparison::Unequal,
-        "lt" | "lessthan" | "<" => Comparison::Less,
-        "le" | "<=" => Comparison::AtMost,
-        "gt" | "greaterthan" | ">" => Comparison::Greater,
-        "ge" | ">=" => Comparison::AtLeast,
+        "eq" | "equalto" | "==" => Comparison::Eq,
+        "ne" | "!=" => Comparison::Ne,
+        "lt" | "lessthan" | "<" => Comparison::Lt,
+        "le" | "<=" => Comparison::Lte,
+        "gt" | "greaterthan" | ">" => Comparison::Gt,
+        "ge" | ">=" => Comparison::Gte,
         "in" => Comparison::In,
-        "true" | "false" => return Comparison::Equal.holds(subject, &subject.with((name == "true").into()), budget),
+        "true" | "false" => return compare(Comparison::Eq, subject, &subject.with((name == "true").into()), budget),
         "empty" | "none" => return Ok(subject.shows_nothing() || (name == "empty" && subject.value.len() == Some(0))),
         "number" => return Ok(subject.as_number().is_some()),
         "integer" => return Ok(subject.as_number().is_some_and(|number| number.fract() == 0.0)),
@@ -203,7 +203,7 @@ pub fn test(name: &str, subject: &Operand, arguments: &[Operand], budget: &mut B
             return passes.map_err(|error| failure(name, subject, &error));
         }
     };
-    comparison.holds(subject, other()?, budget)
+    compare(comparison, subject, other()?, budget)
 }
 
 pub fn function(name: &str, arguments: &Arguments, budget: &mut Budget) -> Outcome<Value> {

@@ -2,23 +2,12 @@
 
 use std::cmp::Ordering;
 
+pub use minijinja::machinery::ast::CompareOpKind as Comparison;
 use minijinja::value::ValueKind;
 
 use super::budget::Budget;
 use super::values::{Operand, from_number, parse_number, tidy};
 use super::{Outcome, Value};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Comparison {
-    Equal,
-    Unequal,
-    Less,
-    AtMost,
-    Greater,
-    AtLeast,
-    In,
-    NotIn,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Arithmetic {
@@ -31,22 +20,20 @@ pub enum Arithmetic {
     Power,
 }
 
-impl Comparison {
-    pub fn holds(self, left: &Operand, right: &Operand, budget: &mut Budget) -> Outcome<bool> {
-        budget.spend_on(&left.value)?;
-        if right.value.kind() != ValueKind::Map || !matches!(self, Self::In | Self::NotIn) {
-            budget.spend_on(&right.value)?;
-        }
-        match self {
-            Self::Equal => Ok(equal(left, right)),
-            Self::Unequal => Ok(!equal(left, right)),
-            Self::Less => ordered(left, right, Ordering::is_lt),
-            Self::AtMost => ordered(left, right, Ordering::is_le),
-            Self::Greater => ordered(left, right, Ordering::is_gt),
-            Self::AtLeast => ordered(left, right, Ordering::is_ge),
-            Self::In => contains(right, left, budget),
-            Self::NotIn => contains(right, left, budget).map(|found| !found),
-        }
+pub fn compare(how: Comparison, left: &Operand, right: &Operand, budget: &mut Budget) -> Outcome<bool> {
+    budget.spend_on(&left.value)?;
+    if right.value.kind() != ValueKind::Map || !matches!(how, Comparison::In | Comparison::NotIn) {
+        budget.spend_on(&right.value)?;
+    }
+    match how {
+        Comparison::Eq => Ok(equal(left, right)),
+        Comparison::Ne => Ok(!equal(left, right)),
+        Comparison::Lt => ordered(left, right, Ordering::is_lt),
+        Comparison::Lte => ordered(left, right, Ordering::is_le),
+        Comparison::Gt => ordered(left, right, Ordering::is_gt),
+        Comparison::Gte => ordered(left, right, Ordering::is_ge),
+        Comparison::In => contains(right, left, budget),
+        Comparison::NotIn => contains(right, left, budget).map(|found| !found),
     }
 }
 

@@ -247,7 +247,7 @@ fn expr(parsed: &ast::Expr, depth: usize) -> Parsed<Expr> {
         },
         ast::Expr::BinOp(both) => binary(both.op, inner(&both.left)?, inner(&both.right)?),
         ast::Expr::Compare(chain) => {
-            let rest = chain.ops.iter().map(|link| Ok((comparison(link.op), inner(&link.expr)?)));
+            let rest = chain.ops.iter().map(|link| Ok((link.op, inner(&link.expr)?)));
             Expr::Compare(Box::new(inner(&chain.expr)?), rest.collect::<Parsed<_>>()?)
         }
         ast::Expr::IfExpr(choice) => {
@@ -285,12 +285,12 @@ fn binary(operator: ast::BinOpKind, left: Expr, right: Expr) -> Expr {
     let compare = |how, [left, right]: [Expr; 2]| Expr::Compare(Box::new(left), vec![(how, right)]);
     let sides = [left, right];
     match operator {
-        Kind::Eq => compare(Comparison::Equal, sides),
-        Kind::Ne => compare(Comparison::Unequal, sides),
-        Kind::Lt => compare(Comparison::Less, sides),
-        Kind::Lte => compare(Comparison::AtMost, sides),
-        Kind::Gt => compare(Comparison::Greater, sides),
-        Kind::Gte => compare(Comparison::AtLeast, sides),
+        Kind::Eq => compare(Comparison::Eq, sides),
+        Kind::Ne => compare(Comparison::Ne, sides),
+        Kind::Lt => compare(Comparison::Lt, sides),
+        Kind::Lte => compare(Comparison::Lte, sides),
+        Kind::Gt => compare(Comparison::Gt, sides),
+        Kind::Gte => compare(Comparison::Gte, sides),
         Kind::In => compare(Comparison::In, sides),
         Kind::ScAnd => Expr::And(sides.into()),
         Kind::ScOr => Expr::Or(sides.into()),
@@ -302,20 +302,6 @@ fn binary(operator: ast::BinOpKind, left: Expr, right: Expr) -> Expr {
         Kind::FloorDiv => Expr::Arithmetic(Arithmetic::DivideDown, sides.into()),
         Kind::Rem => Expr::Arithmetic(Arithmetic::Remainder, sides.into()),
         Kind::Pow => Expr::Arithmetic(Arithmetic::Power, sides.into()),
-    }
-}
-
-fn comparison(operator: ast::CompareOpKind) -> Comparison {
-    use ast::CompareOpKind as Kind;
-    match operator {
-        Kind::Eq => Comparison::Equal,
-        Kind::Ne => Comparison::Unequal,
-        Kind::Lt => Comparison::Less,
-        Kind::Lte => Comparison::AtMost,
-        Kind::Gt => Comparison::Greater,
-        Kind::Gte => Comparison::AtLeast,
-        Kind::In => Comparison::In,
-        Kind::NotIn => Comparison::NotIn,
     }
 }
 
