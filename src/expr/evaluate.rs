@@ -98,8 +98,12 @@ impl<'a> Evaluator<'a> {
             Expr::And(sides) => self.either(sides, |left| left.truth().map(|truth| !truth)),
             // `cost or '-'` keeps a cost of 0.
             Expr::Or(sides) => self.either(sides, |left| Ok(left.plain_truth().unwrap_or(true))),
-            Expr::Concat(sides) => self.both(sides, operators::concat),
-            Expr::Arithmetic(operator, sides) => self.both(sides, |a, b, budget| operator.apply(a, b, budget)),
+            Expr::Concat(sides) => {
+                operators::concat(&self.operand(&sides[0])?, &self.operand(&sides[1])?, &mut self.budget)
+            }
+            Expr::Arithmetic(operator, sides) => {
+                operator.apply(&self.operand(&sides[0])?, &self.operand(&sides[1])?, &mut self.budget)
+            }
             Expr::Compare(first, rest) => self.in_source(|this| this.compare(first, rest)).map(Value::from),
             Expr::Choice(parts) => self.truth(&parts[0]).and_then(|yes| self.value(&parts[if yes { 1 } else { 2 }])),
             Expr::Filter(subject, call) => self.filter(subject, call),
@@ -130,14 +134,6 @@ impl<'a> Evaluator<'a> {
     fn either(&mut self, [left, right]: &'a [Expr; 2], settles: fn(&Operand) -> Outcome<bool>) -> Outcome<Value> {
         let left = self.operand(left)?;
         if settles(&left)? { Ok(left.whole()) } else { self.value(right) }
-    }
-
-    fn both(
-        &mut self,
-        [left, right]: &'a [Expr; 2],
-        combine: impl FnOnce(&Operand, &Operand, &mut Budget) -> Outcome<Value>,
-    ) -> Outcome<Value> {
-        combine(&self.operand(left)?, &self.operand(right)?, &mut self.budget)
     }
 
     fn compare(&mut self, first: &'a Expr, rest: &'a [(operators::Comparison, Expr)]) -> Outcome<bool> {
