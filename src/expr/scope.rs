@@ -146,12 +146,8 @@ impl Scope {
     }
 
     /// This scope with one more name, which hides any column of that name. `columns` are those that made `value`.
-    pub fn with(&self, name: &str, value: Value, columns: &[usize]) -> Self {
-        self.with_shown(name, value, None, columns)
-    }
-
-    /// The same, with another value for where the name is printed in a translation.
-    pub fn with_shown(&self, name: &str, value: Value, shown: Option<Value>, columns: &[usize]) -> Self {
+    /// `shown` stands for it where the name is printed in a translation.
+    pub fn with(&self, name: &str, value: Value, shown: Option<Value>, columns: &[usize]) -> Self {
         let mut scope = self.clone();
         let (outer, depth) = (scope.innermost.take(), self.depth());
         let binding = Binding { name: name.to_owned(), value, shown, columns: columns.to_vec(), outer, depth };
@@ -160,7 +156,7 @@ impl Scope {
 
     /// This scope with a name whose own fault has been reported, so that its uses need not be.
     pub fn with_broken(&self, name: &str) -> Self {
-        self.with(name, Value::UNDEFINED, &[])
+        self.with(name, Value::UNDEFINED, None, &[])
     }
 
     /// This scope with more of the program's own values under `cw`.
@@ -176,14 +172,14 @@ impl Scope {
     fn under_cw(&self, values: Vec<(&'static str, Value)>, was_read: Option<Arc<AtomicBool>>) -> Self {
         let cw = self.binding("cw");
         let shown = cw.and_then(|cw| cw.shown.as_ref()).map(|outer| layer(values.clone(), &was_read, Some(outer)));
-        self.with_shown("cw", layer(values, &was_read, cw.map(|cw| &cw.value)), shown, &[])
+        self.with("cw", layer(values, &was_read, cw.map(|cw| &cw.value)), shown, &[])
     }
 
     /// This scope with what is printed, in a translation, for some of the card's values under `cw`.
     pub fn with_shown_card_values(&self, values: Vec<(&'static str, Value)>) -> Self {
         let source = self.binding("cw").map(|cw| &cw.value);
         let shown = layer(values, &Some(self.row.was_read.clone()), source);
-        self.with_shown("cw", source.cloned().unwrap_or_default(), Some(shown), &[])
+        self.with("cw", source.cloned().unwrap_or_default(), Some(shown), &[])
     }
 
     /// This scope, keeping a list of the columns that are read through it and those made from it.

@@ -137,7 +137,7 @@ fn tags_run_as_in_jinja() {
 
 #[test]
 fn results_and_faults_know_their_cells() {
-    let scope = scope().with("double", 6.into(), &[1]);
+    let scope = scope().with("double", 6.into(), None, &[1]);
     let traced = Interpolation::parse("*{{ x }}{{ double }}").unwrap().pieces(&scope).unwrap();
     assert_eq!(traced.value, [Piece::Literal("*".into()), Piece::Value("X".into()), Piece::Value("6".into())]);
     assert_eq!(traced.columns, [7, 1]);

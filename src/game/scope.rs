@@ -54,7 +54,7 @@ impl Game {
         let scope =
             Scope::new(table.scope_headings.clone(), card.cells.clone(), card.numbers.clone(), translation.cloned());
         let scope =
-            scope.with_shown("glossary", glossary, shown, &[]).with_program_values(of_table).with_card_values(of_card);
+            scope.with("glossary", glossary, shown, &[]).with_program_values(of_table).with_card_values(of_card);
         match translation {
             Some(_) => scope.with_shown_card_values(vec![("name", self.shown_name(card).as_ref().into())]),
             None => scope,

@@ -103,6 +103,6 @@ pub fn for_each_instance(job: &Job, keys: &Keys, scope: &Scope, mut make: impl F
     let count = items.value.len();
     for (index, (item, shown)) in items.value.into_iter().enumerate().take_while(|_| job.step(&repeat.span)) {
         let counted = scope.with_program_values(vec![("item", Value::from(index)), ("items", Value::from(count))]);
-        make_if_wanted(counted.with_shown(name, item, shown, &items.columns));
+        make_if_wanted(counted.with(name, item, shown, &items.columns));
     }
 }

@@ -179,7 +179,7 @@ pub(super) fn templated<'a>(job: &'a Job<'a>, scope: Scope, size: Size, outline:
 
 pub(super) fn with_named_values(job: &Job, mut scope: Scope) -> Scope {
     if let Some((glossary, shown)) = job.design.glossary.clone() {
-        scope = scope.with_shown("glossary", glossary, shown, &[]);
+        scope = scope.with("glossary", glossary, shown, &[]);
     }
     for NamedValue { name, formula, .. } in &job.design.template.lets {
         // Its columns count as read only where the name is used.
@@ -188,7 +188,7 @@ pub(super) fn with_named_values(job: &Job, mut scope: Scope) -> Scope {
             Some(mut traced) => {
                 let shown = aside.shown().zip(formula.as_ref()).and_then(|(shown, it)| it.value.evaluate(&shown).ok());
                 traced.columns.extend(shown.iter().flat_map(|shown| &shown.columns));
-                scope = scope.with_shown(name, traced.value, shown.map(|shown| shown.value), &traced.columns);
+                scope = scope.with(name, traced.value, shown.map(|shown| shown.value), &traced.columns);
             }
             None => scope = scope.with_broken(name),
         }
