@@ -174,7 +174,7 @@ pub struct TtsText {
     pub gm_notes: Option<Setting>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Card {
     pub id: String,
     pub name: String,

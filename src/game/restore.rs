@@ -34,15 +34,8 @@ impl Game {
         self.decks.clear();
         for (row, (old, table)) in (1..).zip(cards.into_iter().zip(tables)) {
             let (cells, mut formatted) = self.cells_of(&old, table);
-            let mut card = Card {
-                id: old.id,
-                name: old.name,
-                copies: old.copies,
-                table,
-                row,
-                cells: cells.into(),
-                numbers: [].into(),
-            };
+            let OldCard { id, name, copies, .. } = old;
+            let mut card = Card { id, name, copies, table, row, cells: cells.into(), ..Card::default() };
             // What a workbook knows of a cell beyond its text is likely the same, if the text is.
             if let Some(own) = old.successor.map(|index| &own[index]) {
                 let is_same = |column: &usize| own.cells[*column] == card.cells[*column];

@@ -44,9 +44,7 @@ pub struct SetLine {
 
 impl Typesetter {
     pub fn new(game: &Game) -> Self {
-        let (id, name, copies, table, row, cells, numbers) = Default::default();
-        let no_card = Card { id, name, copies, table, row, cells, numbers };
-        Self { design: Designs::new(game).all_in_one(), pictures: Pictures::default(), no_card }
+        Self { design: Designs::new(game).all_in_one(), pictures: Pictures::default(), no_card: Card::default() }
     }
 
     pub fn icon(&self, name: &str) -> Result<Arc<Picture>, Diagnostic> {

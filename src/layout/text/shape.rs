@@ -39,6 +39,7 @@ pub struct Shaped {
 }
 
 /// The least that a line can be broken into: an icon, or the glyphs of a character or a ligature.
+#[derive(Default)]
 pub struct Cluster {
     pub run: usize,
     pub text: Range<usize>,
@@ -50,8 +51,9 @@ pub struct Cluster {
     pub may_hyphenate_before: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Role {
+    #[default]
     Ink,
     Space,
     SoftHyphen,
@@ -142,16 +144,7 @@ impl Shaped {
     fn push_picture(&mut self, index: usize, run: &Run, picture: &Picture, style: &Style) {
         let width = run.size(style) * picture.width / picture.height;
         let advance = width + 2.0 * ICON_MARGIN * style.size + style.letter_spacing;
-        let text = run.text.clone();
-        self.clusters.push(Cluster {
-            run: index,
-            text,
-            glyphs: 0..0,
-            advance,
-            role: Role::Ink,
-            may_break_before: false,
-            may_hyphenate_before: false,
-        });
+        self.clusters.push(Cluster { run: index, text: run.text.clone(), advance, ..Cluster::default() });
     }
 
     fn push_glyphs(&mut self, index: usize, run: &Run, font: &Font, buffer: &Buffer, style: &Style) {
@@ -174,8 +167,7 @@ impl Shaped {
                 glyphs: start..self.glyphs.len(),
                 advance: pen + spacing,
                 role: if is_space { Role::Space } else { Role::Ink },
-                may_break_before: false,
-                may_hyphenate_before: false,
+                ..Cluster::default()
             });
         }
         let added = &mut self.clusters[first..];
