@@ -9,7 +9,7 @@ use super::placeholder::placeholder;
 use crate::assets::{Picture, is_picture_name};
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::files::{Location, pulled};
-use crate::scene::{Affine, Color, Group, Image, Item, Rect};
+use crate::scene::{Affine, Color, Group, Image, Item, Outline, Rect};
 use crate::template::Fit;
 use crate::units::{INCH, Length, Size};
 
@@ -82,7 +82,7 @@ impl<'a> ImageContent<'a> {
             let hint = "give it the card's shape, or set size, orientation or picture-bleed in game.toml";
             job.report(Diagnostic::warning(message).hint(hint), self.origin);
         }
-        let (page, mut items) = (Page::new(page, None), Vec::new());
+        let (page, mut items) = (Page::new(page, None, Outline::Rectangle), Vec::new());
         self.draw(job, &page, page.trim, &mut items);
         // Sheets stand a landscape card up by turning it clockwise, and this agrees with them.
         let transform = match (is_turned, size.is_landscape()) {

@@ -20,18 +20,10 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn new(size: Size, drawn_for: Option<Size>) -> Self {
+    pub fn new(size: Size, drawn_for: Option<Size>, outline: Outline) -> Self {
         let scale = drawn_for.map_or(1.0, |drawn| (size.width / drawn.width).min(size.height / drawn.height));
-        Self {
-            trim: Rect::new(0.0, 0.0, size.width / scale, size.height / scale),
-            scale,
-            turn: Affine::IDENTITY,
-            outline: Outline::Rectangle,
-        }
-    }
-
-    pub fn cut_to(self, outline: Outline) -> Self {
-        Self { outline, ..self }
+        let trim = Rect::new(0.0, 0.0, size.width / scale, size.height / scale);
+        Self { trim, scale, turn: Affine::IDENTITY, outline }
     }
 
     pub fn turned(&self, turn: Affine) -> Self {
@@ -80,8 +72,7 @@ impl Page {
         } else {
             // A traced outline may cut in between the corners.
             let along = (0..=8).map(|step| rect.x0 + rect.width() * f64::from(step) / 8.0);
-            let points =
-                along.flat_map(|x| [rect.y0, rect.y1].map(|y| self.turn.then_scale(self.scale) * Point::new(x, y)));
+            let points = along.flat_map(|x| [rect.y0, rect.y1].map(|y| self.to_card() * Point::new(x, y)));
             self.outline.least_depth(Size::new(trim.x1, trim.y1), points)
         };
         (margin < SAFE_MARGIN - NEAR).then_some(margin)

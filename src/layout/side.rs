@@ -154,7 +154,7 @@ pub(super) fn templated<'a>(job: &'a Job<'a>, scope: Scope, size: Size, outline:
     let scope = with_named_values(job, scope);
     let drawn_for =
         template.drawn_for.as_ref().and_then(|size| job.keep(size.value.evaluate(&scope), Some(&size.span)));
-    let page = Page::new(size, drawn_for.map(|size| *size.value)).cut_to(outline.clone());
+    let page = Page::new(size, drawn_for.map(|size| *size.value), outline.clone());
     let elements = elements(job, &template.layers, &scope, None);
     let (mut drawing, mut items) = (Drawing::new(job, &elements, &page), Vec::new());
     let mut effort = Effort::new(&job.budget, size, page.scale);
