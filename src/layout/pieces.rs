@@ -44,9 +44,9 @@ impl LayoutContext<'_> {
         }
         let (outline, scope) = (self.traced(index, faults), self.game.scope(index, self.low_ink));
         let (size, behind) = (table.size, outline.mirrored(table.size));
-        let face = self.lay_out(index, Side::Face, (size, &outline), scope.clone(), faults);
+        let face = self.lay_out(index, Side::Face, &outline, scope.clone(), faults);
         let back = if has_back {
-            self.lay_out(index, Side::Back, (size, &behind), scope, faults)
+            self.lay_out(index, Side::Back, &behind, scope, faults)
         } else {
             let mirrored = Group { transform: mirror_across(size), ..Group::of(face.items.clone()) };
             Scene::new(size, vec![mirrored.into()], Vec::new()).cut_to(behind)
@@ -66,7 +66,7 @@ impl LayoutContext<'_> {
     fn traced(&self, index: usize, faults: &mut Diagnostics) -> Outline {
         let (card, mut own_faults) = (&self.game.cards[index], Diagnostics::default());
         let (size, scope) = (self.game.tables[card.table].size, self.game.scope(index, false));
-        let uncut = self.lay_out(index, Side::Face, (size, &Outline::Rectangle), scope, &mut own_faults);
+        let uncut = self.lay_out(index, Side::Face, &Outline::Rectangle, scope, &mut own_faults);
         let traced = (!own_faults.has_errors()).then(|| faults.keep(Painter::default().trace(&uncut))).flatten();
         let (cause, hint) = match traced {
             None => return Outline::Rectangle,

@@ -78,7 +78,7 @@ impl<'a> LayoutContext<'a> {
         }
         let (scope, known_faults) = (self.game.scope(index, self.low_ink), faults.0.len());
         let table = &self.game.tables[self.game.cards[index].table];
-        let mut scene = self.lay_out(index, side, (table.size, &table.shape.outline()), scope.clone(), faults);
+        let mut scene = self.lay_out(index, side, &table.shape.outline(), scope.clone(), faults);
         if let Some(first) = first.get() {
             scene.share_paths_with(&first.scene);
         }
@@ -89,16 +89,9 @@ impl<'a> LayoutContext<'a> {
         scene.clone()
     }
 
-    pub fn lay_out(
-        &self,
-        index: usize,
-        side: Side,
-        cut: (Size, &Outline),
-        scope: Scope,
-        faults: &mut Diagnostics,
-    ) -> Scene {
+    pub fn lay_out(&self, index: usize, side: Side, cut: &Outline, scope: Scope, faults: &mut Diagnostics) -> Scene {
         let table = &self.game.tables[self.game.cards[index].table];
-        self.lay_out_from(index, side.setting(table), cut, scope, faults).cut_to(cut.1.clone())
+        self.lay_out_from(index, side.setting(table), (table.size, cut), scope, faults).cut_to(cut.clone())
     }
 
     /// From what `setting` names, or else from the template `generic`. With errors it may be blank.
