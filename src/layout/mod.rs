@@ -55,6 +55,11 @@ impl Sides {
         let blank = Arc::new(Scene::new(crate::units::POKER, Vec::new(), Vec::new()));
         Self { face: blank.clone(), back: blank }
     }
+
+    /// A piece that is given no back shows its face on both sides.
+    pub fn has_own_back(&self) -> bool {
+        !Arc::ptr_eq(&self.face, &self.back)
+    }
 }
 
 pub struct Layout<Card = Sides> {

@@ -1,7 +1,5 @@
 //! The two sides of a card or a piece. A piece may have no back of its own, and a token may take its face's outline.
 
-use std::sync::Arc;
-
 use super::Sides;
 use super::budget::Budget;
 use super::side::{LayoutContext, Side};
@@ -10,13 +8,6 @@ use crate::game::{Kind, Shape};
 use crate::paint::Painter;
 use crate::scene::kurbo::Shape as _;
 use crate::scene::{Group, Outline, Scene, mirror_across};
-
-impl Sides {
-    /// A piece that is given no back shows its face on both sides.
-    pub fn has_own_back(&self) -> bool {
-        !Arc::ptr_eq(&self.face, &self.back)
-    }
-}
 
 impl LayoutContext<'_> {
     pub fn sides(&self, index: usize, faults: &mut Diagnostics) -> Sides {
