@@ -131,7 +131,8 @@ impl<'a> TextBlock<'a> {
             return;
         }
         let room = flowing.and_then(|flowing| flowing.room(outlines, page.to_card(), frame, job.budget.left()));
-        let (setting, fits) = self.fitted(frame, room.as_ref());
+        let measure = Measure { size: [frame.width(), frame.height()], valign: self.valign, room: room.as_ref() };
+        let (setting, fits) = Setting::fitted(&self.paragraphs, measure, self.sizes);
         if !self.spend(job, room.as_ref().map_or(0.0, room::Room::spent), MEND) {
             return;
         }
@@ -150,11 +151,6 @@ impl<'a> TextBlock<'a> {
             job.report(fault.hint(hint), line.paragraph.origin);
         }
     }
-
-    fn fitted(&self, frame: Rect, room: Option<&room::Room>) -> (Setting<'_>, bool) {
-        let measure = Measure { size: [frame.width(), frame.height()], valign: self.valign, room };
-        Setting::fitted(&self.paragraphs, measure, self.sizes)
-    }
 }
 
 /// The program's own words, centred in `frame` and shrunk as far as it takes.
@@ -164,12 +160,8 @@ pub fn label(job: &Job, text: &str, frame: Rect, items: &mut Vec<Item>) {
         |text: &str| [Inline::Text { text: text.chars().take(200).collect(), look: Look::default() }, Inline::Break];
     let inlines: Vec<Inline> = text.lines().take(3).flat_map(line).collect();
     let style = Style::plain(DEFAULT_SIZE, INK, Align::Center);
-    let paragraphs = Paragraph::new(job, &inlines, style, Origin { span: None, column: None }).into_iter().collect();
-    let block = TextBlock {
-        paragraphs,
-        valign: VerticalAlign::Middle,
-        sizes: [DEFAULT_SIZE, DEFAULT_SIZE / 3.0],
-        flowing: None,
-    };
-    place::place(&block.fitted(frame, None).0, frame, block.valign, items);
+    let paragraph = Paragraph::new(job, &inlines, style, Origin { span: None, column: None });
+    let measure = Measure { size: [frame.width(), frame.height()], valign: VerticalAlign::Middle, room: None };
+    let (setting, _) = Setting::fitted(paragraph.as_slice(), measure, [DEFAULT_SIZE, DEFAULT_SIZE / 3.0]);
+    place::place(&setting, frame, measure.valign, items);
 }
