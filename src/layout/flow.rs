@@ -14,12 +14,12 @@ const MOST_GIVEN_UP: f64 = 0.7;
 
 impl Flow {
     /// The index of the axis along it, and of the axis across it.
-    fn axes(&self) -> (usize, usize) {
+    pub fn axes(&self) -> (usize, usize) {
         if self.direction == Direction::Row { (0, 1) } else { (1, 0) }
     }
 
     /// How much of the spare room goes before the content, on an axis.
-    fn lead(&self, axis: usize) -> f64 {
+    pub fn lead(&self, axis: usize) -> f64 {
         if axis == 0 { self.align.lead(false) } else { self.valign.lead() }
     }
 }

@@ -103,14 +103,11 @@ fn visit(items: &[Item], see: &mut impl FnMut(&Item)) {
 }
 
 fn mark_members(all: &mut [Placed], members: &[Element], flow: Flow) {
-    let (along, lead) = match flow.direction {
-        Direction::Row => (0, flow.align.lead(false)),
-        Direction::Column => (1, flow.valign.lead()),
-    };
+    let (along, _) = flow.axes();
     let first_to_grow = members.iter().position(|member| member.grow && !flow.hug);
     for placed in all {
         if let Some(place) = members.iter().position(|member| member.name == placed.layer) {
-            let is_anchored = first_to_grow.map_or(lead == 0.0, |first| place < first);
+            let is_anchored = first_to_grow.map_or(flow.lead(along) == 0.0, |first| place < first);
             (placed.line, placed.pushes) = (Some(flow.direction), is_anchored && members[place].size[along].is_some());
         }
     }
