@@ -49,9 +49,8 @@ impl<'a> Drawing<'a> {
     }
 
     pub fn draw(&mut self, element: &Element, page: &Page, frame: Rect, items: &mut Vec<Item>) {
-        let effects = &element.effects;
         let frame = element.offset.map_or(frame, |offset| offset.added_to(frame));
-        let turn = rotation(effects.degrees, frame);
+        let turn = rotation(element.degrees, frame);
         let page = &page.turned(turn);
         self.boxes.push(LayerBox { label: element.label.clone(), bounds: page.on_card(frame) });
         let (first, known_faults, given) = (items.len(), self.job.fault_count(), frame);
@@ -65,7 +64,7 @@ impl<'a> Drawing<'a> {
             let has_warning = self.job.fault_count() > known_faults;
             Placed::note(&mut placed.borrow_mut(), element, page, [given, frame], &items[first..], has_warning);
         }
-        let mut clip = element.clip(page, frame);
+        let mut clip = element.clip_path(page, frame);
         // A picture's border is centred on its clip, so it must not be cut by it.
         if let (Content::Image(_), Some(path)) = (&element.content, clip.clone().or_else(|| element.rounded(frame))) {
             clip = None;
@@ -78,13 +77,13 @@ impl<'a> Drawing<'a> {
         let group = Group {
             transform: turn,
             clip,
-            opacity: effects.opacity,
+            opacity: element.opacity,
             // The light comes from the same side however the layer is turned.
-            shadow: effects.shadow.map(|mut shadow| {
-                shadow.offset = (turned_by(-effects.degrees) * shadow.offset.to_point()).to_vec2();
+            shadow: element.shadow.map(|mut shadow| {
+                shadow.offset = (turned_by(-element.degrees) * shadow.offset.to_point()).to_vec2();
                 shadow
             }),
-            stamp: effects.stamp,
+            stamp: element.stamp,
             ..Group::of(Vec::new())
         };
         if items.len() > first && (group.has_effects() || group.stamp || turn != Affine::IDENTITY) {

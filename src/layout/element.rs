@@ -29,7 +29,11 @@ pub struct Element<'a> {
     pub padding: Four,
     pub view_box: Option<Rect>,
     pub panel: Panel,
-    pub effects: Effects,
+    pub opacity: f32,
+    pub degrees: f64,
+    pub shadow: Option<Shadow>,
+    pub clip: Clip,
+    pub stamp: bool,
     pub content: Content<'a>,
 }
 
@@ -40,14 +44,6 @@ pub struct Panel {
     pub stroke_width: f64,
     pub dash: Vec<f64>,
     pub radius: Four,
-}
-
-pub struct Effects {
-    pub opacity: f32,
-    pub degrees: f64,
-    pub shadow: Option<Shadow>,
-    pub clip: Clip,
-    pub stamp: bool,
 }
 
 pub enum Content<'a> {
@@ -89,7 +85,7 @@ pub fn elements<'a>(job: &'a Job<'a>, layers: &'a [Layer], scope: &Scope, within
 impl<'a> Element<'a> {
     fn segments(&self) -> usize {
         let own = if let Content::Path(path) = &self.content { path.elements().len() } else { 0 };
-        own + if let Clip::Path(path) = &self.effects.clip { path.elements().len() } else { 0 }
+        own + if let Clip::Path(path) = &self.clip { path.elements().len() } else { 0 }
     }
 
     fn new(job: &'a Job<'a>, layer: &'a Layer, scope: Scope, within: Option<Flow>) -> Self {
@@ -106,7 +102,11 @@ impl<'a> Element<'a> {
             padding: keys.get(|k| &k.padding).unwrap_or_default(),
             view_box: keys.get(|k| &k.view_box).map(|view_box| view_box.0),
             panel: Panel::new(&keys, layer.kind),
-            effects: Effects::new(&keys),
+            opacity: keys.get(|k| &k.opacity).map_or(1.0, |opacity| opacity.0 as f32),
+            degrees: keys.get(|k| &k.rotate).map_or(0.0, |angle| angle.0.rem_euclid(360.0)),
+            shadow: keys.get(|k| &k.shadow).filter(|shadow| shadow.color.is_visible()),
+            clip: keys.get(|k| &k.clip).unwrap_or(Clip::None),
+            stamp: keys.get(|k| &k.stamp).unwrap_or(false),
             content: Content::new(&keys, layer, within),
             scope: keys.scope,
         }
@@ -124,18 +124,6 @@ impl Panel {
             stroke_width: keys.get(|k| &k.stroke_width).map_or(0.5, |width| width.0),
             dash: keys.get(|k| &k.dash).unwrap_or_default().iter().map(|length| length.0).collect(),
             radius: keys.get(|k| &k.radius).unwrap_or_default(),
-        }
-    }
-}
-
-impl Effects {
-    fn new(keys: &Lookup) -> Self {
-        Self {
-            opacity: keys.get(|k| &k.opacity).map_or(1.0, |opacity| opacity.0 as f32),
-            degrees: keys.get(|k| &k.rotate).map_or(0.0, |angle| angle.0.rem_euclid(360.0)),
-            shadow: keys.get(|k| &k.shadow).filter(|shadow| shadow.color.is_visible()),
-            clip: keys.get(|k| &k.clip).unwrap_or(Clip::None),
-            stamp: keys.get(|k| &k.stamp).unwrap_or(false),
         }
     }
 }

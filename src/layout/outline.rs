@@ -27,8 +27,8 @@ impl Element<'_> {
         Some(Item::Shape(Shape::stroked(path, stroke)))
     }
 
-    pub fn clip(&self, page: &Page, frame: Rect) -> Option<BezPath> {
-        match &self.effects.clip {
+    pub fn clip_path(&self, page: &Page, frame: Rect) -> Option<BezPath> {
+        match &self.clip {
             Clip::None => None,
             Clip::Box => Some(self.rounded(frame).unwrap_or_else(|| page.run_on(frame).to_path(0.0))),
             Clip::Ellipse => Some(ellipse(frame)),
@@ -41,13 +41,13 @@ impl Element<'_> {
         match &self.content {
             Content::Image(None) => None,
             Content::Text(text) if text.is_empty() && self.panel.fill.is_none() => None,
-            _ => Some(self.clip(page, frame).unwrap_or_else(|| self.outline(frame, frame))),
+            _ => Some(self.clip_path(page, frame).unwrap_or_else(|| self.outline(frame, frame))),
         }
     }
 
     /// `square` stands for the box if its corners are not rounded.
     fn outline(&self, frame: Rect, square: Rect) -> BezPath {
-        match (&self.content, &self.effects.clip) {
+        match (&self.content, &self.clip) {
             (Content::Ellipse, _) | (Content::Image(_), Clip::Ellipse) => ellipse(frame),
             (Content::Path(path), _) | (Content::Image(_), Clip::Path(path)) => self.stretched(path, frame),
             _ => self.rounded(frame).unwrap_or_else(|| square.to_path(0.0)),

@@ -79,7 +79,7 @@ impl Placed {
             frame,
             taken,
             to_card: page.to_card(),
-            degrees: element.effects.degrees,
+            degrees: element.degrees,
             line: None,
             pushes: false,
             is_filled,
