@@ -47,11 +47,12 @@ impl Splitter<'_> {
     pub fn split(&self, line: &HardLine, levels: &[Level]) -> Vec<Run> {
         let level = |byte: usize| levels.get(byte).copied().unwrap_or(Level::ltr());
         let mut runs: Vec<Run> = Vec::new();
-        let small = LazyCell::new(|| SmallLetters::of(&line.text));
+        let small = LazyCell::new(|| small_letters(&line.text));
+        let has_small_caps = |font: &Font| font.has_small_caps && !small.iter().any(|c| font.lacks_small_capital(*c));
         for (range, span) in &line.spans {
             let mut look = if let Span::Words(_, look) = span { *look } else { Look::default() };
             look.small_caps |= self.style.case == Case::SmallCaps;
-            let stands_in = |choice: &FontChoice| look.small_caps && !small.are_all_in(&choice.font);
+            let stands_in = |choice: &FontChoice| look.small_caps && !has_small_caps(&choice.font);
             let whole =
                 |drawn| Run { text: range.clone(), level: level(range.start), script: Script::Latin, drawn, look };
             let font_style = match span {
@@ -117,17 +118,9 @@ impl Run {
 
 /// The lower-case letters of a line beyond a to z, for which many fonts have no small capitals. If a font lacks one,
 /// the whole line gets stand-ins, since true ones beside them would differ in weight.
-struct SmallLetters(BTreeSet<char>);
-
-impl SmallLetters {
-    fn of(text: &str) -> Self {
-        let has_a_capital = |c: char| c.is_lowercase() && c != 'µ' && !c.to_uppercase().eq([c]);
-        Self(text.chars().filter(|c| !c.is_ascii() && has_a_capital(*c)).collect())
-    }
-
-    fn are_all_in(&self, font: &Font) -> bool {
-        font.has_small_caps && !self.0.iter().any(|letter| font.lacks_small_capital(*letter))
-    }
+fn small_letters(text: &str) -> BTreeSet<char> {
+    let has_a_capital = |c: char| c.is_lowercase() && c != 'µ' && !c.to_uppercase().eq([c]);
+    text.chars().filter(|c| !c.is_ascii() && has_a_capital(*c)).collect()
 }
 
 fn is_plain_latin(text: &str, choice: &FontChoice) -> bool {
