@@ -58,11 +58,6 @@ impl Span {
         &self.source.text
     }
 
-    /// Whether `text` is written anywhere in its file.
-    pub fn file_contains(&self, text: &str) -> bool {
-        self.source.text.contains(text)
-    }
-
     pub fn error(&self, message: impl Into<String>) -> Diagnostic {
         Diagnostic::error(message).at(self.place())
     }

@@ -3,9 +3,8 @@
 use super::format::parse_bleed;
 use super::open::setting;
 use super::written::{Scalar, Written};
-use super::{Card, CardTable, Game};
+use super::{Card, Game};
 use crate::diagnostic::Diagnostics;
-use crate::document::Span;
 use crate::expr::{Fault, Interpolation, Scope};
 
 const HEADING: &str = "picture-bleed";
@@ -35,12 +34,5 @@ impl Game {
             "" => Ok(table.picture_bleed),
             text => parse_bleed(text).map_err(|diagnostic| Fault { diagnostic, column }),
         }
-    }
-}
-
-impl CardTable {
-    /// Where its `picture-bleed` is written, if that holds an expression.
-    pub fn bleed_span(&self) -> Option<&Span> {
-        self.bleed_of_card.as_ref()?.span.as_ref()
     }
 }

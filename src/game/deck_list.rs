@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use super::Card;
 use super::card_names::CardNames;
 use super::notation::{self, REMARKS, clean, range_in, split_outside_quotes, without_full_stop, without_move_number};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
@@ -25,11 +24,6 @@ pub struct DeckList {
 pub struct Header {
     pub value: String,
     pub place: Place,
-}
-
-/// Reads the list in `file` as (index into `cards`, copies), from the top.
-pub fn read(file: &Location, cards: &[Card]) -> Result<Vec<(usize, u32)>> {
-    DeckList::open(file)?.resolve(&CardNames::of(cards))
 }
 
 impl DeckList {

@@ -2,13 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::card_names::CardNames;
+use super::deck_list::DeckList;
 use super::ids::UniqueNames;
 use super::open::find_file;
 use super::settings::DeckSettings;
 use super::written::Written;
-use super::{
-    CardTable, Container, Deck, Game, Kind, MOST_COPIES, MOST_FAULTS, Word, deck_list, is_same, too_many_copies,
-};
+use super::{CardTable, Container, Deck, Game, Kind, MOST_COPIES, MOST_FAULTS, Word, is_same, too_many_copies};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
 use crate::expr::Expression;
 use crate::files::safe_name;
@@ -118,7 +118,7 @@ fn decks_of(game: &Game, settings: &Written<DeckSettings>) -> Result<Vec<Deck>> 
     faults.check()?;
     let list = settings.list.as_ref().map(|path| find_file(&game.folder, path)).transpose()?;
     let mut cards = match &list {
-        Some(file) => deck_list::read(file, &game.cards)?,
+        Some(file) => DeckList::open(file)?.resolve(&CardNames::of(&game.cards))?,
         None => all_copies(game),
     };
     cards.retain(|&(card, _)| {

@@ -141,6 +141,8 @@ pub struct CardTable {
     pub top: Option<Setting>,
     /// How much bleed finished pictures have of their own, in points (`picture-bleed`).
     pub picture_bleed: f64,
+    /// `picture-bleed`, if it holds an expression.
+    pub bleed_of_card: Option<Setting>,
     pub roles: Roles,
     /// The options that read the file in the same way without guessing.
     pub chosen: Options,
@@ -149,8 +151,6 @@ pub struct CardTable {
     heading_keys: Vec<String>,
     /// By row, of the rows that have bold or italic cells.
     formatted: BTreeMap<usize, Formatted>,
-    /// `picture-bleed`, if it holds an expression.
-    bleed_of_card: Option<Setting>,
     scope_headings: Arc<Headings>,
     /// `cw.roles`.
     role_headings: Value,

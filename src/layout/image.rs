@@ -33,17 +33,11 @@ enum Art {
     Missing(String),
 }
 
-impl Art {
-    fn into_pixel_art(self) -> Self {
-        if let Self::Ready(picture) = &self { Self::Ready(picture.as_pixel_art()) } else { self }
-    }
-}
-
 impl<'a> ImageContent<'a> {
     /// `None` if there is nothing to draw.
     pub fn new(keys: &Lookup<'a>) -> Option<Self> {
         let job = keys.job;
-        let (art, origin, usual_fit) = match keys.traced(|k| &k.src).filter(|src| !src.value.is_empty()) {
+        let (mut art, origin, usual_fit) = match keys.traced(|k| &k.src).filter(|src| !src.value.is_empty()) {
             Some(src) => (find(job, &src.value, src.origin)?, src.origin, Fit::Cover),
             None => {
                 let icon = keys.traced(|k| &k.icon).filter(|icon| !icon.value.is_empty())?;
@@ -52,8 +46,11 @@ impl<'a> ImageContent<'a> {
                 (art, icon.origin, Fit::Contain)
             }
         };
+        if let (Some(false), Art::Ready(picture)) = (keys.get(|k| &k.smooth), &mut art) {
+            *picture = picture.as_pixel_art();
+        }
         Some(Self {
-            art: if keys.get(|k| &k.smooth) == Some(false) { art.into_pixel_art() } else { art },
+            art,
             origin,
             fit: keys.get(|k| &k.fit).unwrap_or(usual_fit),
             focus: keys.get(|k| &k.focus).unwrap_or([Length::share(0.5); 2]),
@@ -195,7 +192,7 @@ fn find(job: &Job, path: &str, origin: Origin) -> Option<Art> {
     let written_in = origin.span.map(|span| span.file().parent());
     // In `'a.svg' if rare else 'b.svg'` a cell only chooses among the template's own pictures.
     let is_from_cell = origin.column.is_some_and(|column| {
-        job.cell(column).trim() == path || !origin.span.is_some_and(|span| span.file_contains(path))
+        job.cell(column).trim() == path || !origin.span.is_some_and(|span| span.file_text().contains(path))
     });
     let (table, game) = (job.game.tables[job.card.table].file.parent(), job.game.folder.clone());
     let folders = if is_from_cell { [Some(table), Some(game), written_in] } else { [written_in, Some(game), None] };

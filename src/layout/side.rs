@@ -126,7 +126,8 @@ impl<'a> LayoutContext<'a> {
         let job = Job::new(self.game, card, &design, &self.pictures);
         let scene = if is_picture {
             let is_back = std::ptr::eq(setting, &table.back) && origin.column.is_none();
-            let bleed = job.keep(self.game.picture_bleed(card, &scope, is_back), table.bleed_span());
+            let written = table.bleed_of_card.as_ref().and_then(|bleed| bleed.span.as_ref());
+            let bleed = job.keep(self.game.picture_bleed(card, &scope, is_back), written);
             let picture = ImageContent::finished(&job, name, origin, bleed.unwrap_or(0.0));
             let items = picture.map(|picture| picture.fill_card(&job, size)).unwrap_or_default();
             if let Err(fault) = Effort::new(&job.budget, size, 1.0).add(&items) {

@@ -19,7 +19,7 @@ pub enum Token {
 #[derive(Default)]
 pub struct FormatCode {
     for_numbers: Vec<Section>,
-    for_text: Option<Vec<Token>>,
+    pub for_text: Option<Vec<Token>>,
 }
 
 #[derive(Default)]
@@ -60,10 +60,6 @@ impl FormatCode {
             let needs_minus = number < 0.0 && !condition.is_some_and(Condition::is_for_negatives);
             condition.is_none_or(|it| it.holds(number)).then_some((&section.tokens[..], needs_minus))
         })
-    }
-
-    pub fn text_section(&self) -> Option<&[Token]> {
-        self.for_text.as_deref()
     }
 }
 

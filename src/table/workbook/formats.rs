@@ -108,7 +108,7 @@ impl Formats {
 
     pub fn text<'a>(&self, text: impl Into<Cow<'a, str>>, style: usize) -> Cell<'a> {
         let text = text.into();
-        let section = self.code(style).and_then(FormatCode::text_section);
+        let section = self.code(style).and_then(|code| code.for_text.as_ref());
         let Some(section) = section.filter(|_| (1..=LONGEST_TEXT).contains(&text.len())) else { return text.into() };
         let mut shown = String::new();
         for token in section {
