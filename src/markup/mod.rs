@@ -12,7 +12,7 @@ use crate::expr::{Piece, is_icon_name};
 pub use keywords::{Keyword, style_keywords};
 pub use punctuation::set_punctuation;
 use shorthand::expand;
-pub use shorthand::{CutWord, Shorthand, cut_word};
+pub use shorthand::{Shorthand, cut_word};
 use tags::{Emphasis, KINDS, Open, Tag};
 pub use tags::{Height, Look, join_colors};
 

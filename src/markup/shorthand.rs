@@ -15,12 +15,6 @@ pub struct Shorthand {
     pub whole_word: Option<bool>,
 }
 
-/// A word that lost some of its letters to shorthand, probably by mistake.
-pub struct CutWord<'a> {
-    pub word: &'a str,
-    pub by: &'a Shorthand,
-}
-
 /// Replaces in one pass, so that what shorthand means is never replaced again.
 pub fn expand<'a>(text: &'a str, replace: &[Shorthand]) -> Cow<'a, str> {
     let (mut expanded, mut done) = (String::new(), 0);
@@ -32,8 +26,10 @@ pub fn expand<'a>(text: &'a str, replace: &[Shorthand]) -> Cow<'a, str> {
     if done == 0 { text.into() } else { (expanded + &text[done..]).into() }
 }
 
+/// A word that lost some of its letters, probably by mistake, and the shorthand that took them.
+///
 /// A word that is all shorthand, such as the cost `WWU`, is not cut.
-pub fn cut_word<'a>(text: &'a str, replace: &'a [Shorthand]) -> Option<CutWord<'a>> {
+pub fn cut_word<'a>(text: &'a str, replace: &'a [Shorthand]) -> Option<(&'a str, &'a Shorthand)> {
     let found = find(text, replace);
     let (range, by) = found.iter().enumerate().find_map(|(index, (range, by))| {
         let follows_another = index > 0 && found[index - 1].0.end == range.start;
@@ -42,7 +38,7 @@ pub fn cut_word<'a>(text: &'a str, replace: &'a [Shorthand]) -> Option<CutWord<'
         (cuts && by.whole_word.is_none()).then_some((range, *by))
     })?;
     let is_edge = |at: &usize| text.is_char_boundary(*at) && !is_in_word(text, *at);
-    Some(CutWord { word: &text[(0..=range.start).rfind(is_edge)?..(range.end..).find(is_edge)?], by })
+    Some((&text[(0..=range.start).rfind(is_edge)?..(range.end..).find(is_edge)?], by))
 }
 
 /// From left to right, and the longest where several begin at one place.

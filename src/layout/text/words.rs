@@ -5,7 +5,7 @@ use crate::expr::{Interpolation, Piece};
 use crate::game::quoted;
 use crate::layout::job::Origin;
 use crate::layout::lookup::Lookup;
-use crate::markup::{self, CutWord, Inline, Keyword, Look};
+use crate::markup::{self, Inline, Keyword, Look, Shorthand};
 use crate::scene::Color;
 use crate::template::{Keywords, Written};
 
@@ -25,8 +25,8 @@ pub fn words<'a>(keys: &Lookup<'a>) -> Option<(Vec<Inline>, Origin<'a>)> {
     };
     search(job.game.replace.len(), 10 * bytes).then_some(())?;
     for Piece::Literal(text) | Piece::Value(text) in &pieces.value {
-        if let Some(cut) = markup::cut_word(text, &job.game.replace) {
-            job.report(cut_word_warning(&cut), origin);
+        if let Some((word, by)) = markup::cut_word(text, &job.game.replace) {
+            job.report(cut_word_warning(word, by), origin);
         }
     }
     let is_fine = keys.get(|k| &k.fine_type).unwrap_or(false);
@@ -100,7 +100,7 @@ fn report_untranslated(keys: &Lookup, text: &Written<Interpolation>) {
     }
 }
 
-fn cut_word_warning(CutWord { word, by }: &CutWord) -> Diagnostic {
+fn cut_word_warning(word: &str, by: &Shorthand) -> Diagnostic {
     let [typed, meant] = [&by.typed, &by.meant].map(|text| serde_json::Value::from(text.as_str()));
     Diagnostic::warning(format!("[replace] changes {typed} inside the word \"{word}\"")).hint(format!(
         "for whole words only, write {typed} = {{ with = {meant}, whole-word = true }} in game.toml; \
