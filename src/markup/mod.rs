@@ -77,14 +77,8 @@ fn read(pieces: &[Piece], replace: &[Shorthand], all_tags: bool) -> Vec<Inline> 
         match piece {
             // To the template's own marks a value is a word, even an empty one.
             Piece::Literal(_) => {
-                let word_if = |is_there: bool| if is_there { VALUE } else { ' ' };
-                scan(
-                    text,
-                    [word_if(index > 0), word_if(index + 1 < pieces.len())],
-                    all_tags,
-                    &mut template,
-                    &mut tokens,
-                );
+                let around = [index > 0, index + 1 < pieces.len()].map(|is_value| if is_value { VALUE } else { ' ' });
+                scan(text, around, all_tags, &mut template, &mut tokens);
             }
             Piece::Value(_) => scan(text, [' ', ' '], all_tags, &mut Openers::default(), &mut tokens),
         }
