@@ -4,7 +4,7 @@ use schemars::json_schema;
 
 use super::written::{FromNode, Scalar, Written, schema_of, toml_table};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::document::{Node, Value};
+use crate::document::Node;
 
 toml_table! {
     /// Lengths are in the game's units, which are about an inch. The table is about 52 by 32.
@@ -131,15 +131,13 @@ impl FromNode for Number {
 impl FromNode for Offset {
     fn from_node(node: &Node, faults: &mut Diagnostics) -> Option<Self> {
         const FARTHEST: f64 = 100.0;
-        let Value::List(items) = &node.value else { return faults.keep(Err(not_an_offset(node))) };
-        let [right, ahead] = &items[..] else { return faults.keep(Err(not_an_offset(node))) };
+        let [right, ahead] = node.items() else {
+            faults.push(node.span.error("this must be two numbers").hint("write [right, ahead], as in [-6, 2.5]"));
+            return None;
+        };
         let [right, ahead] = [right, ahead].map(|node| faults.keep(number(node, FARTHEST)));
         Some(Self([right?, ahead?]))
     }
-}
-
-fn not_an_offset(node: &Node) -> Diagnostic {
-    node.span.error("this must be two numbers").hint("write [right, ahead], as in [-6, 2.5]")
 }
 
 fn number(node: &Node, limit: f64) -> Result<f64, Diagnostic> {
