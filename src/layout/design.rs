@@ -75,6 +75,7 @@ pub struct Designs<'a> {
 struct Loaded {
     /// `Ok(None)` if its file is unusable.
     by_name: HashMap<String, Result<Option<Arc<Design>>, Diagnostic>>,
+    blank: Option<Arc<Design>>,
     shelves: Shelves,
     /// By the template's name, so that their order does not depend on the threads.
     faults: BTreeMap<String, Diagnostics>,
@@ -106,14 +107,9 @@ impl<'a> Designs<'a> {
 
     /// A design with no layers, for a finished picture.
     pub fn blank(&self) -> Arc<Design> {
-        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(Ok(Some(blank))) = loaded.by_name.get("") {
-            return blank.clone();
-        }
-        let blank =
-            Arc::new(Design::new(self.game, Template::default(), &mut loaded.shelves, &mut Diagnostics::default()));
-        loaded.by_name.insert(String::new(), Ok(Some(blank.clone())));
-        blank
+        let Loaded { blank, shelves, .. } = &mut *self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        let design = || Arc::new(Design::new(self.game, Template::default(), shelves, &mut Diagnostics::default()));
+        blank.get_or_insert_with(design).clone()
     }
 
     /// A design with no layers, and the fonts and icons of every template that a card is drawn with.
