@@ -159,7 +159,7 @@ pub fn label(job: &Job, text: &str, frame: Rect, items: &mut Vec<Item>) {
     let line =
         |text: &str| [Inline::Text { text: text.chars().take(200).collect(), look: Look::default() }, Inline::Break];
     let inlines: Vec<Inline> = text.lines().take(3).flat_map(line).collect();
-    let style = Style::plain(DEFAULT_SIZE, INK, Align::Center);
+    let style = Style::plain(&[], DEFAULT_SIZE, INK, Align::Center);
     let paragraph = Paragraph::new(job, &inlines, style, Origin { span: None, column: None });
     let measure = Measure { size: [frame.width(), frame.height()], valign: VerticalAlign::Middle, room: None };
     let (setting, _) = Setting::fitted(paragraph.as_slice(), measure, [DEFAULT_SIZE, DEFAULT_SIZE / 3.0]);

@@ -43,9 +43,9 @@ pub struct Style {
 }
 
 impl Style {
-    pub fn plain(size: f64, color: Color, align: Align) -> Self {
+    pub fn plain(families: &[&str], size: f64, color: Color, align: Align) -> Self {
         Self {
-            families: Vec::new(),
+            families: families.iter().map(|name| Family::Named((*name).to_owned())).collect(),
             size,
             color: Fill::Solid(color),
             font_style: FontStyle::default(),
@@ -67,7 +67,7 @@ impl Style {
 
     pub fn new(keys: &Lookup, usual_align: Option<Align>) -> Self {
         let size = keys.get(|k| &k.size).map_or(DEFAULT_SIZE, |size| size.0.max(0.01));
-        let plain = Self::plain(size, Color::BLACK, usual_align.unwrap_or(Align::Start));
+        let plain = Self::plain(&[], size, Color::BLACK, usual_align.unwrap_or(Align::Start));
         let letter_spacing = keys.get(|k| &k.letter_spacing).map_or(0.0, |spacing| spacing.0);
         // A ligature would stand closer than the letters round it.
         let spaced_out = (letter_spacing > 0.0).then(|| Feature::new(Tag::new(b"liga"), 0, ..));
@@ -99,10 +99,6 @@ impl Style {
             icon_size: keys.get(|k| &k.icon_size).map_or(plain.icon_size, |size| size.0),
             ..plain
         }
-    }
-
-    pub fn in_one_of(self, families: &[&str]) -> Self {
-        Self { families: families.iter().map(|name| Family::Named((*name).to_owned())).collect(), ..self }
     }
 
     /// The fonts that were asked for, or else the default.
