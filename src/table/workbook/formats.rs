@@ -50,11 +50,10 @@ const BUILT_IN: [(&[u32], &str); 30] = [
 pub struct Formats {
     /// By id.
     pub codes: HashMap<u32, FormatCode>,
-    /// The id of each cell style's code.
-    pub styles: Vec<u32>,
-    /// The mark of each font, and the index of each cell style's font.
+    /// For each cell style, the index of its font and the id of its code.
+    pub styles: Vec<(usize, u32)>,
+    /// The mark of each font.
     pub fonts: Vec<char>,
-    pub style_fonts: Vec<usize>,
     /// Dates count from 1904, as on old Macs.
     pub is_1904: bool,
 }
@@ -62,18 +61,18 @@ pub struct Formats {
 impl Default for Formats {
     fn default() -> Self {
         let codes = BUILT_IN.iter().flat_map(|(ids, code)| ids.iter().map(|&id| (id, FormatCode::parse(code))));
-        Self { codes: codes.collect(), styles: Vec::new(), fonts: Vec::new(), style_fonts: Vec::new(), is_1904: false }
+        Self { codes: codes.collect(), styles: Vec::new(), fonts: Vec::new(), is_1904: false }
     }
 }
 
 impl Formats {
     fn code(&self, style: usize) -> Option<&FormatCode> {
-        self.codes.get(self.styles.get(style)?)
+        self.codes.get(&self.styles.get(style)?.1)
     }
 
     /// `cell`, in the font of its style.
     pub fn in_font<'a>(&self, cell: Cell<'a>, style: usize) -> Cell<'a> {
-        Cell { font: self.style_fonts.get(style).and_then(|font| self.fonts.get(*font)).copied(), ..cell }
+        Cell { font: self.styles.get(style).and_then(|(font, _)| self.fonts.get(*font)).copied(), ..cell }
     }
 
     pub fn number(&self, number: f64, style: usize) -> Cell<'static> {

@@ -98,10 +98,7 @@ impl Book {
                 let places = if self.formats.fonts.len() == 4 { 2 } else { 1 };
                 self.formats.fonts.extend(std::iter::repeat_n(formatted::mark(weight >= BOLD, flags & 2 != 0), places));
             }
-            STYLE => {
-                self.formats.style_fonts.push(record.u16()?);
-                self.formats.styles.push(record.u16()? as u32);
-            }
+            STYLE => self.formats.styles.push((record.u16()?, record.u16()? as u32)),
             SHEET => {
                 self.sheet_at.insert(record.u32()?, self.sheets.len());
                 let [visibility, _, length] = record.bytes()?;

@@ -130,8 +130,7 @@ impl Book {
                 self.formats.codes.insert(format.parse("numFmtId").unwrap_or(u32::MAX), code);
             }
             Step::Open("xf", style) if list == "cellXfs" => {
-                self.formats.styles.push(style.parse("numFmtId").unwrap_or(0));
-                self.formats.style_fonts.push(style.parse("fontId").unwrap_or(0));
+                self.formats.styles.push((style.parse("fontId").unwrap_or(0), style.parse("numFmtId").unwrap_or(0)));
             }
             Step::Close("font") if list == "fonts" => self.formats.fonts.push(self.font.take_mark()),
             step if list == "fonts" => self.font.read(&step),
