@@ -33,10 +33,9 @@ pub fn into_table(mut sheet: Worksheet, mut findings: Findings) -> Result<Table>
         return Err(no_cards(header.as_ref(), &findings).into());
     }
     if sheet.kind == Kind::Delimited {
-        headings
-            .iter()
-            .enumerate()
-            .for_each(|(column, heading)| warn_of_thousands(heading, column, &rows, &mut findings));
+        for (column, heading) in headings.iter().enumerate() {
+            warn_of_thousands(heading, column, &rows, &mut findings);
+        }
     }
     if let Some(first) = headings.get(own).filter(|_| keys.copies.is_none_or(|copies| copies < own)) {
         findings.remarks.push(format!("took the columns from \"{first}\" on for notes beside the cards"));
@@ -123,13 +122,8 @@ fn warn_of_thousands(heading: &str, column: usize, rows: &[Row], findings: &mut 
 
 fn warn_of_formulas(rows: &[usize], findings: &mut Findings) {
     let Some(&first) = rows.first() else { return };
-    let message = format!(
-        "{} saved with no value, and read as empty",
-        match rows.len() {
-            1 => "a formula was".to_owned(),
-            count => format!("{count} formulas were"),
-        }
-    );
+    let formulas = if rows.len() == 1 { "a formula was".to_owned() } else { format!("{} formulas were", rows.len()) };
+    let message = format!("{formulas} saved with no value, and read as empty");
     let hint = "open the workbook in a spreadsheet program and save it, so that its formulas are worked out";
     findings.warnings.push(Diagnostic::warning(message).at(at_line(first)).hint(hint));
 }

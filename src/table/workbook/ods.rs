@@ -160,10 +160,8 @@ impl Reader {
         if self.row_repeats > MOST_ROWS {
             return Err(too_many_cards());
         }
-        let (more, bytes) = (
-            self.row_repeats.saturating_sub(1),
-            row.cells.iter().chain(row.formatted.values()).map(String::len).sum::<usize>(),
-        );
+        let more = self.row_repeats.saturating_sub(1);
+        let bytes: usize = row.cells.iter().chain(row.formatted.values()).map(String::len).sum();
         budget.spend(row.cells.len().max(row.numbers.len()).saturating_mul(more), bytes.saturating_mul(more))?;
         (above..self.rows_above).try_for_each(|index| self.sheet.push(RawRow { number: index + 1, ..row.clone() }))
     }
