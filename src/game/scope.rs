@@ -1,7 +1,7 @@
 //! What expressions see of a card and its game.
 
 use super::glossary::Term;
-use super::{Game, Kind, Word};
+use super::{Deck, Game, Kind, Word};
 use crate::expr::{Scope, Value};
 use crate::table::Roles;
 use crate::units::{MM, Size};
@@ -40,14 +40,11 @@ impl Game {
         ];
         of_table.extend(size_values(table.size));
         if table.kind == Kind::Box {
-            let held = self
-                .decks
-                .iter()
-                .flat_map(|deck| deck.cards.iter().map(|&(card, copies)| (card, copies.saturating_mul(deck.count))));
-            let cards = held
-                .filter(|(card, _)| self.kind(*card) == Kind::Card)
-                .map(|(_, copies)| copies as usize)
-                .sum::<usize>();
+            let in_deck = |deck: &Deck| -> usize {
+                let cards = deck.cards.iter().filter(|(card, _)| self.kind(*card) == Kind::Card);
+                cards.map(|(_, copies)| copies.saturating_mul(deck.count) as usize).sum()
+            };
+            let cards: usize = self.decks.iter().map(in_deck).sum();
             of_table.extend([("deck", Value::from(&*self.translated(&self.name))), ("cards", Value::from(cards))]);
         }
         let (translation, (glossary, shown)) = (self.languages.tables.get(card.table), self.shared.glossary.clone());
