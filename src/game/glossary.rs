@@ -102,6 +102,11 @@ impl Term {
         &self.source.forms[0]
     }
 
+    /// `None` is the source.
+    pub(super) fn wording_mut(&mut self, language: Option<&Language>) -> &mut Wording {
+        language.map_or(&mut self.source, |language| self.translations.entry(language.clone()).or_default())
+    }
+
     /// (name, its translation), if there is one.
     pub fn name_in(&self, language: &Language) -> Option<(String, String)> {
         Some((self.name().to_owned(), self.translations.get(language)?.forms.first()?.clone()))
@@ -141,11 +146,7 @@ impl Game {
                 self.terms.push(Term { source, ..Term::default() });
                 self.terms.len() - 1
             });
-            let term = &mut self.terms[index];
-            let wording = match language {
-                Some(language) => term.translations.entry(language.value.clone()).or_default(),
-                None => &mut term.source,
-            };
+            let wording = self.terms[index].wording_mut(language.map(|language| &language.value));
             wording.text.clone_from(text);
             // Only a game in several languages has faults to place here, and finding a line takes a while.
             if self.languages.all.len() > 1 {

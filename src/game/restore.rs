@@ -81,11 +81,6 @@ impl Game {
             self.terms.push(Term { source, ..Term::default() });
             self.terms.len() - 1
         });
-        let term = &mut self.terms[index];
-        let wording = match self.languages.translation() {
-            Some(language) => term.translations.entry(language.clone()).or_default(),
-            None => &mut term.source,
-        };
-        text.clone_into(&mut wording.text);
+        text.clone_into(&mut self.terms[index].wording_mut(self.languages.translation()).text);
     }
 }
