@@ -71,11 +71,7 @@ pub fn elements<'a>(job: &'a Job<'a>, layers: &'a [Layer], scope: &Scope, within
     for layer in layers.iter().take_while(|layer| job.step(&layer.span)) {
         for_each_instance(job, &layer.keys, scope, |scope| {
             let element = Element::new(job, layer, scope, within);
-            job.spend(
-                element.segments() as f64 * WORK_OF_A_SEGMENT,
-                "repeat long paths less",
-                Origin::written(&layer.span),
-            );
+            job.spend(element.work(), "repeat long paths less", Origin::written(&layer.span));
             made.push(element);
         });
     }
@@ -83,9 +79,11 @@ pub fn elements<'a>(job: &'a Job<'a>, layers: &'a [Layer], scope: &Scope, within
 }
 
 impl<'a> Element<'a> {
-    fn segments(&self) -> usize {
+    /// Of keeping its paths.
+    fn work(&self) -> f64 {
         let own = if let Content::Path(path) = &self.content { path.elements().len() } else { 0 };
-        own + if let Clip::Path(path) = &self.clip { path.elements().len() } else { 0 }
+        let clip = if let Clip::Path(path) = &self.clip { path.elements().len() } else { 0 };
+        (own + clip) as f64 * WORK_OF_A_SEGMENT
     }
 
     fn new(job: &'a Job<'a>, layer: &'a Layer, scope: Scope, within: Option<Flow>) -> Self {
