@@ -96,7 +96,6 @@ impl<'a> Evaluator<'a> {
 
     fn repeat(&mut self, each: &'a Loop, out: &mut Vec<Piece>) -> Outcome<Flow> {
         let over = self.collection(&each.over)?;
-        let mut items = Vec::new();
         let listed = match self.words() {
             Some(_) => self.paired(|this| this.collection(&each.over)?.list())?,
             None => over.list()?.into_iter().map(|item| (item, None)).collect(),
@@ -113,10 +112,10 @@ impl<'a> Evaluator<'a> {
                 this.truth(test)
             };
             if each.only_if.as_ref().map_or(Ok(true), |test| self.enclosed(|this| is_wanted(this, test)))? {
-                items.push(item.whole());
                 operands.push(item);
             }
         }
+        let items: Vec<Value> = operands.iter().map(Operand::whole).collect();
         for (index, item) in operands.into_iter().enumerate() {
             self.budget.spend(10)?;
             let flow = self.enclosed(|this| {
