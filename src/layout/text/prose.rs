@@ -83,8 +83,8 @@ impl Typesetter {
 
     fn shape(&self, game: &Game, text: &[Inline], set: Type) -> (Option<Paragraph<'static>>, Diagnostics) {
         let job = Job::new(game, &self.no_card, &self.design, &self.pictures);
-        let mut style =
-            Style::plain(if set.is_fixed_width { &FIXED_WIDTH } else { &[] }, set.size, set.color, set.align);
+        let families: &[&str] = if set.is_fixed_width { &FIXED_WIDTH } else { &[] };
+        let mut style = Style::plain(families, set.size, set.color, set.align);
         style.line_height = set.line_height;
         (Paragraph::new(&job, text, style, Origin { span: None, column: None }), job.finish())
     }
