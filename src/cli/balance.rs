@@ -10,7 +10,7 @@ use crate::commands::{self, old};
 use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::files::Location;
 use crate::game::Game;
-use crate::ledger::Change;
+use crate::ledger::{Change, changes};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -68,13 +68,15 @@ pub fn diff(args: &DiffArgs, console: &Console) -> Result<Status> {
 fn diff_in(location: &Location, language: Option<&str>, args: &DiffArgs, console: &Console) -> Result<Status> {
     let bar = console.progress_bar("comparing");
     let project = Project::open_in(location, language, &bar)?;
-    let (old, now) = (old::open(&project.game, &args.since, &bar)?, project.snapshot());
-    let report = commands::diff::run(&project, &now, (&old, &args.since), &console.out, &bar)?;
+    let old = old::open(&project.game, &args.since, &bar)?;
+    let report = commands::diff::run(&project, &old, &console.out, &bar)?;
     drop(bar);
     console.report(&report.warnings);
     if console.json {
-        let language = project.game.languages.code();
-        report.changes.iter().for_each(|change| console.json_line(&with_language(change_json(change), language)));
+        // Unlike the notes, these tell of private cells too.
+        for change in changes(&old.snapshot, &project.snapshot(), &project.game.renamed) {
+            console.json_line(&with_language(change_json(&change), project.game.languages.code()));
+        }
         return Ok(Status::Fine);
     }
     console.line(report.notes.trim_end());

@@ -9,13 +9,11 @@ use super::project::Project;
 use crate::diagnostic::{Diagnostics, Result, Severity};
 use crate::diff::{Dialect, Notes, stage_icons, stage_pictures};
 use crate::game::Game;
-use crate::ledger::{Change, Output, Part, Snapshot, changes, stale_translations};
+use crate::ledger::{Output, Part, Snapshot, stale_translations};
 use crate::progress::Progress;
 use crate::publish::{Patch, Public, sources};
 
-pub struct Report<'a> {
-    /// With those of private cells.
-    pub changes: Vec<Change<'a>>,
+pub struct Report {
     /// How many cards the notes tell of.
     pub cards: usize,
     /// For a chat, without the pictures.
@@ -25,18 +23,12 @@ pub struct Report<'a> {
     pub warnings: Diagnostics,
 }
 
-/// `now` is the project's snapshot, and `since` is what the user called the old version.
-pub fn run<'a>(
-    project: &Project,
-    now: &'a Snapshot,
-    (old, since): (&'a Old, &str),
-    out: &Path,
-    progress: &dyn Progress,
-) -> Result<Report<'a>> {
+pub fn run(project: &Project, old: &Old, out: &Path, progress: &dyn Progress) -> Result<Report> {
     let Project { game, cards, .. } = project;
-    let traced = |snapshot: &Snapshot, sources| Snapshot { sources: Some(sources), ..snapshot.clone() };
-    let then = old.project.as_ref().map(|earlier| traced(&old.snapshot, sources_of(earlier)));
-    let (then, today) = (then.as_ref().unwrap_or(&old.snapshot), traced(now, sources(game, cards)));
+    let traced = |earlier| Snapshot { sources: Some(sources_of(earlier)), ..old.snapshot.clone() };
+    let then = old.project.as_ref().map(traced);
+    let then = then.as_ref().unwrap_or(&old.snapshot);
+    let today = Snapshot { sources: Some(sources(game, cards)), ..project.snapshot() };
     let patch = Patch::new(game, &Public::of(game, cards), then, &today);
     let mut output = Output::open(&out.join(game.output_name()), true)?.made_from(&game.folder);
     let earlier = match &old.project {
@@ -46,18 +38,17 @@ pub fn run<'a>(
         }
         None => {
             let redrawn = patch.cards.iter().filter(|card| card.face.is_some() || card.back.is_some());
-            redraw(game, since, &redrawn.filter_map(|card| card.old).collect(), out)
+            redraw(game, &old.name, &redrawn.filter_map(|card| card.old).collect(), out)
         }
     };
     let figures = stage_pictures(&patch, (then, &earlier), cards, &output, progress)?;
-    let notes = Notes { game, since, patch: &patch, figures, icons: stage_icons(&patch, game, &output)? };
+    let notes = Notes { game, since: &old.name, patch: &patch, figures, icons: stage_icons(&patch, game, &output)? };
     output.put("diff/notes.md", notes.written(Dialect::Markdown).as_bytes())?;
     output.put("diff/notes.html", notes.written(Dialect::Html).as_bytes())?;
     let folder = output.folder().join("diff");
     let mut warnings = output.commit(&[Part::Diff], None)?.1.check()?;
     warnings.extend(lagging_translations(&project.game)?);
-    let changes = changes(&old.snapshot, now, &game.renamed);
-    Ok(Report { changes, cards: patch.cards.len(), notes: notes.written(Dialect::Chat), folder, warnings })
+    Ok(Report { cards: patch.cards.len(), notes: notes.written(Dialect::Chat), folder, warnings })
 }
 
 /// What the game's translation lacks or, if it is open in its source, what they all do: a change is not made until

@@ -16,6 +16,8 @@ pub enum Earlier {
 
 /// An earlier version, ready to compare.
 pub struct Old {
+    /// What the user called it.
+    pub name: String,
     pub snapshot: Snapshot,
     /// A mark has no files to draw from.
     pub project: Option<Project>,
@@ -53,23 +55,23 @@ impl Earlier {
 }
 
 pub fn open(game: &Game, name: &str, progress: &dyn Progress) -> Result<Old> {
-    match Earlier::find(game, name)? {
-        Earlier::Mark(snapshot) => Ok(Old { snapshot: *snapshot, project: None }),
+    let lacks_the_language = |location: &Location| {
+        let lacks = |language| Game::open(location).is_ok_and(|old| !old.languages.all.contains(language));
+        game.languages.translation().is_some_and(lacks)
+    };
+    let (snapshot, project) = match Earlier::find(game, name)? {
+        Earlier::Mark(snapshot) => (*snapshot, None),
+        // In a language that came later, every card is new.
+        Earlier::Files(location) if lacks_the_language(&location) => (Snapshot::default(), None),
         Earlier::Files(location) => {
             let language = game.languages.translation().map(|language| language.to_string());
-            if language.is_some()
-                && Game::open(&location)
-                    .is_ok_and(|old| !old.languages.all.iter().any(|own| Some(own) == game.languages.translation()))
-            {
-                // In a language that came later, every card is new.
-                return Ok(Old { snapshot: Snapshot::default(), project: None });
-            }
             let opened = Game::open_in(&location, language.as_deref())
                 .and_then(|game| Project::new(game, Version::Earlier, progress));
             let project = opened.map_err(|faults| blame(name, faults))?;
-            Ok(Old { snapshot: project.snapshot(), project: Some(project) })
+            (project.snapshot(), Some(project))
         }
-    }
+    };
+    Ok(Old { name: name.to_owned(), snapshot, project })
 }
 
 /// Says whose the faults are.

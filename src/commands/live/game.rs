@@ -73,8 +73,8 @@ pub struct LiveGame {
     pub language: Option<String>,
     /// The folder that its builds write to.
     pub out: PathBuf,
-    /// What `--since` named, and its cards.
-    pub(super) given: Option<(String, Old)>,
+    /// What `--since` named.
+    pub(super) given: Option<Old>,
     /// `None` until it has been opened once.
     state: Mutex<Option<State>>,
     updated: Condvar,
@@ -83,16 +83,10 @@ pub struct LiveGame {
 }
 
 impl LiveGame {
-    pub(super) fn new(
-        name: String,
-        location: Location,
-        language: Option<&str>,
-        out: &Path,
-        given: Option<(String, Old)>,
-    ) -> Self {
+    pub(super) fn new(name: String, at: Location, language: Option<&str>, out: &Path, given: Option<Old>) -> Self {
         let language = language.map(str::to_owned);
         let (state, updated, redrawn) = Default::default();
-        Self { name, location, language, out: out.to_owned(), given, state, updated, redrawn }
+        Self { name, location: at, language, out: out.to_owned(), given, state, updated, redrawn }
     }
 
     pub(super) fn update(&self, opened: Result<Project>) {
@@ -134,7 +128,7 @@ impl LiveGame {
     }
 
     pub fn usual_baseline(&self) -> Baseline {
-        self.given.as_ref().map_or(Baseline::Start, |(name, _)| Baseline::Given(name.clone()))
+        self.given.as_ref().map_or(Baseline::Start, |old| Baseline::Given(old.name.clone()))
     }
 
     /// The usual one first. Only these are on offer, so that a page cannot name a folder.
@@ -157,16 +151,14 @@ impl LiveGame {
             Baseline::Start => state.first.as_ref(),
             Baseline::LastSave => state.previous.as_ref().or(state.now.as_ref()),
             Baseline::Given(_) => {
-                let (_, old) = self.given.as_ref().ok_or_else(gone)?;
+                let old = self.given.as_ref().ok_or_else(gone)?;
                 return Ok(compare(&old.snapshot, old.project.as_ref()));
             }
             Baseline::Mark(name) => {
                 let game = &state.now.as_ref().ok_or_else(gone)?.project.game;
                 let file = game.lock_file().ok_or_else(gone)?;
-                return Ok(compare(
-                    &Lock::read(&file)?.mark(name, &file)?.ok_or_else(gone)?.in_language_of(game),
-                    None,
-                ));
+                let marked = Lock::read(&file)?.mark(name, &file)?.ok_or_else(gone)?;
+                return Ok(compare(&marked.in_language_of(game), None));
             }
         };
         let edition = edition.ok_or_else(gone)?;

@@ -67,7 +67,7 @@ impl Live {
     }
 
     /// Makes a game the current one. It is read in the background, and again whenever it is saved.
-    pub fn open(self: &Arc<Self>, at: Location, out: &Path, given: Option<(String, Old)>) -> Result<Arc<LiveGame>> {
+    pub fn open(self: &Arc<Self>, at: Location, out: &Path, given: Option<Old>) -> Result<Arc<LiveGame>> {
         let mut games = locked(&self.games);
         let is_there = |own: &Location| *own == at || at.on_disk().is_some_and(|path| own.is_at(path));
         let game = match games.iter().position(|game| game.language.is_none() && is_there(&game.location)) {
@@ -88,7 +88,7 @@ impl Live {
         if let Some(open) = games.iter().find(|it| it.name == game.name && it.language.as_deref() == Some(code)) {
             return Ok(Arc::clone(open));
         }
-        let given = game.given.as_ref().map(|(since, _)| given(&game.location, Some(code), since)).transpose()?;
+        let given = game.given.as_ref().map(|old| given(&game.location, Some(code), &old.name)).transpose()?;
         let translated = LiveGame::new(game.name.clone(), game.location.clone(), Some(code), &game.out, given);
         let translated = self.follow(translated)?;
         games.push(Arc::clone(&translated));
@@ -167,7 +167,7 @@ impl Live {
         let shipped = self.built_in.values().filter_map(|edition| edition.get()?.clone().ok());
         let games = self.in_every_language();
         let editions = games.iter().flat_map(|game| game.state().editions()).chain(shipped);
-        let given = games.iter().filter_map(|game| game.given.as_ref()?.1.project.as_ref());
+        let given = games.iter().filter_map(|game| game.given.as_ref()?.project.as_ref());
         let of_marks =
             games.iter().flat_map(|game| locked(&game.redrawn).clone()).flat_map(|sides| [sides.face, sides.back]);
         let found = editions.filter_map(|edition| find(&edition.project)).chain(given.filter_map(find));
@@ -180,8 +180,8 @@ impl Live {
     }
 }
 
-fn given(game: &Location, language: Option<&str>, since: &str) -> Result<(String, Old)> {
-    Ok((since.to_owned(), old::open(&Game::open_in(game, language)?, since, &())?))
+fn given(game: &Location, language: Option<&str>, since: &str) -> Result<Old> {
+    old::open(&Game::open_in(game, language)?, since, &())
 }
 
 /// Two games in folders of one name must differ in addresses.

@@ -49,9 +49,9 @@ pub fn mark(game: &LiveGame, Mark { name, force }: Mark, progress: &dyn Progress
 
 pub fn notes(game: &LiveGame, since: Since, progress: &dyn Progress) -> Result<Outcome> {
     let (since, project) = (since.name()?, Project::open_in(&game.location, game.language.as_deref(), progress)?);
-    let (old, now) = (old::open(&project.game, &since, progress)?, project.snapshot());
+    let old = old::open(&project.game, &since, progress)?;
     progress.check_stopped()?;
-    let report = commands::diff::run(&project, &now, (&old, &since), &game.out, progress)?;
+    let report = commands::diff::run(&project, &old, &game.out, progress)?;
     Ok(Outcome {
         summary: format!("{} changed since {since}.", counted(report.cards, "card")),
         text: Some(report.notes),
