@@ -67,7 +67,7 @@ impl Live {
     }
 
     /// Makes a game the current one. It is read in the background, and again whenever it is saved.
-    pub fn open(self: &Arc<Self>, at: Location, out: &Path, given: Option<Old>) -> Result<Arc<LiveGame>> {
+    fn open(self: &Arc<Self>, at: Location, out: &Path, given: Option<Old>) -> Result<Opened> {
         let mut games = locked(&self.games);
         let is_there = |own: &Location| *own == at || at.on_disk().is_some_and(|path| own.is_at(path));
         let game = match games.iter().position(|game| game.language.is_none() && is_there(&game.location)) {
@@ -75,7 +75,7 @@ impl Live {
             None => self.follow(LiveGame::new(free_name(&at.name(), &games), at, None, out, given))?,
         };
         games.insert(0, Arc::clone(&game));
-        Ok(game)
+        Ok(Opened::Game(game.name.clone()))
     }
 
     /// The same game in another of its languages. Any other code gives the game itself.

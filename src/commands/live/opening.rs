@@ -3,17 +3,22 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use serde::Serialize;
+
+use super::Live;
 use super::folders::{Wanted, save_name, whole};
-use super::{Live, LiveGame};
 use crate::commands::recent::Recent;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{Location, folder_of};
 use crate::game::{GAME_FILE, Game};
 
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Opened {
-    Game(Arc<LiveGame>),
-    /// A spreadsheet that no game is made from yet.
-    Table(PathBuf),
+    /// By its name among the open games.
+    Game(String),
+    /// The path of a spreadsheet that no game is made from yet.
+    Table(String),
 }
 
 impl Live {
@@ -22,18 +27,18 @@ impl Live {
         let folder = if path.is_dir() { &path } else { folder_of(&path) };
         let is_game = folder.join(GAME_FILE).is_file();
         if is_game && (path.is_dir() || path.is_file() && !Wanted::Tables.takes(&path)) {
-            return self.open_folder(folder).map(Opened::Game);
+            return self.open_folder(folder);
         }
         let table = if path.is_dir() { only_table_in(&path)? } else { spreadsheet(&path)? };
         let mut games = std::iter::once(folder.to_owned()).chain(Recent::read().games.into_iter().map(PathBuf::from));
         match games.find(|game| is_made_from(game, &table)) {
-            Some(game) => self.open_folder(&game).map(Opened::Game),
-            None => Ok(Opened::Table(table)),
+            Some(game) => self.open_folder(&game),
+            None => Ok(Opened::Table(table.display().to_string())),
         }
     }
 
     /// Opens a game's folder, and remembers it for the start page.
-    pub fn open_folder(self: &Arc<Self>, folder: &Path) -> Result<Arc<LiveGame>> {
+    pub fn open_folder(self: &Arc<Self>, folder: &Path) -> Result<Opened> {
         let out = if self.shares_out { self.out.clone() } else { folder.join("output") };
         let game = self.open(Location::disk(folder), &out, None)?;
         // The game is no worse for being forgotten.
@@ -41,7 +46,7 @@ impl Live {
         Ok(game)
     }
 
-    pub fn open_shipped(self: &Arc<Self>, name: &str) -> Result<Arc<LiveGame>> {
+    pub fn open_shipped(self: &Arc<Self>, name: &str) -> Result<Opened> {
         let found = shipped().into_iter().find(|game| game.name().eq_ignore_ascii_case(name));
         self.open(found.ok_or_else(|| Diagnostic::error(format!("there is no game \"{name}\"")))?, &self.out, None)
     }

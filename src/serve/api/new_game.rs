@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use super::faults::Fault;
-use super::start::{Next, Preview};
+use super::start::Preview;
 use crate::commands::live::folders::{own_folder, typed};
-use crate::commands::live::{Live, spreadsheet};
+use crate::commands::live::{Live, Opened, spreadsheet};
 use crate::commands::new::{self, Column, Design, Recipe, Role, Start, sample_table};
 use crate::commands::pull;
 use crate::commands::recent::Recent;
@@ -144,7 +144,7 @@ pub fn preview(live: &Live, draft: &Draft) -> Result<Preview> {
     Preview::of(live, &game, draft.most.min(MOST_SHOWN), draft.turn)
 }
 
-pub fn make(live: &Arc<Live>, draft: &Draft) -> Result<Next> {
+pub fn make(live: &Arc<Live>, draft: &Draft) -> Result<Opened> {
     let recipe = draft.recipe()?;
     let folder = new::in_a_new_folder(&draft.parent(), &draft.name(), Start::From(Box::new(recipe.clone())))?;
     if recipe.url.is_some() {
@@ -154,7 +154,7 @@ pub fn make(live: &Arc<Live>, draft: &Draft) -> Result<Next> {
     let chosen: Vec<&Path> = beside.into_iter().chain(recipe.art.as_deref()).collect();
     // If this is lost, the game only warns that it reads files from outside its folder.
     let _ = Recent::update(|recent| recent.link(&folder, &chosen));
-    Ok(Next::Game(live.open_folder(&folder)?.name.clone()))
+    live.open_folder(&folder)
 }
 
 #[derive(Deserialize)]
@@ -162,10 +162,10 @@ pub struct Copy {
     shipped: String,
 }
 
-pub fn copy(live: &Arc<Live>, Copy { shipped }: Copy) -> Result<Next> {
+pub fn copy(live: &Arc<Live>, Copy { shipped }: Copy) -> Result<Opened> {
     let name = free_name(&format!("My {}", new::title(&shipped)), &own_folder());
     let folder = new::in_a_new_folder(&own_folder(), &name, Start::Like(shipped))?;
-    Ok(Next::Game(live.open_folder(&folder)?.name.clone()))
+    live.open_folder(&folder)
 }
 
 #[derive(Deserialize)]

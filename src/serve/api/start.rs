@@ -1,6 +1,6 @@
 //! The start page: the games that there are, and opening one.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -20,7 +20,7 @@ use crate::units::CARD_SIZES;
 #[derive(Default)]
 pub struct Arrival {
     /// A spreadsheet that it was started with.
-    pub table: Option<PathBuf>,
+    pub table: Option<String>,
     /// The one to show until a page asks for another.
     pub language: Option<String>,
     pub faults: Diagnostics,
@@ -53,7 +53,7 @@ pub fn start(live: &Live, arrival: &Arrival) -> Start {
         designs: &DESIGNS,
         sizes: CARD_SIZES.iter().map(|(name, size)| (*name, size.to_string())).collect(),
         parent: folders::own_folder().display().to_string(),
-        table: arrival.and_then(|arrival| Some(arrival.table.as_ref()?.display().to_string())),
+        table: arrival.and_then(|arrival| arrival.table.clone()),
         faults: Fault::list(arrival.iter().flat_map(|arrival| &arrival.faults.0)),
     }
 }
@@ -66,23 +66,11 @@ pub enum Source {
     Example(String),
 }
 
-/// Where the page goes next.
-#[derive(Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Next {
-    Game(String),
-    Table(String),
-}
-
-pub fn open(live: &Arc<Live>, source: Source) -> Result<Next> {
-    let opened = match source {
-        Source::Path(path) => live.open_path(&folders::typed(&path))?,
-        Source::Shipped(name) | Source::Example(name) => Opened::Game(live.open_shipped(&name)?),
-    };
-    Ok(match opened {
-        Opened::Game(game) => Next::Game(game.name.clone()),
-        Opened::Table(table) => Next::Table(table.display().to_string()),
-    })
+pub fn open(live: &Arc<Live>, source: Source) -> Result<Opened> {
+    match source {
+        Source::Path(path) => live.open_path(&folders::typed(&path)),
+        Source::Shipped(name) | Source::Example(name) => live.open_shipped(&name),
+    }
 }
 
 #[derive(Serialize)]
