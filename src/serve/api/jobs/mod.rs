@@ -14,7 +14,7 @@ use serde_json::Value;
 use super::faults::Fault;
 use crate::commands::live::folders::{Wanted, typed};
 use crate::commands::live::{Baseline, LiveGame};
-use crate::diagnostic::{Diagnostic, Diagnostics, Kind, Place, Result};
+use crate::diagnostic::{Diagnostic, Diagnostics, Kind, Place};
 use crate::files::Location;
 use crate::files::pulled::is_link;
 use crate::game::links;
@@ -27,7 +27,7 @@ pub use tts::known_folder;
 /// More are not listed; their folder is.
 const MOST_FILES: usize = 12;
 
-#[derive(Default)]
+#[derive(Default, Serialize)]
 struct Outcome {
     summary: String,
     /// What the user does next.
@@ -38,48 +38,51 @@ struct Outcome {
     text: Option<String>,
     /// To show: titles, and the ids of their cards.
     piles: Vec<(String, Vec<String>)>,
+    #[serde(skip)]
     folder: Option<PathBuf>,
     /// In or under `folder`.
+    #[serde(skip)]
     files: Vec<PathBuf>,
+    #[serde(skip)]
     faults: Diagnostics,
 }
 
 pub fn run(site: &Site, game: &LiveGame, name: &str, request: &Request, progress: &dyn Progress) -> Answer {
-    type Work<'a> = Box<dyn FnOnce() -> Result<Outcome> + Send + 'a>;
-    fn with<'a, T: Send + 'a>(options: T, work: impl FnOnce(T) -> Result<Outcome> + Send + 'a) -> Work<'a> {
-        Box::new(|| work(options))
-    }
-    let work = match name {
-        "install" => with(request.json()?, |options| tts::install(game, options, progress)),
-        "update" => with(request.json()?, |options| tts::update(game, options, progress)),
-        "tts" => with(request.json()?, |options| tts::files(game, options, progress)),
-        "print" | "shop" => with(request.json()?, |options| paper::print(game, options, progress)),
-        "reprint" => with(request.json()?, |options| paper::reprint(game, options, progress)),
-        "box" => with(request.json()?, |options| paper::tuck_box(game, options, progress)),
-        "calibration" => with(request.json()?, |options| paper::calibration(game, options)),
-        "pictures" => with((), |()| paper::pictures(game, progress)),
-        "rulebook" => with((), |()| paper::rulebook(game)),
-        "packs" => with(request.json()?, |options| packs::open(game, options)),
-        "print-packs" => with(request.json()?, |options| packs::print(game, options, progress)),
-        "mark" => with(request.json()?, |options| versions::mark(game, options, progress)),
-        "notes" => with(request.json()?, |options| versions::notes(game, options, progress)),
-        "site" => with((), |()| versions::site(game, progress)),
-        "pull" => with(request.json()?, |options| versions::pull(game, options, progress)),
-        "table" => with(request.json()?, |options| replace_table(game, options)),
+    let outcome = site.live.work(|| Ok(work(game, name, request, progress)))??;
+    Ok(json(&outcome.told(site)))
+}
+
+fn work(game: &LiveGame, name: &str, request: &Request, progress: &dyn Progress) -> Result<Outcome, Failure> {
+    let outcome = match name {
+        "install" => tts::install(game, request.json()?, progress),
+        "update" => tts::update(game, request.json()?, progress),
+        "tts" => tts::files(game, request.json()?, progress),
+        "print" | "shop" => paper::print(game, request.json()?, progress),
+        "reprint" => paper::reprint(game, request.json()?, progress),
+        "box" => paper::tuck_box(game, request.json()?, progress),
+        "calibration" => paper::calibration(game, request.json()?),
+        "pictures" => paper::pictures(game, progress),
+        "rulebook" => paper::rulebook(game),
+        "packs" => packs::open(game, request.json()?),
+        "print-packs" => packs::print(game, request.json()?, progress),
+        "mark" => versions::mark(game, request.json()?, progress),
+        "notes" => versions::notes(game, request.json()?, progress),
+        "site" => versions::site(game, progress),
+        "pull" => versions::pull(game, request.json()?, progress),
+        "table" => {
+            let Replacement { old, new } = request.json()?;
+            game.replace_table(Path::new(&old), &typed(&new)).map(|()| Outcome::default())
+        }
         _ => return Err(Failure::not_found("job")),
     };
-    let outcome = site.live.work(work).and_then(|outcome| outcome.faults.clone().check().map(|_| outcome));
-    Ok(json(&outcome.map_err(|faults| with_a_way_out(faults, game))?.told(site)))
+    let outcome = outcome.and_then(|outcome| outcome.faults.clone().check().map(|_| outcome));
+    Ok(outcome.map_err(|faults| with_a_way_out(faults, game))?)
 }
 
 #[derive(Deserialize)]
 struct Replacement {
     old: String,
     new: String,
-}
-
-fn replace_table(game: &LiveGame, Replacement { old, new }: Replacement) -> Result<Outcome> {
-    game.replace_table(Path::new(&old), &typed(&new)).map(|()| Outcome::default())
 }
 
 /// A page has no `--out`.
@@ -95,11 +98,8 @@ fn with_a_way_out(mut faults: Diagnostics, game: &LiveGame) -> Diagnostics {
 
 #[derive(Serialize)]
 struct Told {
-    summary: String,
-    steps: Vec<&'static str>,
-    lines: Vec<(&'static str, String)>,
-    text: Option<String>,
-    piles: Vec<(String, Vec<String>)>,
+    #[serde(flatten)]
+    outcome: Outcome,
     folder: Option<Offer>,
     files: Vec<File>,
     faults: Vec<Fault>,
@@ -115,15 +115,15 @@ struct File {
 
 impl Outcome {
     fn told(self, site: &Site) -> Told {
-        let Self { summary, steps, lines, text, piles, folder, files, faults } = self;
+        let Self { folder, files, faults, .. } = &self;
         let file = |path: &PathBuf| {
             let name = folder.as_ref().and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path);
             let (name, bytes) = (name.to_string_lossy().replace('\\', "/"), Location::disk(path).size().unwrap_or(0));
             File { name, bytes, offer: site.offers.add(path) }
         };
         let files = files.iter().take(MOST_FILES).map(file).collect();
-        let folder = folder.map(|folder| site.offers.add(&folder));
-        Told { summary, steps, lines, text, piles, folder, files, faults: Fault::list(&faults.0) }
+        let folder = folder.as_ref().map(|folder| site.offers.add(folder));
+        Told { folder, files, faults: Fault::list(&faults.0), outcome: self }
     }
 }
 
@@ -147,26 +147,25 @@ pub struct Desk {
 
 pub fn desk(site: &Site, game: &LiveGame) -> Desk {
     let now = game.state().now;
+    let opened = now.as_ref().map(|now| &now.project.game);
     let marks = now.iter().flat_map(|now| game.baselines(now)).filter_map(|baseline| match baseline {
         Baseline::Mark(name) => Some(name),
         _ => None,
     });
-    let mut presets = now.as_ref().map(|now| paper::presets(&now.project.game.print)).unwrap_or_default();
+    let mut presets = opened.map(|game| paper::presets(&game.print)).unwrap_or_default();
     presets.extend(tts::known_folder().map(|folder| ("tts-dir", folder.path().to_string_lossy().into())));
     // A stranger's game.toml could call a program its table, and opening that would run it.
-    let files = now.iter().flat_map(|now| &now.project.game.tables).filter_map(|table| table.file.on_disk());
+    let files = opened.iter().flat_map(|game| &game.tables).filter_map(|table| table.file.on_disk());
     let mut tables: Vec<&Path> = files.filter(|file| Wanted::Tables.takes(file)).collect();
     tables.sort();
     tables.dedup();
+    let mut cards = opened.iter().flat_map(|game| &game.cards);
     Desk {
         marks: marks.collect(),
-        packs: now.iter().flat_map(|now| &now.project.game.packs).map(|pack| pack.name.clone()).collect(),
+        packs: opened.iter().flat_map(|game| &game.packs).map(|pack| pack.name.clone()).collect(),
         presets,
         has_links: links(&game.location).is_ok_and(|links| !links.is_empty()),
-        has_linked_pictures: now
-            .iter()
-            .flat_map(|now| &now.project.game.cards)
-            .any(|card| card.cells.iter().any(|it| is_link(it))),
+        has_linked_pictures: cards.any(|card| card.cells.iter().any(|cell| is_link(cell))),
         folder: game.location.on_disk().filter(|path| path.is_dir()).map(|folder| site.offers.add(folder)),
         tables: tables.into_iter().map(|file| site.offers.add(file)).collect(),
         lost: game.lost_tables().iter().map(|path| path.display().to_string()).collect(),
@@ -174,13 +173,9 @@ pub fn desk(site: &Site, game: &LiveGame) -> Desk {
 }
 
 /// A number that was typed in a field.
-fn whole_number(text: Option<String>, most: u32) -> std::result::Result<Option<u32>, Diagnostic> {
-    let parse = |text: String| {
-        let fault = || Diagnostic::error(format!("\"{text}\" is not a whole number from 1 to {most}"));
-        text.parse()
-            .ok()
-            .filter(|number| (1..=most).contains(number))
-            .ok_or_else(|| fault().hint("mend it, or empty it"))
-    };
-    text.map(parse).transpose()
+fn whole_number(text: Option<String>, most: u32) -> Result<Option<u32>, Diagnostic> {
+    let Some(text) = text else { return Ok(None) };
+    let fault = || Diagnostic::error(format!("\"{text}\" is not a whole number from 1 to {most}"));
+    let number = text.parse().ok().filter(|number| (1..=most).contains(number));
+    number.map(Some).ok_or_else(|| fault().hint("mend it, or empty it"))
 }
