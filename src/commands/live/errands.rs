@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Live, LiveGame};
+use super::LiveGame;
 use crate::commands::build::{self, Options};
 use crate::diagnostic::{Diagnostics, Result, Severity};
 use crate::ledger::{Output, Part, SHEETS};
@@ -36,24 +36,16 @@ impl LiveGame {
         let warnings = Diagnostics(warnings.cloned().collect());
         Ok(Built { files: part.files_in(&report.folder), warnings, folder: report.folder })
     }
-}
 
-impl Live {
     /// Where a file of the output is, unless no build has listed it.
-    pub fn download(
-        &self,
-        game: &LiveGame,
-        part: Part,
-        path: &str,
-        progress: &dyn Progress,
-    ) -> Result<Option<PathBuf>> {
+    pub fn download(&self, part: Part, path: &str, progress: &dyn Progress) -> Result<Option<PathBuf>> {
         // A sheet is named by its content. Anything else is built first, so that it is never out of date.
-        let folder = game.state().now.map(|now| game.out.join(now.project.game.output_name()));
+        let folder = self.state().now.map(|now| self.out.join(now.project.game.output_name()));
         let is_listed = |files: &[String]| files.iter().any(|listed| listed == path);
         if let Some(folder) = folder.filter(|folder| path.starts_with(SHEETS) && is_listed(&part.files_in(folder))) {
             return Ok(Some(folder.join(path)));
         }
-        let built = self.work(|| game.build(part, None, progress))?;
+        let built = self.build(part, None, progress)?;
         if is_listed(&built.files) && path.ends_with(".json") {
             built.keep_sheets()?;
         }

@@ -36,7 +36,7 @@ pub fn build(live: &Live, game: &LiveGame, name: &str, progress: &dyn Progress) 
 
 pub fn download(live: &Live, game: &LiveGame, path: &str, progress: &dyn Progress) -> Answer {
     let (_, part) = PARTS.into_iter().find(|(_, part)| part.holds(path)).ok_or(Failure::not_found("file"))?;
-    let file = live.download(game, part, path, progress)?.filter(|file| !file.is_symlink());
+    let file = live.work(|| game.download(part, path, progress))?.filter(|file| !file.is_symlink());
     let file = Location::disk(file.ok_or(Failure::not_found("file"))?);
     Ok(exchange::download(&file.name(), file.read(u64::MAX)?))
 }
