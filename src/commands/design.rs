@@ -175,7 +175,7 @@ impl Bench<'_> {
     pub fn most_strained(&self, layer: Option<&str>) -> Result<Vec<Strain>> {
         let opened = self.open(&self.text)?;
         let (cards, layers) = (self.cards_alike(), opened.strained_by(layer));
-        let measure = |&card: &usize| Measure::of(card, &opened.lay_out(card), &layers);
+        let measure = |&card: &usize| Measure::of(self.game().cards[card].id.clone(), &opened.lay_out(card), &layers);
         in_pool(0, || Ok(editor::most_strained(cards.par_iter().map(measure).collect())))
     }
 

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use serde::Serialize;
+
 use super::Opened;
 use super::outline::names_in;
 use crate::digest::Digest;
@@ -12,7 +14,7 @@ const MOST_SHOWN: usize = 8;
 
 /// What one card asks of some layers.
 pub struct Measure {
-    card: usize,
+    card: String,
     look: Digest,
     is_shown: bool,
     letters: usize,
@@ -21,10 +23,11 @@ pub struct Measure {
     has_text_warning: bool,
 }
 
+#[derive(Serialize)]
 pub struct Strain {
-    pub card: usize,
-    pub reason: String,
-    pub is_a_fault: bool,
+    card: String,
+    reason: String,
+    is_a_fault: bool,
 }
 
 impl Opened<'_> {
@@ -38,7 +41,7 @@ impl Opened<'_> {
 }
 
 impl Measure {
-    pub fn of(card: usize, draft: &Draft, layers: &HashSet<&str>) -> Self {
+    pub fn of(card: String, draft: &Draft, layers: &HashSet<&str>) -> Self {
         let placed = || draft.placed.iter().filter(|placed| layers.contains(&*placed.layer));
         let texts = || placed().filter(|placed| placed.is_text && placed.letters > 0);
         Self {
@@ -75,7 +78,7 @@ pub fn most_strained(mut measures: Vec<Measure>) -> Vec<Strain> {
         |measure: &Measure, reason: String, is_a_fault| match found.iter_mut().find(|it| it.card == measure.card) {
             Some(known) if !known.reason.contains('\n') => known.reason += &format!("\n{reason}"),
             Some(_) => {}
-            None => found.push(Strain { card: measure.card, reason, is_a_fault }),
+            None => found.push(Strain { card: measure.card.clone(), reason, is_a_fault }),
         };
     let with = |test: fn(&Measure) -> bool, most| measures.iter().filter(move |measure| test(measure)).take(most);
     let longest = ranked(measures, |it| (it.letters > 0).then_some(-(it.letters as f64)));
@@ -95,13 +98,9 @@ pub fn most_strained(mut measures: Vec<Measure>) -> Vec<Strain> {
     shortest.iter().take(1).for_each(|(it, _)| add(it, "Shortest text".into(), false));
     with(|it| !it.is_shown, 1).for_each(|it| add(it, "Without this layer".into(), false));
     if found.len() < 3 {
-        let others: Vec<_> =
-            with(|it| it.is_shown, 6).filter(|it| found.iter().all(|known| known.card != it.card)).collect();
-        found.extend(others.iter().take(3).map(|it| Strain {
-            card: it.card,
-            reason: String::new(),
-            is_a_fault: false,
-        }));
+        let others = with(|it| it.is_shown, 6).filter(|it| found.iter().all(|known| known.card != it.card));
+        let plain = |it: &Measure| Strain { card: it.card.clone(), reason: String::new(), is_a_fault: false };
+        found.extend(others.take(3).map(plain).collect::<Vec<_>>());
     }
     found.truncate(MOST_SHOWN);
     found

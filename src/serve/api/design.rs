@@ -88,13 +88,6 @@ enum Reply {
 }
 
 #[derive(Serialize)]
-struct Strained<'a> {
-    card: &'a str,
-    reason: String,
-    is_a_fault: bool,
-}
-
-#[derive(Serialize)]
 struct Travelled {
     card: String,
     side: Side,
@@ -120,14 +113,7 @@ pub fn answer(studio: &Studio, game: &LiveGame, action: &str, request: &Request)
         },
         ("rescue", _) => json(&bench.rescue().and_then(|()| sheet(&bench))?),
         ("try", _) => json(&tried(&bench, &asked)?),
-        ("strain", _) => {
-            let strained = bench.most_strained(asked.layer.as_deref())?.into_iter().map(|strain| Strained {
-                card: &bench.game().cards[strain.card].id,
-                reason: strain.reason,
-                is_a_fault: strain.is_a_fault,
-            });
-            json(&strained.collect::<Vec<_>>())
-        }
+        ("strain", _) => json(&bench.most_strained(asked.layer.as_deref())?),
         _ => return Err(Failure::not_found("action")),
     })
 }
