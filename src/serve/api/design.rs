@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::faults::Fault;
+use super::pictures::Proof;
 use crate::commands::design::{Bench, Studio, Subject};
 use crate::commands::live::LiveGame;
 use crate::diagnostic::Result;
@@ -14,7 +15,6 @@ use crate::layout::{Draft, Placed, Side};
 use crate::scene::Rect;
 use crate::scene::kurbo::Shape as _;
 use crate::serve::exchange::{self, Answer, Failure, Request, json};
-use crate::units::BLEED;
 
 #[derive(Deserialize)]
 struct Asked {
@@ -34,14 +34,9 @@ struct Asked {
 #[derive(Serialize)]
 struct Drawn {
     picture: Digest,
-    text: String,
-    width: f64,
-    height: f64,
-    bleed: f64,
-    /// As SVG path data.
-    trim_path: String,
-    safe_path: String,
-    /// The x, y, width and height of those two.
+    #[serde(flatten)]
+    proof: Proof,
+    /// The x, y, width and height of the safe zone and of the trim.
     guides: [[f64; 4]; 2],
     cut: Option<String>,
     boxes: Vec<LayerBox>,
@@ -156,12 +151,7 @@ fn drawn(bench: &Bench, Draft { scene, placed, faults }: Draft) -> Drawn {
     });
     let (trim, safe) = (scene.outline.path(scene.size), scene.outline.safe_zone(scene.size));
     Drawn {
-        text: scene.text(),
-        width: scene.size.width,
-        height: scene.size.height,
-        bleed: BLEED,
-        trim_path: trim.to_svg(),
-        safe_path: safe.to_svg(),
+        proof: Proof::of(&scene),
         guides: [safe, trim].map(|path| sides(path.bounding_box())),
         cut: scene.css_cut(0.0),
         boxes: boxes.collect(),

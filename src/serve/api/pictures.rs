@@ -29,19 +29,33 @@ impl Face {
     }
 }
 
-/// Lengths are in points from the trimmed corner.
+/// What a page needs to show a card large, under its guides. Lengths are in points from the trimmed corner.
 #[derive(Serialize)]
-struct Guides<'a> {
+pub struct Proof {
     width: f64,
     height: f64,
     bleed: f64,
-    safe: f64,
     /// As SVG paths.
     trim_path: String,
     safe_path: String,
+    text: String,
+}
+
+impl Proof {
+    pub fn of(scene: &Scene) -> Self {
+        let (Size { width, height }, text) = (scene.size, scene.text());
+        let (trim, safe) = (scene.outline.path(scene.size), scene.outline.safe_zone(scene.size));
+        Self { width, height, bleed: BLEED, trim_path: trim.to_svg(), safe_path: safe.to_svg(), text }
+    }
+}
+
+#[derive(Serialize)]
+struct Guides<'a> {
+    #[serde(flatten)]
+    proof: Proof,
+    safe: f64,
     cut: Option<String>,
     size: String,
-    text: String,
     boxes: Vec<Layer<'a>>,
 }
 
@@ -72,20 +86,6 @@ pub fn guides(live: &Live, hash: &str) -> Answer {
         label,
         bounds: [bounds.x0, bounds.y0, bounds.width(), bounds.height()],
     });
-    let (Size { width, height }, size, text) = (scene.size, scene.size.to_string(), scene.text());
-    let [trim_path, safe_path] =
-        [scene.outline.path(scene.size), scene.outline.safe_zone(scene.size)].map(|path| path.to_svg());
-    let cut = scene.css_cut(BLEED);
-    Ok(json(&Guides {
-        width,
-        height,
-        bleed: BLEED,
-        safe: SAFE_MARGIN,
-        trim_path,
-        safe_path,
-        cut,
-        size,
-        text,
-        boxes: boxes.collect(),
-    }))
+    let (cut, size) = (scene.css_cut(BLEED), scene.size.to_string());
+    Ok(json(&Guides { proof: Proof::of(&scene), safe: SAFE_MARGIN, cut, size, boxes: boxes.collect() }))
 }

@@ -4,19 +4,8 @@ import { ask, load } from "../api.js";
 import { faultView, fill, find, html, openDialog, part, svg } from "../dom.js";
 
 /** @typedef {import("./main.js").Card} Card */
-/**
- * Lengths are in points from the trimmed corner.
- * @typedef {object} Guides
- * @property {number} width
- * @property {number} height
- * @property {number} bleed
- * @property {string} trim_path
- * @property {string} safe_path
- * @property {string | null} cut A CSS clip-path, unless it is a rectangle.
- * @property {string} size
- * @property {string} text
- * @property {{label: string, bounds: number[]}[]} boxes
- */
+/** @typedef {import("../editor/shapes.js").Proof} Proof */
+/** @typedef {Proof & {size: string, boxes: {label: string, bounds: number[]}[]}} Guides */
 
 const dialog = find("closeup", HTMLDialogElement);
 

@@ -35,18 +35,19 @@
  * @property {number} type_size
  */
 /**
- * @typedef {object} Drawn
- * @property {string} picture
+ * Lengths are in points from the trimmed corner.
+ * @typedef {object} Proof
  * @property {string} text
  * @property {number} width
  * @property {number} height
  * @property {number} bleed
  * @property {string} trim_path
  * @property {string} safe_path
- * @property {number[][]} guides The boxes round those two.
  * @property {string | null} cut A CSS clip-path, unless it is a rectangle.
- * @property {Box[]} boxes
- * @property {Fault[]} faults
+ */
+/**
+ * `guides` are the boxes round the safe zone and the trim.
+ * @typedef {Proof & {picture: string, guides: number[][], boxes: Box[], faults: Fault[]}} Drawn
  */
 /**
  * @typedef {object} Outline
