@@ -1,7 +1,7 @@
 //! The commands about Tabletop Simulator's own files.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::json;
 
@@ -10,7 +10,7 @@ use super::console::Console;
 use super::language::LanguageArg;
 use super::push::{PushArgs, push};
 use super::tables::one_line;
-use crate::commands::tts::{self, UpdateOptions, Updated};
+use crate::commands::tts::{self, ImportOptions, UpdateOptions, Updated};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, counted};
 use crate::files::Location;
 use crate::game::Game;
@@ -27,7 +27,10 @@ pub enum TtsCommand {
     /// Show the decks, cards and pieces of any save, and what would go wrong for other players
     Inspect(InspectArgs),
     /// Turn the decks of any save into a game folder
-    Import(ImportArgs),
+    #[command(after_help = "Examples:
+  cardwright tts import Mods/Workshop/123456789.json my-game
+  cardwright tts import deck.json my-game --images pictures")]
+    Import(ImportOptions),
 }
 
 #[derive(clap::Args)]
@@ -49,12 +52,10 @@ pub struct InstallArgs {
   cardwright tts update Saves/TS_Save_3.json my-game --dry-run
   cardwright tts update old-mod.json my-game --adopt")]
 pub struct UpdateArgs {
-    /// A save, a mod or a saved object. A backup is written beside it
-    save: PathBuf,
-    /// A game folder, a game's name or a card table
-    game: String,
     #[command(flatten)]
     options: UpdateOptions,
+    /// A game folder, a game's name or a card table
+    game: String,
 }
 
 #[derive(clap::Args)]
@@ -67,23 +68,6 @@ pub struct InspectArgs {
     /// With --json, also list the tokens, tiles, boards and dice that Cardwright did not make
     #[arg(long)]
     pieces: bool,
-}
-
-#[derive(clap::Args)]
-#[command(after_help = "Examples:
-  cardwright tts import Mods/Workshop/123456789.json my-game
-  cardwright tts import deck.json my-game --images pictures")]
-pub struct ImportArgs {
-    /// A save, a mod or a saved object
-    save: PathBuf,
-    /// The game folder to make
-    dir: PathBuf,
-    /// A folder of the save's pictures, named as Tabletop Simulator's cache names them
-    #[arg(long, value_name = "DIR")]
-    images: Option<PathBuf>,
-    /// Tabletop Simulator's folder, whose cache is searched too [default: its usual place]
-    #[arg(long, value_name = "DIR")]
-    tts_dir: Option<PathBuf>,
 }
 
 pub fn run(command: TtsCommand, console: &Console) -> Result<Status> {
@@ -116,22 +100,23 @@ fn install(game: &Location, language: Option<&str>, args: &InstallArgs, console:
     Ok(Status::Fine)
 }
 
-fn update(UpdateArgs { save, game, options }: UpdateArgs, console: &Console) -> Result<()> {
-    let updates = tts::update(&save, &Game::find(&game)?, &options, &console.out, &console.progress_bar("Building"))?;
-    updates.iter().for_each(|updated| tell_update(updated, &save, &options, console));
+fn update(UpdateArgs { options, game }: UpdateArgs, console: &Console) -> Result<()> {
+    let updates = tts::update(&Game::find(&game)?, &options, &console.out, &console.progress_bar("Building"))?;
+    updates.iter().for_each(|updated| tell_update(updated, &options, console));
     Ok(())
 }
 
-fn tell_update(updated: &Updated, save: &Path, options: &UpdateOptions, console: &Console) {
+fn tell_update(updated: &Updated, options: &UpdateOptions, console: &Console) {
     console.report(&updated.notes);
     if console.json {
         return console.json_line(updated);
     }
     updated.lines().iter().for_each(|(label, text)| console.line(format!("{label:<10}{}", one_line(text, 1000))));
+    let save = options.save.display();
     console.summary(match (&updated.backup, updated.changed) {
-        (Some(backup), _) => format!("Wrote {}. The old file is {}.", save.display(), backup.display()),
-        (None, true) => format!("This was a dry run: {} is as it was.", save.display()),
-        (None, false) => format!("{} is up to date.", save.display()),
+        (Some(backup), _) => format!("Wrote {save}. The old file is {}.", backup.display()),
+        (None, true) => format!("This was a dry run: {save} is as it was."),
+        (None, false) => format!("{save} is up to date."),
     });
     match &options.base_url {
         _ if updated.upload.is_empty() => {}
@@ -210,9 +195,8 @@ fn shown_name(name: &str) -> &str {
     if name.trim().is_empty() { "(no name)" } else { name }
 }
 
-fn import(args: &ImportArgs, console: &Console) -> Result<()> {
-    let (images, tts_dir) = (args.images.as_deref(), args.tts_dir.as_deref());
-    let imported = tts::import(&args.save, &args.dir, images, tts_dir, &console.progress_bar("Cutting"))?;
+fn import(args: &ImportOptions, console: &Console) -> Result<()> {
+    let imported = tts::import(args, &console.progress_bar("Cutting"))?;
     console.report(&imported.notes);
     if console.json {
         console.json_line(&imported);

@@ -15,6 +15,20 @@ const UNFINISHED: &str = ".cardwright-import";
 /// A folder that holds only these is empty to its owner.
 const LEFTOVERS: [&str; 4] = [UNFINISHED, ".DS_Store", "Thumbs.db", "desktop.ini"];
 
+#[derive(clap::Args)]
+pub struct ImportOptions {
+    /// A save, a mod or a saved object
+    save: PathBuf,
+    /// The game folder to make
+    pub dir: PathBuf,
+    /// A folder of the save's pictures, named as Tabletop Simulator's cache names them
+    #[arg(long, value_name = "DIR")]
+    images: Option<PathBuf>,
+    /// Tabletop Simulator's folder, whose cache is searched too [default: its usual place]
+    #[arg(long, value_name = "DIR")]
+    tts_dir: Option<PathBuf>,
+}
+
 #[derive(Serialize)]
 pub struct Imported {
     pub cards: usize,
@@ -26,15 +40,10 @@ pub struct Imported {
     pub notes: Diagnostics,
 }
 
-pub fn import(
-    save: &Path,
-    folder: &Path,
-    images: Option<&Path>,
-    tts_dir: Option<&Path>,
-    progress: &dyn Progress,
-) -> Result<Imported> {
+pub fn import(options: &ImportOptions, progress: &dyn Progress) -> Result<Imported> {
+    let ImportOptions { save, dir: folder, images, tts_dir } = options;
     let mut import = Import::new(&Save::open(&Location::disk(save))?)?;
-    let cache = Cache::new(&picture_folders(images, tts_dir)?);
+    let cache = Cache::new(&picture_folders(images.as_deref(), tts_dir.as_deref())?);
     let location = Location::disk(folder);
     let is_in_the_way = |entry: &Location| !LEFTOVERS.contains(&entry.name().as_str());
     if location.is_file() || location.list().iter().any(is_in_the_way) {

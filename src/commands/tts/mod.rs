@@ -13,7 +13,7 @@ use crate::diagnostic::Diagnostic;
 use crate::files::{Location, MB, Overwrite, write};
 use crate::game::Game;
 use crate::ledger::Part;
-pub use import::import;
+pub use import::{ImportOptions, import};
 pub use install::install;
 pub use push::{Push, PushOptions, Pushed};
 pub use update::{UpdateOptions, Updated, update};

@@ -18,6 +18,8 @@ const TRIES: usize = 4;
 #[derive(Default, Deserialize, clap::Args)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct UpdateOptions {
+    /// A save, a mod or a saved object. A backup is written beside it
+    pub save: PathBuf,
     /// Say what would change, and leave the save alone
     #[arg(long)]
     pub dry_run: bool,
@@ -84,24 +86,18 @@ impl Updated {
 }
 
 /// Gives an update for each language.
-pub fn update(
-    file: &Path,
-    location: &Location,
-    options: &UpdateOptions,
-    out: &Path,
-    progress: &dyn Progress,
-) -> Result<Vec<Updated>> {
-    let mut save = Save::open(&Location::disk(file))?;
+pub fn update(game: &Location, options: &UpdateOptions, out: &Path, progress: &dyn Progress) -> Result<Vec<Updated>> {
+    let mut save = Save::open(&Location::disk(&options.save))?;
     let languages = match options.language.as_deref().filter(|asked| !asked.eq_ignore_ascii_case("all")) {
-        Some(asked) => asked_languages(location, Some(asked)),
-        None => languages_in(&save, location)?,
+        Some(asked) => asked_languages(game, Some(asked)),
+        None => languages_in(&save, game)?,
     };
-    let projects = languages.iter().map(|language| Project::open_in(location, language.as_deref(), &()));
+    let projects = languages.iter().map(|language| Project::open_in(game, language.as_deref(), &()));
     let projects: Vec<Project> = projects.collect::<Result<_>>()?;
     let update_to = |project| {
         // Painting takes a while, and the game may save in the meantime. The update then starts again from the newer save.
         for _ in 0..TRIES {
-            if let Some(updated) = attempt(file, &save, project, options, out, progress)? {
+            if let Some(updated) = attempt(&save, project, options, out, progress)? {
                 return Ok(updated);
             }
             save = Save::open(&save.file)?;
@@ -121,9 +117,8 @@ fn languages_in(save: &Save, game: &Location) -> Result<Vec<Option<String>>> {
     Ok(if languages.is_empty() { vec![None] } else { languages.into_iter().collect() })
 }
 
-/// `None` if `file` no longer holds `save`.
+/// `None` if the file no longer holds `save`.
 fn attempt(
-    file: &Path,
     save: &Save,
     project: &Project,
     options: &UpdateOptions,
@@ -131,7 +126,7 @@ fn attempt(
     progress: &dyn Progress,
 ) -> Result<Option<Updated>> {
     let hosted = options.base_url.as_deref().map(SheetHome::hosted).transpose()?;
-    let (game, mut notes) = (&project.game, project.warnings.clone());
+    let (file, game, mut notes) = (&options.save, &project.game, project.warnings.clone());
     let texts = Texts::new(game)?;
     let matches = Matches::find(save, game, options.adopt.then_some(&texts))?;
     let in_use = matches.sheet_name().or_else(|| last_built_sheet(game, out));

@@ -59,18 +59,10 @@ fn own_folder_in(chosen: PathBuf) -> PathBuf {
     inner.into_iter().find(|folder| folder.join("Saves").is_dir()).unwrap_or(chosen)
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Update {
-    save: String,
-    #[serde(flatten)]
-    options: UpdateOptions,
-}
-
-pub fn update(game: &LiveGame, Update { save, options }: Update, progress: &dyn Progress) -> Result<Outcome> {
-    let (save, dry_run) = (typed(&save), options.dry_run);
-    let updates = tts::update(&save, &game.location, &options, &game.out, progress)?;
-    let name = Location::disk(&save).name();
+pub fn update(game: &LiveGame, options: UpdateOptions, progress: &dyn Progress) -> Result<Outcome> {
+    let options = UpdateOptions { save: typed(&options.save.to_string_lossy()), ..options };
+    let updates = tts::update(&game.location, &options, &game.out, progress)?;
+    let (name, dry_run) = (Location::disk(&options.save).name(), options.dry_run);
     let (summary, mut steps) = match (updates.iter().any(|updated| updated.changed), dry_run) {
         (false, _) => (format!("{name} is up to date."), vec![]),
         (true, true) => (format!("This is what would change. {name} is as it was."), vec![]),
