@@ -163,14 +163,11 @@ fn show_decks(save: &Save, cards: &[SavedCard], pieces: &[SavedPiece], console: 
     let mut piles: BTreeMap<(bool, Option<usize>), Vec<&SavedCard>> = BTreeMap::new();
     cards.iter().for_each(|card| piles.entry((card.deck.is_none(), card.deck)).or_default().push(card));
     for ((_, deck), cards) in &piles {
-        let name =
-            deck.map_or("Loose cards".to_owned(), |deck| one_line(shown_name(&save.nickname(deck).shown()), 100));
+        let name = deck.map_or("Loose cards".to_owned(), |deck| shown_name(&save.nickname(deck).shown()));
         console.line(format!("{name}: {}", counted(cards.len(), "card")));
         let mut copies: BTreeMap<String, usize> = BTreeMap::new();
         cards.iter().for_each(|card| *copies.entry(card.nickname.shown()).or_default() += 1);
-        copies
-            .iter()
-            .for_each(|(name, copies)| console.line(format!("{copies:>6}  {}", one_line(shown_name(name), 100))));
+        copies.iter().for_each(|(name, copies)| console.line(format!("{copies:>6}  {}", shown_name(name))));
     }
     let decks = piles.keys().filter(|(_, deck)| deck.is_some()).count();
     let sheets: BTreeSet<&str> = cards.iter().filter_map(SavedCard::face_url).collect();
@@ -186,13 +183,13 @@ fn show_pieces(pieces: &[SavedPiece], console: &Console) -> Option<String> {
     let total = (!pieces.is_empty()).then(|| counted(copies.values().sum(), "piece"))?;
     console.line(format!("Pieces: {total}"));
     for ((kind, name), copies) in &copies {
-        console.line(format!("{copies:>6}  {} ({kind})", one_line(shown_name(name), 100)));
+        console.line(format!("{copies:>6}  {} ({kind})", shown_name(name)));
     }
     Some(total)
 }
 
-fn shown_name(name: &str) -> &str {
-    if name.trim().is_empty() { "(no name)" } else { name }
+fn shown_name(name: &str) -> String {
+    one_line(if name.trim().is_empty() { "(no name)" } else { name }, 100)
 }
 
 fn import(args: &ImportOptions, console: &Console) -> Result<()> {
