@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use serde::Deserialize;
 
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Diagnostic, Diagnostics, counted};
 use crate::files::Location;
 use crate::tts::{Memo, Save};
 pub use link::{Link, Ports};
@@ -25,12 +25,8 @@ pub struct Survey {
 
 /// What the game says of a swap.
 pub enum Swapped {
-    Done {
-        /// How many objects were replaced, laid or taken away.
-        objects: usize,
-        /// The ids of the cards and pieces that were sent, and that the game does not show as they were sent.
-        missing: BTreeSet<String>,
-    },
+    /// So many objects were replaced, laid or taken away.
+    Done(usize),
     /// Nothing was changed, for this reason.
     NotNow(String),
 }
@@ -67,7 +63,8 @@ impl Link {
         let sent = as_save(&swaps::new_objects(&swaps))?;
         let (sent, made) = (identities(&sent), identities(&made));
         let missing = sent.difference(&made).filter_map(|(memo, _)| Some(Memo::parse(memo)?.card.to_owned()));
-        Ok(Swapped::Done { objects, missing: missing.collect() })
+        let missing: BTreeSet<String> = missing.collect();
+        if missing.is_empty() { Ok(Swapped::Done(objects)) } else { Err(not_taken(&missing)) }
     }
 
     fn call(&mut self, function: &str, arguments: &str) -> Result<(), Diagnostic> {
@@ -90,6 +87,16 @@ fn as_save(objects: &str) -> Result<Save, Diagnostic> {
 
 fn unreadable(why: &str) -> Diagnostic {
     Diagnostic::error(format!("Tabletop Simulator's answer cannot be read: {why}")).hint(link::UPDATE_INSTEAD)
+}
+
+/// `ids` are of the cards and pieces that the game does not show as they were sent.
+fn not_taken(ids: &BTreeSet<String>) -> Diagnostic {
+    const MOST_NAMED: usize = 5;
+    let named: Vec<&str> =
+        ids.iter().take(MOST_NAMED).map(String::as_str).chain((ids.len() > MOST_NAMED).then_some("…")).collect();
+    let cards = counted(ids.len(), "card");
+    Diagnostic::error(format!("Tabletop Simulator does not show {cards} as sent: {}", named.join(", ")))
+        .hint("a script on the table may change new objects; look at them, and push again")
 }
 
 /// The memo and the name of each card and piece.

@@ -101,8 +101,7 @@ impl<'a> Push<'a> {
             let swapped = wanted.map(|wanted| self.link.swap(&survey, &wanted, &mut self.notes)).transpose()?;
             let objects = match swapped {
                 None => 0,
-                Some(Swapped::Done { objects, missing }) if missing.is_empty() => objects,
-                Some(Swapped::Done { missing, .. }) => return Err(not_taken(&missing).into()),
+                Some(Swapped::Done(objects)) => objects,
                 Some(Swapped::NotNow(reason)) => {
                     obstacle = reason;
                     continue;
@@ -173,13 +172,4 @@ fn none_of_ours(table: &Save, game: &Game) -> Diagnostic {
         }
     };
     Diagnostic::error(format!("the table in Tabletop Simulator has no cards of {}", game.name)).hint(hint)
-}
-
-fn not_taken(ids: &BTreeSet<String>) -> Diagnostic {
-    const MOST_NAMED: usize = 5;
-    let named: Vec<&str> =
-        ids.iter().take(MOST_NAMED).map(String::as_str).chain((ids.len() > MOST_NAMED).then_some("…")).collect();
-    let cards = counted(ids.len(), "card");
-    Diagnostic::error(format!("Tabletop Simulator does not show {cards} as sent: {}", named.join(", ")))
-        .hint("a script on the table may change new objects; look at them, and push again")
 }
