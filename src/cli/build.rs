@@ -10,7 +10,7 @@ use super::console::Console;
 use super::language::{LanguageArg, with_language};
 use crate::commands::build::{Opened, Options, Report, SheetFormat};
 use crate::commands::watch::Watcher;
-use crate::diagnostic::{Diagnostic, Diagnostics, Result, Severity, counted};
+use crate::diagnostic::{Diagnostic, Diagnostics, Result, counted};
 use crate::files::Location;
 use crate::game::{Game, Kind};
 use crate::ledger::{Grid, Part};
@@ -151,8 +151,7 @@ impl Builder<'_> {
         self.console.report(&project.warnings);
         let report = opened.run(self.options, &self.console.progress_bar(id))?;
         self.console.report(&report.faults);
-        let all = project.warnings.0.iter().chain(&report.faults.0);
-        let warnings: Vec<_> = all.filter(|fault| fault.severity == Severity::Warning).collect();
+        let warnings: Vec<_> = project.warnings.warnings().chain(report.faults.warnings()).collect();
         let status = match report.faults.has_errors() {
             true => Status::Unusable,
             false if self.strict && !warnings.is_empty() => Status::CheckFailed,
@@ -187,18 +186,12 @@ impl Builder<'_> {
             }
             return self.console.json_line(&line);
         }
-        let outcome = match report.written.len() {
-            count if status == Status::Unusable => {
-                format!("the build failed; wrote {} in {}", counted(count, "file"), report.folder.display())
-            }
-            0 if status == Status::CheckFailed => format!("wrote nothing new in {}", report.folder.display()),
-            0 => format!("{} is up to date", report.folder.display()),
-            count => format!(
-                "{} changed; wrote {} in {}",
-                report.changed.len(),
-                counted(count, "file"),
-                report.folder.display()
-            ),
+        let (files, folder) = (counted(report.written.len(), "file"), report.folder.display());
+        let outcome = match (status, report.written.len()) {
+            (Status::Unusable, _) => format!("the build failed; wrote {files} in {folder}"),
+            (Status::CheckFailed, 0) => format!("wrote nothing new in {folder}"),
+            (Status::Fine, 0) => format!("{folder} is up to date"),
+            _ => format!("{} changed; wrote {files} in {folder}", report.changed.len()),
         };
         self.console.summary(format!("{}: {}; {outcome}", game.title(), contents(game)));
         if let Some(SheetHome::Hosted(address)) = self.options.hosted.as_ref().filter(|_| !uploads.is_empty()) {

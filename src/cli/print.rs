@@ -9,7 +9,7 @@ use super::language::{LanguageArg, with_language};
 use super::packs::again;
 use crate::commands::packs::Order;
 use crate::commands::print::{self, Report, Request};
-use crate::diagnostic::{Result, Severity, counted};
+use crate::diagnostic::{Result, counted};
 use crate::game::Game;
 use crate::print::Flags;
 use crate::print::press::PressFlags;
@@ -131,7 +131,6 @@ fn finish(report: &Report, request: &Request, console: &Console) -> Status {
 }
 
 fn as_json(report: &Report) -> serde_json::Value {
-    let warnings = report.faults.0.iter().filter(|fault| fault.severity == Severity::Warning);
     json!({
         "game": report.game,
         "cards": report.cards,
@@ -140,7 +139,7 @@ fn as_json(report: &Report) -> serde_json::Value {
         "path": report.path.as_ref().map(|path| path.display().to_string()),
         "written": report.written.iter().map(|path| path.display().to_string()).collect::<Vec<_>>(),
         "remove": report.remove,
-        "warnings": warnings.map(warning_json).collect::<Vec<_>>(),
+        "warnings": report.faults.warnings().map(warning_json).collect::<Vec<_>>(),
     })
 }
 

@@ -6,7 +6,7 @@ use super::Status;
 use super::build::warning_json;
 use super::console::Console;
 use crate::commands::site;
-use crate::diagnostic::{Result, Severity, counted};
+use crate::diagnostic::{Result, counted};
 use crate::game::Game;
 
 #[derive(clap::Args)]
@@ -23,14 +23,13 @@ pub fn site(args: &SiteArgs, console: &Console) -> Result<Status> {
     console.report(&report.faults);
     let (page, has_failed) = (report.folder.join("index.html"), report.faults.has_errors());
     if console.json {
-        let warnings = report.faults.0.iter().filter(|fault| fault.severity == Severity::Warning);
         console.json_line(&json!({
             "game": report.id,
             "path": report.folder.display().to_string(),
             "cards": report.cards,
             "languages": report.languages,
             "written": report.written.iter().map(|path| path.display().to_string()).collect::<Vec<_>>(),
-            "warnings": warnings.map(warning_json).collect::<Vec<_>>(),
+            "warnings": report.faults.warnings().map(warning_json).collect::<Vec<_>>(),
         }));
     }
     if has_failed {

@@ -154,6 +154,10 @@ impl Diagnostics {
         self.0.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
     }
 
+    pub fn warnings(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.0.iter().filter(|diagnostic| diagnostic.severity == Severity::Warning)
+    }
+
     /// Fails with everything gathered if any of it is an error; otherwise gives back the warnings and notes.
     pub fn check(self) -> Result<Diagnostics> {
         if self.has_errors() { Err(self) } else { Ok(self) }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::LiveGame;
 use crate::commands::build::{self, Options};
-use crate::diagnostic::{Diagnostics, Result, Severity};
+use crate::diagnostic::{Diagnostics, Result};
 use crate::ledger::{Output, Part, SHEETS};
 use crate::progress::Progress;
 use crate::tts::SheetHome;
@@ -32,8 +32,7 @@ impl LiveGame {
         let project = &state.sound()?.project;
         let report = build::run(project, &Options { hosted, ..Options::new(&self.out, &[part]) }, progress)?;
         let faults = report.faults.check()?;
-        let warnings = project.warnings.0.iter().chain(&faults.0).filter(|fault| fault.severity == Severity::Warning);
-        let warnings = Diagnostics(warnings.cloned().collect());
+        let warnings = Diagnostics(project.warnings.warnings().chain(faults.warnings()).cloned().collect());
         Ok(Built { files: part.files_in(&report.folder), warnings, folder: report.folder })
     }
 
