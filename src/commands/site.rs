@@ -33,11 +33,18 @@ pub fn run(location: &Location, out: &Path, progress: &dyn Progress) -> Result<R
     let game = &source.game;
     let mut output = Output::open_site(&out.join(&game.id))?.made_from(&game.folder);
     let (mut writer, mut faults) = (Writer::new(&output)?, Diagnostics::default());
-    let cards = add(&mut writer, &source, out, progress, &mut faults)?;
+    let mut add = |project: &Project| {
+        let Project { game, cards, rulebook, warnings } = project;
+        faults.extend(warnings.clone());
+        let (public, limits) = (&Public::of(game, cards), &deck_limits(&RULESETS, game)?);
+        let (list_game, versions) = (list_game(game), &versions(project, out)?);
+        writer.add(&Edition { game, cards, public, limits, list_game, versions, rulebook: rulebook.as_ref() }, progress)
+    };
+    let cards = add(&source)?;
     let mut folders = Vec::new();
     for language in game.languages.all.iter().skip(1) {
         let project = Project::open_in(location, Some(language.code()), progress)?;
-        add(&mut writer, &project, out, progress, &mut faults)?;
+        add(&project)?;
         folders.push(project.game.folder);
     }
     progress.check_stopped()?;
@@ -50,28 +57,6 @@ pub fn run(location: &Location, out: &Path, progress: &dyn Progress) -> Result<R
     faults.0.retain(|fault| seen.insert(fault.clone()));
     let languages = game.languages.all.iter().map(ToString::to_string).collect();
     Ok(Report { id: game.id.clone(), name: game.name.clone(), folder, cards, languages, written, faults })
-}
-
-fn add(
-    writer: &mut Writer,
-    project: &Project,
-    out: &Path,
-    progress: &dyn Progress,
-    faults: &mut Diagnostics,
-) -> Result<usize> {
-    let Project { game, cards, .. } = project;
-    faults.extend(project.warnings.clone());
-    let public = Public::of(game, cards);
-    let edition = Edition {
-        game,
-        cards,
-        public: &public,
-        limits: &deck_limits(&RULESETS, game)?,
-        list_game: list_game(game),
-        versions: &versions(project, out)?,
-        rulebook: project.rulebook.as_ref(),
-    };
-    writer.add(&edition, progress)
 }
 
 /// Each mark, with those of its sides that look like no later one's, and then today's cards.
