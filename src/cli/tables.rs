@@ -12,7 +12,7 @@ use crate::commands;
 use crate::commands::new::{Design, Recipe, Start, sample_table};
 use crate::commands::pull::{Picture, Pulled, Table, USUAL_SECONDS};
 use crate::diagnostic::{Result, counted};
-use crate::files::{Location, MB};
+use crate::files::{Location, MB, Written};
 use crate::game::{Card, Game, OpenOptions};
 use crate::games::RULESETS;
 use crate::ledger::stale_translations;
@@ -163,30 +163,24 @@ pub struct PullArgs {
 pub fn pull(args: PullArgs, console: &Console) -> Result<Status> {
     let Pulled { tables, pictures, faults } =
         commands::pull::pull(Game::find(&args.game)?, Duration::from_secs(args.timeout), &())?;
-    for Table { file, cards, changed, backup } in tables {
-        if console.json {
-            let backup = backup.as_ref().map(|path| path.to_string_lossy());
-            console
-                .json_line(&json!({ "file": file.to_string(), "cards": cards, "changed": changed, "backup": backup }));
-        }
-        if let Some(backup) = backup {
-            console.summary(format!("Kept the old {file} as {}", backup.display()));
-        }
-        console.summary(format!(
-            "{file}: {}, {}",
-            counted(cards, "card"),
-            if changed { "updated" } else { "unchanged" }
-        ));
-    }
-    for Picture { link, file, changed, backup } in &pictures {
+    let tell = |file: &Location, (key, value): (&str, Value), Written { changed, backup }: &Written| {
         let backup = backup.as_ref().map(|path| path.to_string_lossy());
         if console.json {
-            console.json_line(&json!({ "file": file.to_string(), "link": link, "changed": changed, "backup": backup }));
+            console.json_line(&json!({ "file": file.to_string(), key: value, "changed": changed, "backup": backup }));
         }
         backup.iter().for_each(|backup| console.summary(format!("Kept the old {file} as {backup}")));
+    };
+    for Table { file, cards, written } in tables {
+        tell(&file, ("cards", cards.into()), &written);
+        let news = if written.changed { "updated" } else { "unchanged" };
+        console.summary(format!("{file}: {}, {news}", counted(cards, "card")));
+    }
+    for Picture { link, file, written } in &pictures {
+        tell(file, ("link", link.as_str().into()), written);
     }
     if let Some(first) = pictures.first() {
-        let (count, changed) = (counted(pictures.len(), "picture"), pictures.iter().filter(|it| it.changed).count());
+        let count = counted(pictures.len(), "picture");
+        let changed = pictures.iter().filter(|it| it.written.changed).count();
         console.summary(format!("{}: {count}, {changed} new or changed", first.file.parent()));
     }
     console.report(&faults.check()?);

@@ -8,7 +8,7 @@ mod fetch;
 mod fetch_picture;
 mod pictures;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, Severity};
@@ -31,9 +31,7 @@ pub struct Pulled {
 pub struct Table {
     pub file: Location,
     pub cards: usize,
-    pub changed: bool,
-    /// Where the old table was kept.
-    pub backup: Option<PathBuf>,
+    pub written: Written,
 }
 
 struct Download<'a> {
@@ -88,8 +86,8 @@ fn pull_tables(
     drop_unusable(game, &mut downloads, &mut faults);
     let mut pulled = Vec::new();
     for Download { link, path, bytes, cards } in downloads {
-        let Some(Written { changed, backup }) = faults.keep(backup::replace(folder, path, &bytes)) else { continue };
-        pulled.push(Table { file: link.file.clone(), cards, changed, backup });
+        let Some(written) = faults.keep(backup::replace(folder, path, &bytes)) else { continue };
+        pulled.push(Table { file: link.file.clone(), cards, written });
     }
     for file in files().map(|sheets| &sheets[0].file).filter(|file| pulled.iter().all(|it| it.file != **file)) {
         faults.push(Diagnostic::note(format!("{file} is left as it was")));

@@ -1,7 +1,6 @@
 //! Fetches the pictures that a game gives by link, into its folder.
 
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::Duration;
 
@@ -23,9 +22,7 @@ const AT_ONCE: usize = 6;
 pub struct Picture {
     pub link: String,
     pub file: Location,
-    pub changed: bool,
-    /// Where a copy that the user had changed was kept.
-    pub backup: Option<PathBuf>,
+    pub written: Written,
 }
 
 /// A link, and where it is first given.
@@ -85,8 +82,8 @@ pub fn fetch(
         let file = old.clone().unwrap_or_else(|| folder.join(&pulled::path(link, ending)));
         let path = file.on_disk().ok_or_else(|| Diagnostic::error("a built-in game cannot change"))?;
         let _turn = locked(&receipt);
-        let Written { changed, backup } = backup::replace(folder, path, &bytes)?;
-        Ok(Picture { link: link.clone(), file, changed, backup })
+        let written = backup::replace(folder, path, &bytes)?;
+        Ok(Picture { link: link.clone(), file, written })
     };
     progress.add_total(queue.len());
     let threads = rayon::ThreadPoolBuilder::new().num_threads(AT_ONCE).build();

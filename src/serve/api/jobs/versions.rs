@@ -7,6 +7,7 @@ use serde::Deserialize;
 use super::{Outcome, whole_number};
 use crate::commands::live::LiveGame;
 use crate::commands::project::Project;
+use crate::commands::pull::{Pulled, USUAL_SECONDS};
 use crate::commands::{self, old};
 use crate::diagnostic::{Diagnostic, Result, counted};
 use crate::progress::Progress;
@@ -80,14 +81,12 @@ pub struct Pull {
 }
 
 pub fn pull(game: &LiveGame, options: Pull, progress: &dyn Progress) -> Result<Outcome> {
-    let timeout =
-        Duration::from_secs(whole_number(options.timeout, 3600)?.map_or(commands::pull::USUAL_SECONDS, u64::from));
-    let commands::pull::Pulled { tables, pictures, faults } =
-        commands::pull::pull(game.location.clone(), timeout, progress)?;
+    let timeout = Duration::from_secs(whole_number(options.timeout, 3600)?.map_or(USUAL_SECONDS, u64::from));
+    let Pulled { tables, pictures, faults } = commands::pull::pull(game.location.clone(), timeout, progress)?;
     let counts = [(tables.iter().map(|table| table.cards).sum(), "card"), (pictures.len(), "picture")];
     let fetched: Vec<String> = counts.iter().filter(|it| it.0 > 0).map(|&(count, noun)| counted(count, noun)).collect();
     let cards = if fetched.is_empty() { "nothing".to_owned() } else { fetched.join(" and ") };
-    let has_changed = tables.iter().any(|table| table.changed) || pictures.iter().any(|picture| picture.changed);
+    let has_changed = tables.iter().any(|it| it.written.changed) || pictures.iter().any(|it| it.written.changed);
     let news = if has_changed { "with changes" } else { "and none has changed" };
     Ok(Outcome { summary: format!("Fetched {cards}, {news}."), faults, ..Outcome::default() })
 }
