@@ -75,7 +75,10 @@ impl Repl<'_> {
                 "record" => self.say(referee.text().trim_end()),
                 "moves" => self.list_moves(),
                 "undo" => self.undo()?,
-                "redo" => self.redo()?,
+                "redo" => match self.session.game.redo() {
+                    Some(played) => self.accept(&played)?,
+                    None => self.say("There is nothing to redo."),
+                },
                 "toss" | "coin" | "pick" => self.leave_to_chance(line.eq_ignore_ascii_case("pick"))?,
                 "new" => self.session.begin_again().map(|()| self.show_position())?,
                 _ => self.play(&line)?,
@@ -99,9 +102,7 @@ impl Repl<'_> {
             self.say("Not played.");
             return Ok(());
         }
-        self.save()?;
-        self.announce(&played);
-        self.show_position();
+        self.accept(&played)?;
         // A pipe is not kept waiting: its move stands unless the next line is a no.
         if must_ask && !is_terminal && self.confirm() == Some(false) { self.undo() } else { Ok(()) }
     }
@@ -134,13 +135,16 @@ impl Repl<'_> {
         answer.map(|answer| answer.starts_with(['y', 'Y']))
     }
 
-    fn announce(&self, played: &Played) {
-        if self.console.json {
-            return self.console.json_line(&json!({ "played": played }));
+    /// Saves a move that has been played, and tells of it.
+    fn accept(&mut self, played: &Played) -> Result<()> {
+        self.save()?;
+        match &played.remarks[..] {
+            _ if self.console.json => self.console.json_line(&json!({ "played": played })),
+            [] => self.say(&played.line),
+            remarks => self.say(&format!("{}  ({})", played.line, remarks.join("; "))),
         }
-        let remarks =
-            if played.remarks.is_empty() { String::new() } else { format!("  ({})", played.remarks.join("; ")) };
-        self.say(&format!("{}{remarks}", played.line));
+        self.show_position();
+        Ok(())
     }
 
     fn undo(&mut self) -> Result<()> {
@@ -150,17 +154,6 @@ impl Repl<'_> {
         };
         self.save()?;
         self.say(&format!("Undone: {line}"));
-        self.show_position();
-        Ok(())
-    }
-
-    fn redo(&mut self) -> Result<()> {
-        let Some(played) = self.session.game.redo() else {
-            self.say("There is nothing to redo.");
-            return Ok(());
-        };
-        self.save()?;
-        self.announce(&played);
         self.show_position();
         Ok(())
     }
