@@ -42,7 +42,7 @@ pub fn push(args: PushArgs, console: &Console) -> Result<Status> {
         let status = asked.for_each(&location, console, |language| {
             let push = Push::begin(&options);
             let project = match &mut watcher {
-                Some(watcher) => watcher.open_in(&location, language, &())?,
+                Some(watcher) => watcher.open_in(&location, language)?,
                 None => Project::open_in(&location, language, &())?,
             };
             let pushed = push?.finish(&project, &location, &console.progress_bar("Building"))?;

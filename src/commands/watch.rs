@@ -16,7 +16,6 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::files::Location;
 use crate::game::{Game, LOCK_FILE};
 use crate::layout::Memory;
-use crate::progress::Progress;
 
 /// A save is several events; it is over when none has come for this long.
 const QUIET: Duration = Duration::from_millis(25);
@@ -47,11 +46,11 @@ impl Watcher {
     }
 
     /// Opens a project and watches it. Cards that are as they were the last time keep their Scenes.
-    pub fn open_in(&mut self, location: &Location, language: Option<&str>, progress: &dyn Progress) -> Result<Project> {
+    pub fn open_in(&mut self, location: &Location, language: Option<&str>) -> Result<Project> {
         let key = (location.clone(), language.map(str::to_owned));
         let mut memory = self.memories.remove(&key).unwrap_or_default();
         let project = self.watching(location, language, |location| {
-            Project::laid_out_by(Game::open_in(location, language)?, |game| memory.lay_out_scenes(game, progress))
+            Project::laid_out_by(Game::open_in(location, language)?, |game| memory.lay_out_scenes(game, &()))
         });
         self.memories.insert(key, memory);
         project

@@ -129,7 +129,7 @@ impl Live {
 
     fn follow_saves(self: &Arc<Self>, game: &Arc<LiveGame>, mut watcher: Watcher) -> Result<()> {
         loop {
-            game.update(watcher.open_in(&game.location, game.language.as_deref(), &()).inspect_err(&self.report));
+            game.update(watcher.open_in(&game.location, game.language.as_deref()).inspect_err(&self.report));
             let (live, game) = (Arc::clone(self), Arc::clone(game));
             spawn(move || live.paint_ahead(&game))?;
             if !watcher.wait() {
@@ -140,11 +140,8 @@ impl Live {
 
     /// Once a picture file is saved over, the cards that it was on can no longer be painted as they were.
     fn paint_ahead(&self, game: &LiveGame) {
-        let shown = self
-            .in_every_language()
-            .into_iter()
-            .filter_map(|game| game.state_if_open())
-            .flat_map(|state| state.editions());
+        let states = self.in_every_language().into_iter().filter_map(|game| game.state_if_open());
+        let shown = states.flat_map(|state| state.editions());
         let mut hashes = HashSet::new();
         shown.for_each(|edition| hashes.extend(scenes(&edition.project).map(|scene| scene.hash)));
         self.gallery.keep_only(&hashes);
