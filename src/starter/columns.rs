@@ -59,7 +59,7 @@ pub(super) fn distinct_cells(game: &Game, column: usize) -> impl Iterator<Item =
     distinct(game.cards.iter().map(move |card| &*card.cells[column]))
 }
 
-fn distinct<'a>(cells: impl Iterator<Item = &'a str>) -> impl Iterator<Item = &'a str> {
+pub(super) fn distinct<'a>(cells: impl Iterator<Item = &'a str>) -> impl Iterator<Item = &'a str> {
     let mut seen = std::collections::HashSet::new();
     cells.filter(move |cell| !cell.is_empty() && seen.insert(*cell))
 }

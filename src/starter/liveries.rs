@@ -1,8 +1,6 @@
 //! A colour and an emblem for each kind of card in a design.
 
-use std::collections::HashSet;
-
-use super::columns::distinct_cells;
+use super::columns::{distinct, distinct_cells};
 use super::{is_among, quoted};
 use crate::files::MB;
 use crate::game::{Game, cell_expression};
@@ -55,9 +53,8 @@ pub fn lets(game: &Game, all: &[&Game]) -> String {
     if distinct_cells(game, column).all(|kind| kind.starts_with('#') && csscolorparser::parse(kind).is_ok()) {
         return plain(&format!("{{{{ {cell} | default('{NEUTRAL}') }}}}"));
     }
-    let mut seen = HashSet::new();
     let everywhere = all.iter().filter_map(|game| Some(distinct_cells(game, game.tables[0].column(heading)?)));
-    let kinds: Vec<&str> = everywhere.flatten().filter(|kind| seen.insert(*kind)).take(MOST_KINDS * 4).collect();
+    let kinds: Vec<&str> = distinct(everywhere.flatten()).take(MOST_KINDS * 4).collect();
     let (mut colors, mut emblems) = (String::new(), String::new());
     let mut abstracts = ABSTRACT.iter().cycle();
     for (kind, index) in kinds.iter().zip(dealt(&kinds)) {
