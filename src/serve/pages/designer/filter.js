@@ -39,14 +39,12 @@ function copiesIn(chosen) {
 export function filtered(game) {
   const { cards: matches, hints } = found(game);
   const isFound = new Set(matches);
-  /** @type {((card: Card) => boolean)[]} */
-  const tests = [(card) => isFound.has(card)];
-  if (onlyWarned.checked) tests.push((card) => card.warnings.length > 0);
-  if (onlyChanged.checked) tests.push((card) => card.change !== null);
+  const passes = (/** @type {Card} */ card) => isFound.has(card)
+    && (!onlyWarned.checked || card.warnings.length > 0) && (!onlyChanged.checked || card.change !== null);
   const chosen = game.decks.find(({ label }) => label === deck.value);
   const held = copiesIn(chosen);
   const cards = game.cards.flatMap((card, index) => {
-    if (!tests.every((test) => test(card)) || (chosen && !held.has(index))) return [];
+    if (!passes(card) || (chosen && !held.has(index))) return [];
     return chosen ? { ...card, copies: held.get(index) ?? 0, deck: chosen.label } : card;
   });
   return { cards, hints, deck: chosen };
