@@ -33,9 +33,7 @@ pub fn mark(args: &MarkArgs, console: &Console) -> Result<Status> {
     stale.0.iter_mut().for_each(|fault| fault.hint = Some(hint.to_owned()));
     console.report(&stale);
     console.report(&warnings);
-    if console.json {
-        console.json_line(&json!({ "game": project.game.id, "mark": args.name, "cards": project.cards.len() }));
-    }
+    console.json_line(&json!({ "game": project.game.id, "mark": args.name, "cards": project.cards.len() }));
     console.summary(format!(
         "Marked {} of {} as \"{}\"",
         counted(project.cards.len(), "card"),

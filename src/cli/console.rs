@@ -35,8 +35,11 @@ impl Console {
         self.wrote(lines.into_iter().try_for_each(|line| writeln!(out, "{line}")).and_then(|()| out.flush()));
     }
 
+    /// Prints a line that only `--json` asks for.
     pub fn json_line(&self, value: &impl Serialize) {
-        self.wrote(serde_json::to_string(value).map(|text| self.line(text)).map_err(Into::into));
+        if self.json {
+            self.wrote(serde_json::to_string(value).map(|text| self.line(text)).map_err(Into::into));
+        }
     }
 
     /// Prints a line that `--quiet` and `--json` leave out.

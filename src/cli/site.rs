@@ -22,16 +22,14 @@ pub fn site(args: &SiteArgs, console: &Console) -> Result<Status> {
     let report = site::run(&Game::find(&args.game)?, &console.out, &console.progress_bar("site"))?;
     console.report(&report.faults);
     let (page, has_failed) = (report.folder.join("index.html"), report.faults.has_errors());
-    if console.json {
-        console.json_line(&json!({
-            "game": report.id,
-            "path": report.folder.display().to_string(),
-            "cards": report.cards,
-            "languages": report.languages,
-            "written": report.written.iter().map(|path| path.display().to_string()).collect::<Vec<_>>(),
-            "warnings": report.faults.warnings().map(warning_json).collect::<Vec<_>>(),
-        }));
-    }
+    console.json_line(&json!({
+        "game": report.id,
+        "path": report.folder.display().to_string(),
+        "cards": report.cards,
+        "languages": report.languages,
+        "written": report.written.iter().map(|path| path.display().to_string()).collect::<Vec<_>>(),
+        "warnings": report.faults.warnings().map(warning_json).collect::<Vec<_>>(),
+    }));
     if has_failed {
         return Ok(Status::Unusable);
     }

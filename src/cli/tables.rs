@@ -123,10 +123,8 @@ pub fn new(args: NewArgs, console: &Console) -> Result<Status> {
     let start = args.like.map_or_else(|| Start::From(Box::new(recipe)), Start::Like);
     let started = commands::new::new(&args.dir, start)?;
     console.report(&started.notes);
-    if console.json {
-        let written: Vec<_> = started.written.iter().map(|path| path.to_string_lossy()).collect();
-        console.json_line(&json!({ "game": started.id, "written": written }));
-    }
+    let written: Vec<_> = started.written.iter().map(|path| path.to_string_lossy()).collect();
+    console.json_line(&json!({ "game": started.id, "written": written }));
     if let Some(original) = &args.from
         && let Some(copy) = started.written.iter().find(|path| path.file_name() == original.file_name())
     {
@@ -165,9 +163,7 @@ pub fn pull(args: PullArgs, console: &Console) -> Result<Status> {
         commands::pull::pull(Game::find(&args.game)?, Duration::from_secs(args.timeout), &())?;
     let tell = |file: &Location, (key, value): (&str, Value), Written { changed, backup }: &Written| {
         let backup = backup.as_ref().map(|path| path.to_string_lossy());
-        if console.json {
-            console.json_line(&json!({ "file": file.to_string(), key: value, "changed": changed, "backup": backup }));
-        }
+        console.json_line(&json!({ "file": file.to_string(), key: value, "changed": changed, "backup": backup }));
         backup.iter().for_each(|backup| console.summary(format!("Kept the old {file} as {backup}")));
     };
     for Table { file, cards, written } in tables {

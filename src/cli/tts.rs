@@ -90,9 +90,7 @@ fn install(game: &Location, language: Option<&str>, args: &InstallArgs, console:
     console.report(&installed.notes);
     let kept = |backup: &PathBuf| format!("a file that had been changed is kept as {}", backup.display());
     console.report(&Diagnostics(installed.backups.iter().map(kept).map(Diagnostic::warning).collect()));
-    if console.json {
-        console.json_line(&installed);
-    }
+    console.json_line(&installed);
     console.summary(format!("Saved object  {}", installed.object.display()));
     console.summary(format!("Table         {}", installed.table.display()));
     console.summary(format!("Pictures      {}", installed.pictures.display()));
