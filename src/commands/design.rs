@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex};
 
 use rayon::prelude::*;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::live::{Edition, LiveGame};
 use super::threads::{in_pool, locked};
@@ -34,11 +34,12 @@ pub struct Studio {
 type Recent<T> = Mutex<VecDeque<(Digest, T)>>;
 
 /// The side of a card that a page shows.
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Subject {
     pub card: String,
     pub side: Side,
     /// Of the template's text as the page knows it.
+    #[serde(skip_serializing)]
     pub version: Option<Digest>,
 }
 
@@ -89,9 +90,10 @@ impl Studio {
     }
 
     /// Undoes a step or, if not `is_back`, redoes one. Gives where it shows.
-    pub fn travel(&self, game: &LiveGame, is_back: bool) -> Result<(String, Side)> {
+    pub fn travel(&self, game: &LiveGame, is_back: bool) -> Result<Subject> {
         let folder = game.state().now.map(|now| now.project.game.folder.clone()).unwrap_or(game.location.clone());
-        locked(&self.histories).entry(folder).or_default().travel(is_back).map(|step| (step.card.clone(), step.side))
+        let subject = |step: &Step| Subject { card: step.card.clone(), side: step.side, version: None };
+        locked(&self.histories).entry(folder).or_default().travel(is_back).map(subject)
     }
 
     /// A JPEG of a scene that was shown lately, `height` pixels high.

@@ -82,16 +82,9 @@ enum Reply {
     Question(Question),
 }
 
-#[derive(Serialize)]
-struct Travelled {
-    card: String,
-    side: Side,
-}
-
 pub fn answer(studio: &Studio, game: &LiveGame, action: &str, request: &Request) -> Answer {
     if let "undo" | "redo" = action {
-        let (card, side) = studio.travel(game, action == "undo")?;
-        return Ok(json(&Travelled { card, side }));
+        return Ok(json(&studio.travel(game, action == "undo")?));
     }
     if action == "file" {
         let [card, side, name] = ["card", "side", "name"].map(|key| request.query(key).unwrap_or_default());
