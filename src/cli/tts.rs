@@ -10,11 +10,12 @@ use super::console::Console;
 use super::language::LanguageArg;
 use super::push::{PushArgs, push};
 use super::tables::one_line;
+use crate::commands::project::Project;
 use crate::commands::tts::{self, ImportOptions, UpdateOptions, Updated};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result, counted};
 use crate::files::Location;
 use crate::game::Game;
-use crate::tts::{Memo, Save, SavedCard, SavedPiece};
+use crate::tts::{Memo, Save, SavedCard, SavedPiece, TtsFolder};
 
 #[derive(clap::Subcommand)]
 pub enum TtsCommand {
@@ -85,8 +86,8 @@ pub fn run(command: TtsCommand, console: &Console) -> Result<Status> {
 }
 
 fn install(game: &Location, language: Option<&str>, args: &InstallArgs, console: &Console) -> Result<Status> {
-    let installed =
-        tts::install(game, language, args.tts_dir.as_deref(), &console.out, &console.progress_bar("Building"))?;
+    let (folder, project) = (TtsFolder::find(args.tts_dir.as_deref())?, Project::open_in(game, language, &())?);
+    let installed = tts::install(&project, &folder, &console.out, &console.progress_bar("Building"))?;
     console.report(&installed.notes);
     let kept = |backup: &PathBuf| format!("a file that had been changed is kept as {}", backup.display());
     console.report(&Diagnostics(installed.backups.iter().map(kept).map(Diagnostic::warning).collect()));

@@ -26,20 +26,12 @@ pub struct Installed {
 }
 
 /// Sheets of earlier installs stay, since saves may still show them.
-pub fn install(
-    location: &Location,
-    language: Option<&str>,
-    tts_dir: Option<&Path>,
-    out: &Path,
-    progress: &dyn Progress,
-) -> Result<Installed> {
-    let folder = TtsFolder::find(tts_dir)?;
-    let project = Project::open_in(location, language, &())?;
+pub fn install(project: &Project, folder: &TtsFolder, out: &Path, progress: &dyn Progress) -> Result<Installed> {
     let game = &project.game;
     let object = folder.saved_objects().join(format!("{}.json", game.output_name()));
     let installed_sheet = || Some(Save::open(&Location::disk(&object)).ok()?.cards().first()?.face_url()?.to_owned());
     let report =
-        build::run(&project, &build_options(out, last_built_sheet(game, out).or_else(installed_sheet)), progress)?;
+        build::run(project, &build_options(out, last_built_sheet(game, out).or_else(installed_sheet)), progress)?;
     let notes = Diagnostics([project.warnings.0.clone(), report.faults.0].concat()).check()?;
     let (built, catalog) = (report.folder.join("tts"), report.catalog.expect("the build was asked for this part"));
     progress.check_stopped()?;

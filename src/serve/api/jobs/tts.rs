@@ -7,6 +7,7 @@ use serde::Deserialize;
 use super::Outcome;
 use crate::commands::live::LiveGame;
 use crate::commands::live::folders::typed;
+use crate::commands::project::Project;
 use crate::commands::recent::Recent;
 use crate::commands::tts::{self, UpdateOptions};
 use crate::diagnostic::{Diagnostic, Result, counted};
@@ -36,7 +37,8 @@ pub fn install(game: &LiveGame, options: Install, progress: &dyn Progress) -> Re
     let chosen = options.tts_dir.as_deref().map(typed).map(own_folder_in);
     let folder = TtsFolder::find(chosen.as_deref()).map_err(|fault| fault.hint(hint))?;
     let is_bare = chosen.is_some() && !folder.saves().is_dir();
-    let installed = tts::install(&game.location, game.language.as_deref(), Some(folder.path()), &game.out, progress)?;
+    let project = Project::open_in(&game.location, game.language.as_deref(), &())?;
+    let installed = tts::install(&project, &folder, &game.out, progress)?;
     let mut faults = installed.notes;
     if is_bare {
         let message = format!("{} had no Saves, so Tabletop Simulator may not look there", folder.path().display());
