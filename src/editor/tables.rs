@@ -56,11 +56,9 @@ pub fn put(table: &mut dyn TableLike, key: &str, new: &Json) {
     match (table.get_mut(key), new) {
         (_, Json::Null) => drop(table.remove(key)),
         (Some(Item::Value(old)), _) => replace(old, new),
-        (old, _) => {
+        _ => {
             // A key that began a heading or a dotted key is spaced for that.
-            if old.is_some() {
-                table.remove(key);
-            }
+            table.remove(key);
             table.insert(key, Item::Value(value_of(new)));
         }
     }
