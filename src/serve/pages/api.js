@@ -77,9 +77,7 @@ export async function load(element, make) {
   element.ariaBusy = "false";
 }
 
-/** The server has put the link's token in a cookie, so it need not stay in the address bar. */
-export function hideToken() {
-  const address = new URL(location.href);
-  address.searchParams.delete("token");
-  history.replaceState(null, "", address);
-}
+// The server has put the link's token in a cookie, so it need not stay in the address bar.
+const address = new URL(location.href);
+address.searchParams.delete("token");
+history.replaceState(null, "", address);

@@ -1,6 +1,6 @@
 // The designer's page: follows a game on the server, and tells each view when it has changed.
 
-import { ask, hideToken } from "../api.js";
+import { ask } from "../api.js";
 import { faultView, fill, find, inPageWords, offer, part } from "../dom.js";
 import { askAfresh, keepFollowing, offerLanguages } from "../following.js";
 import { hasQuit, offerQuit } from "../quit.js";
@@ -137,6 +137,5 @@ languages.addEventListener("change", () => {
   askAfresh();
 });
 addEventListener("hashchange", () => hasQuit || showView());
-hideToken();
 showView();
 keepFollowing(follow, ({ status }) => showPulse("warning", status === 403 ? "Open the new link" : "Reconnecting"));

@@ -1,6 +1,6 @@
 // Design by eye: follows a game on the server, and runs the bar, the banner and the keyboard.
 
-import { ask, hideToken, send } from "../api.js";
+import { ask, send } from "../api.js";
 import { faultView, fill, find, html, offer, part } from "../dom.js";
 import { askAfresh, keepFollowing, offerLanguages } from "../following.js";
 import { offerQuit } from "../quit.js";
@@ -134,7 +134,6 @@ on(["sheet"], showBar);
 on(["busy"], () => (part("stage").ariaBusy = String(isBusy() && !document.querySelector("dialog[open]"))));
 
 Object.assign(state, { card: asked.get("card") ?? "", side: asked.get("side") === "back" ? "back" : "face" });
-hideToken();
 offerQuit(part("quit"));
 keepFollowing(follow, (failure) => {
   part("saved").textContent = "Reconnecting";

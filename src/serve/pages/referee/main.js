@@ -1,6 +1,5 @@
 // The referee's page. The address says which screen is open, so a reload comes back to it.
 
-import { hideToken } from "../api.js";
 import { part } from "../dom.js";
 import { checkMatch } from "./checker.js";
 import { clearNotice, closeDialog } from "./dialogs.js";
@@ -20,5 +19,4 @@ function route() {
 }
 
 addEventListener("hashchange", route);
-hideToken();
 route();

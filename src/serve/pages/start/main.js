@@ -1,6 +1,6 @@
 // The start page: the ways to a new game, and the games that there are.
 
-import { ask, hideToken, load, send } from "../api.js";
+import { ask, load, send } from "../api.js";
 import { choose } from "../chooser.js";
 import { counted, faultView, fill, find, html, onSubmit, part, picture } from "../dom.js";
 import { offerQuit } from "../quit.js";
@@ -115,7 +115,6 @@ for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
   });
 }
 
-hideToken();
 offerQuit(part("quit"));
 // The address alone leads to a game once one is open, and Back must lead here.
 history.replaceState(null, "", `/start${location.hash}`);
