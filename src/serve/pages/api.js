@@ -1,6 +1,6 @@
 // Asks the server.
 
-import { faultView, fill, html, inPageWords, sentence } from "./dom.js";
+import { faultView, fill, html, inPageWords } from "./dom.js";
 
 export class Failure extends Error {
   /**
@@ -18,10 +18,6 @@ export class Failure extends Error {
   /** @param {unknown} error */
   static of(error) {
     return error instanceof Failure ? error : new Failure(500, { message: String(error) });
-  }
-
-  describe() {
-    return this.hint ? `${this.message}\n${sentence(this.hint)}` : this.message;
   }
 
   /** @param {HTMLFormElement} [form] The one whose fields stand for the flags that it names. */

@@ -110,7 +110,8 @@ function lose(failure) {
   if (isCutOff(failure)) return;
   now = undefined;
   dialogs.withdrawQuestion();
-  if (failure.status !== 404) return showNoPosition("This game cannot be replayed", failure.describe(), id);
+  const why = failure.hint ? `${failure.message}\n${sentence(failure.hint)}` : failure.message;
+  if (failure.status !== 404) return showNoPosition("This game cannot be replayed", why, id);
   const click = () => request(() => restore(id, true).then(atRest));
   const offer = spare.get()?.id === id && html("button", { class: "button large", click }, "Bring it back");
   showNoPosition("This game has been deleted", offer);
