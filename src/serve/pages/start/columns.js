@@ -2,8 +2,8 @@
 
 import { load } from "../api.js";
 import { choose } from "../chooser.js";
-import { counted, faultView, fill, find, html, inPageWords, offer, part, picture } from "../dom.js";
-import { change, draft, sendDraft } from "./draft.js";
+import { counted, faultView, fill, find, html, inPageWords, offer, part } from "../dom.js";
+import { change, draft, sendDraft, showPreview } from "./draft.js";
 
 /** @typedef {{heading: string, role: string, examples: string[]}} Column */
 /** @typedef {{named: number, found: number, linked: number, missing: string | null}} Art */
@@ -88,11 +88,7 @@ function showSurvey({ sheets, sheet, others, cards, art, errors, design }) {
   fill(part("others"), others.length > 0 && othersView(others));
   part("card-count").textContent = counted(cards, "card");
   fill(part("art"), artView(art));
-  load(part("sample-card"), async () => {
-    /** @type {import("./draft.js").Preview} */
-    const { faces } = await sendDraft("preview", { design: draft.design ?? design, most: 1 });
-    return faces.map(picture);
-  });
+  showPreview(part("sample-card"), { design: draft.design ?? design, most: 1 });
 }
 
 /** @param {Other[]} others */

@@ -2,8 +2,8 @@
 
 import { load } from "../api.js";
 import { choose } from "../chooser.js";
-import { fill, find, html, offer, onSubmit, part, picture } from "../dom.js";
-import { change, draft, sendDraft, showGame } from "./draft.js";
+import { fill, find, html, offer, onSubmit, part } from "../dom.js";
+import { change, draft, sendDraft, showGame, showPreview } from "./draft.js";
 
 const CARDS_SHOWN = 3;
 const size = find("size", HTMLSelectElement);
@@ -43,11 +43,7 @@ export function showDesigns({ designs, sizes, parent }) {
 
 function drawCards() {
   for (const place of part("designs").querySelectorAll("span")) {
-    load(place, async () => {
-      /** @type {import("./draft.js").Preview} */
-      const { faces } = await sendDraft("preview", { design: place.dataset.design, most: CARDS_SHOWN, turn });
-      return faces.map(picture);
-    });
+    showPreview(place, { design: place.dataset.design, most: CARDS_SHOWN, turn });
   }
 }
 

@@ -1,6 +1,7 @@
 // What has been chosen so far for a new game. It outlasts a reload, and nothing is written until the last step.
 
-import { send } from "../api.js";
+import { load, send } from "../api.js";
+import { picture } from "../dom.js";
 
 /** @typedef {{table?: string, link?: string, sample?: boolean}} Source */
 /**
@@ -36,6 +37,10 @@ export function begin(source) {
 
 /** @param {string} path @param {object} [more] */
 export const sendDraft = (path, more) => send(`own/${path}`, { ...draft, ...draft.source, ...more });
+
+/** Fills an element with some of the cards. @param {Element} place @param {object} more */
+export const showPreview = (place, more) =>
+  load(place, () => sendDraft("preview", more).then((/** @type {Preview} */ { faces }) => faces.map(picture)));
 
 /** @param {string} name */
 export function showGame(name) {
