@@ -39,30 +39,16 @@ impl From<MatchError> for Failure {
 pub fn start(site: &Site, request: &Request) -> Answer {
     let Start { title, players, rules, cards, decks } = request.json()?;
     let offered = lobby::rulesets(&site.live).into_iter().find(|ruleset| ruleset.name == title);
-    let setup = Setup {
-        ruleset: offered.map_or_else(|| RULESETS.named(&title), Ok)?,
-        players,
-        rules,
-        cards: None,
-        decks: Vec::new(),
-    };
+    let ruleset = offered.map_or_else(|| RULESETS.named(&title), Ok)?;
+    let setup = Setup { ruleset, players, rules, cards: None, decks: Vec::new() };
     let mut sets = card_sets::card_sets(&site.live, &setup.ruleset)?.into_iter();
     let set = sets.find(|set| cards.as_ref().is_none_or(|name| set.name == *name)).ok_or(MatchError::NoSuchMatch)?;
-    position(site, site.matches.start(setup, &set.location, &decks)?, &[], None)
-}
-
-/// The body is a record.
-pub fn adopt(site: &Site, request: &Request) -> Answer {
-    position(site, site.matches.adopt(&request.text())?, &[], None)
+    at_rest(site, site.matches.start(setup, &set.location, &decks)?)
 }
 
 pub fn restore(site: &Site, id: &str, request: &Request) -> Answer {
     let Restore { record, insists } = request.json()?;
-    position(site, site.matches.restore(id, &record, insists)?, &[], None)
-}
-
-pub fn rematch(site: &Site, id: &str) -> Answer {
-    position(site, site.matches.rematch(id)?, &[], None)
+    at_rest(site, site.matches.restore(id, &record, insists)?)
 }
 
 /// `?taps=2,0` are the taps so far of a move that takes several. `?unless=VERSION` answers `null` if it is current.
@@ -83,6 +69,11 @@ pub fn act(site: &Site, id: &str, request: &Request) -> Answer {
 
 pub fn download(matches: &MatchStore, name: &str) -> Answer {
     Ok(exchange::download(name, matches.record(name.strip_suffix(".txt").ok_or(MatchError::NoSuchMatch)?)?))
+}
+
+/// With no move begun, and no advice.
+pub fn at_rest(site: &Site, stored: StoredMatch) -> Answer {
+    position(site, stored, &[], None)
 }
 
 fn position(Site { live, matches, .. }: &Site, stored: StoredMatch, taps: &[usize], advice: Option<String>) -> Answer {
