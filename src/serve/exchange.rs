@@ -3,9 +3,9 @@
 use std::pin::Pin;
 
 use axum::body::{Body, Bytes, HttpBody};
+use axum::http::StatusCode;
 use axum::http::header::{CACHE_CONTROL, CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::http::request::Parts;
-use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde::Serialize;
@@ -85,9 +85,8 @@ pub fn file(name: &str, content: impl Into<Body>) -> Response {
 }
 
 /// For what is named by its content.
-pub fn lasting(mut response: Response) -> Response {
-    response.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static("private, max-age=86400, immutable"));
-    response
+pub fn lasting(name: &str, content: impl Into<Body>) -> Response {
+    ([(CACHE_CONTROL, "private, max-age=86400, immutable")], file(name, content)).into_response()
 }
 
 pub fn download(name: &str, content: impl Into<Body>) -> Response {

@@ -38,5 +38,5 @@ pub fn heading_font() -> Answer {
     };
     let mut fonts = Location::embedded("fonts").list().into_iter().filter_map(|font| font.read(u64::MAX).ok());
     let font = fonts.find(|font| is_wanted(font)).ok_or(Failure::not_found("font"))?;
-    Ok(exchange::lasting(exchange::file("heading.otf", font)))
+    Ok(exchange::lasting("heading.otf", font))
 }

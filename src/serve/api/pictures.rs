@@ -77,7 +77,7 @@ pub fn picture(live: &Live, hash: &str, framing: Framing) -> Answer {
         Some(preview) => preview,
         None => live.gallery.picture(&*scene(live, hash)?, framing)?,
     };
-    Ok(exchange::lasting(exchange::file("card.jpg", picture)))
+    Ok(exchange::lasting("card.jpg", picture))
 }
 
 pub fn guides(live: &Live, hash: &str) -> Answer {

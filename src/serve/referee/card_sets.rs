@@ -66,7 +66,7 @@ pub fn faces(live: &Live, store: &MatchStore, ruleset: &RulesetId, cards: &Game)
 /// A face as a match began with it.
 pub fn kept_picture(store: &MatchStore, hash: &str) -> Option<Response> {
     let file = Location::disk(picture_file(store, Digest::try_from(hash.to_owned()).ok()?));
-    Some(exchange::lasting(exchange::file("card.jpg", file.read(10 * MB).ok()?)))
+    Some(exchange::lasting("card.jpg", file.read(10 * MB).ok()?))
 }
 
 fn picture_file(store: &MatchStore, hash: Digest) -> PathBuf {
