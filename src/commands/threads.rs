@@ -9,10 +9,8 @@ pub const STACK_BYTES: usize = 16 << 20;
 
 /// Runs `work` in a pool of its own, of `jobs` threads; 0 is one for each core.
 pub fn in_pool<T: Send>(jobs: usize, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    match rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(STACK_BYTES).build() {
-        Ok(pool) => pool.install(work),
-        Err(error) => Err(cannot_start(&error).into()),
-    }
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(STACK_BYTES).build();
+    pool.map_err(|error| cannot_start(&error))?.install(work)
 }
 
 /// Even if another thread panicked while it held the lock.

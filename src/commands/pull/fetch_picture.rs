@@ -55,11 +55,9 @@ impl Fetcher {
         }
         let response = if is_local(&uri) { &self.local } else { &self.web }.get(&uri).call();
         let bytes = response.and_then(|response| response.into_body().into_with_config().limit(LARGEST).read_to_vec());
-        let is_silent = matches!(bytes, Err(Error::Timeout(_)));
-        locked(&self.silences)
-            .entry(site)
-            .and_modify(|count| *count = if is_silent { *count + 1 } else { 0 })
-            .or_insert(is_silent.into());
+        let mut silences = locked(&self.silences);
+        let count = silences.entry(site).or_default();
+        *count = if matches!(bytes, Err(Error::Timeout(_))) { *count + 1 } else { 0 };
         bytes.map_err(|error| self.explain(error))
     }
 
