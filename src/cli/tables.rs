@@ -120,8 +120,7 @@ pub fn new(args: NewArgs, console: &Console) -> Result<Status> {
     let design = args.design.as_deref().map(Design::named).transpose()?;
     let table = args.from.as_ref().map_or_else(|| sample_table(design), Location::disk);
     let recipe = Recipe { options: args.table, design, size: args.size, in_place: args.in_place, ..Recipe::new(table) };
-    let start = args.like.map_or_else(|| Start::From(Box::new(recipe)), Start::Like);
-    let started = commands::new::new(&args.dir, start)?;
+    let started = commands::new::new(&args.dir, args.like.as_deref().map_or(Start::From(&recipe), Start::Like))?;
     console.report(&started.notes);
     let written: Vec<_> = started.written.iter().map(|path| path.to_string_lossy()).collect();
     console.json_line(&json!({ "game": started.id, "written": written }));

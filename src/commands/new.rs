@@ -13,9 +13,9 @@ use crate::table::sheet_names;
 
 pub use crate::starter::{Art, Column, DESIGNS, Design, OtherSheet, Recipe, Role, example_names, sample_table, title};
 
-pub enum Start {
-    From(Box<Recipe>),
-    Like(String),
+pub enum Start<'a> {
+    From(&'a Recipe),
+    Like(&'a str),
 }
 
 pub struct Started {
@@ -50,8 +50,8 @@ pub fn in_a_new_folder(parent: &Path, name: &str, start: Start) -> Result<PathBu
 
 fn named(name: &str, folder: &Location, start: Start) -> Result<Started> {
     let (plan, notes) = match start {
-        Start::From(recipe) => plan_from(&recipe, folder, name)?,
-        Start::Like(game) => (plan_like(&game, name)?, Diagnostics::default()),
+        Start::From(recipe) => plan_from(recipe, folder, name)?,
+        Start::Like(game) => (plan_like(game, name)?, Diagnostics::default()),
     };
     Ok(Started { id: id_from(name), written: write_plan(plan, folder)?, notes })
 }

@@ -140,13 +140,13 @@ fn suited_design(columns: &[Column]) -> &'static str {
 
 pub fn preview(live: &Live, draft: &Draft) -> Result<Preview> {
     let recipe = Recipe { in_place: true, others: Some(Vec::new()), ..draft.recipe()? };
-    let (game, _folder) = new::preview(Start::From(Box::new(recipe)), &draft.name())?;
+    let (game, _folder) = new::preview(Start::From(&recipe), &draft.name())?;
     Preview::of(live, &game, draft.most.min(MOST_SHOWN), draft.turn)
 }
 
 pub fn make(live: &Arc<Live>, draft: &Draft) -> Result<Opened> {
     let recipe = draft.recipe()?;
-    let folder = new::in_a_new_folder(&draft.parent(), &draft.name(), Start::From(Box::new(recipe.clone())))?;
+    let folder = new::in_a_new_folder(&draft.parent(), &draft.name(), Start::From(&recipe))?;
     if recipe.url.is_some() {
         pull::own(&folder, &recipe.table.name())?;
     }
@@ -164,7 +164,7 @@ pub struct Copy {
 
 pub fn copy(live: &Arc<Live>, Copy { shipped }: Copy) -> Result<Opened> {
     let name = free_name(&format!("My {}", new::title(&shipped)), &own_folder());
-    let folder = new::in_a_new_folder(&own_folder(), &name, Start::Like(shipped))?;
+    let folder = new::in_a_new_folder(&own_folder(), &name, Start::Like(&shipped))?;
     live.open_folder(&folder)
 }
 

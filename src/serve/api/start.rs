@@ -91,7 +91,7 @@ pub fn cover(live: &Live, source: Source) -> Result<Preview> {
     let (mut game, _folder) = match source {
         Source::Path(path) => (Game::open(&Location::disk(path))?, None),
         Source::Shipped(name) => (Game::open(&Location::embedded("cards").join(&name))?, None),
-        Source::Example(name) => new::preview(new::Start::Like(name.clone()), &name).map(|it| (it.0, Some(it.1)))?,
+        Source::Example(name) => new::preview(new::Start::Like(&name), &name).map(|it| (it.0, Some(it.1)))?,
     };
     // This writes the descriptions that the faces of a game with rules show.
     crate::rules::validate(&crate::games::RULESETS, &mut game);
