@@ -2,6 +2,7 @@
 
 import { ask, load } from "../api.js";
 import { counted, find, html, offer, part, picture } from "../dom.js";
+import { askAfresh } from "../following.js";
 
 /** @typedef {{face: string, back: string, face_cut: string | null, back_cut: string | null} | null} Sides */
 /**
@@ -27,14 +28,11 @@ const since = find("since", HTMLSelectElement);
 export const chosenVersion = (key) => ["language", "since"]
   .map((name) => `${name}=${encodeURIComponent(sessionStorage.getItem(`${name} ${key}`) ?? "")}`).join("&");
 
-/**
- * @param {import("./main.js").Game} game
- * @param {() => void} refresh Fetches the game again, since its badges depend on the baseline.
- */
-export function showChanges(game, refresh) {
+/** The game's badges depend on the baseline, so it is fetched afresh. @param {import("./main.js").Game} game */
+export function showChanges(game) {
   since.onchange = () => {
     sessionStorage.setItem(`since ${game.key}`, since.value);
-    refresh();
+    askAfresh();
   };
   load(part("changes"), async () => {
     /** @type {{baselines: string[], since: string, changes: Change[]}} */
@@ -43,7 +41,7 @@ export function showChanges(game, refresh) {
     offer(since, baselines);
     since.value = used;
     // A mark can be made again without any save.
-    if (changes.length !== game.changes) refresh();
+    if (changes.length !== game.changes) askAfresh();
     const more = changes.length - MOST_SHOWN;
     return [
       ...changes.slice(0, MOST_SHOWN).map((change) => changeView(change, game)),

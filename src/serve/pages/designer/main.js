@@ -68,7 +68,7 @@ function showView() {
   if (!game) return;
   if (isOwn) followDesk(game);
   if (shown === "cards") showCards(game);
-  if (shown === "changes") showChanges(game, askAfresh);
+  if (shown === "changes") showChanges(game);
   if (shown === "odds") offerOdds(game);
   followJobs(game);
 }
