@@ -63,9 +63,6 @@ async function side(name, hash) {
   return figure;
 }
 
-/** @param {number[]} bounds */
-const rect = ([x, y, width, height]) => svg("rect", { x, y, width, height });
-
 /** @param {Guides} guides @param {number} across @param {number} down */
 function overlay({ bleed, trim_path: trim, safe_path: safe, boxes }, across, down) {
   const margin = `M${-bleed} ${-bleed}h${across}v${down}h${-across}z${trim}`;
@@ -83,12 +80,13 @@ function layerBoxes(boxes, size, edge) {
   /** @type {{x: number, y: number, end: number}[]} */
   const names = [];
   const bySize = boxes.toSorted((one, other) => other.bounds[2] * other.bounds[3] - one.bounds[2] * one.bounds[3]);
-  return bySize.map(({ label, bounds }) => {
-    const [x, y] = [Math.max(bounds[0], edge) + size / 3, Math.max(bounds[1], edge) + size];
+  return bySize.map(({ label, bounds: [left, top, width, height] }) => {
+    const [x, y] = [Math.max(left, edge) + size / 3, Math.max(top, edge) + size];
     const end = x + label.length * size * 0.62;
     const isClear = names.every((name) => Math.abs(name.y - y) > size || name.end < x || end < name.x);
     if (isClear) names.push({ x, y, end });
-    return svg("g", { class: isClear && "named" }, rect(bounds), svg("text", { x, y, "font-size": size }, label));
+    return svg("g", { class: isClear && "named" },
+      svg("rect", { x: left, y: top, width, height }), svg("text", { x, y, "font-size": size }, label));
   });
 }
 

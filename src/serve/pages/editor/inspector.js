@@ -5,7 +5,7 @@ import { chooseFile } from "./adding.js";
 import { binding, boundList, slotControl, slots } from "./binding.js";
 import { cellFormula, pictureFormula } from "./columns.js";
 import { condition } from "./condition.js";
-import * as controls from "./controls.js";
+import { choices, color, follow, font, isFormula, list, number, numberField, toggle } from "./controls.js";
 import { MM, rounded, scaleOf } from "./geometry.js";
 import { glyph } from "./icons.js";
 import { KINDS, duplicate, frontLayer, isRemoved, labelOf, placeOf, remove, restack } from "./layers.js";
@@ -18,7 +18,6 @@ import {
 /** @typedef {import("../dom.js").Child} Child */
 /** @typedef {(name: string, label: string) => Key} Keys */
 
-const { choices, color, font, isFormula, list, number, numberField, toggle } = controls;
 const ALIGNS = { left: "Left", center: "Centre", right: "Right", justify: "Justify" };
 const VALIGNS = { top: "Top", middle: "Middle", bottom: "Bottom" };
 const panel = find("inspector", HTMLFieldSetElement);
@@ -85,7 +84,7 @@ function textRows(layer, key, ofLayer) {
       list("Paragraph", String(paragraph), choosePart, [["", [["-1", "All paragraphs"], ...parts]]])),
     ...listed.map((slot) => row(slot.label, slotControl(slot))),
     hasWords && listed.length === 0 && row("Shows", binding(words, cellFormula, true)),
-    hasWords && controls.follow(area, () => words.edit(area.value)),
+    hasWords && follow(area, () => words.edit(area.value)),
     keyRow(key("font", "Font"), font),
     keyRow(key("size", "Size"), (size) => [
       number(size, "pt", 9, { min: 1 }),

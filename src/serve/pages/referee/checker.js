@@ -36,15 +36,11 @@ function verdictView({ record: number, grade, line, rule, fault, remedy, alterna
     alternatives.map((moves) => html("p", { class: "soft" }, moves)));
 }
 
-/** @param {string} text */
-function adopt(text) {
-  call("referee/adopt", text).then(({ id }) => (location.hash = `game/${id}`), showFailure);
-}
-
 /** @param {string} text @param {string} [id] Of the game whose record it is. */
 function check(text, id) {
   record.value = text;
-  const click = () => (id ? (location.hash = `game/${id}`) : adopt(text));
+  const carryOn = (/** @type {{id: string}} */ game) => (location.hash = `game/${game.id}`);
+  const click = () => (id ? carryOn({ id }) : call("referee/adopt", text).then(carryOn, showFailure));
   load(part("verdicts"), async () => {
     /** @type {{records: number, legal: number, verdicts: Verdict[]}} */
     const { records, legal, verdicts } = await call("referee/check", text);
