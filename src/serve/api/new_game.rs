@@ -113,8 +113,7 @@ pub struct Survey {
 /// Its errors are part of the answer, so that another sheet can still be chosen, or a column corrected.
 pub fn survey(draft: &Draft) -> Survey {
     let recipe = draft.recipe();
-    let found = recipe.clone().and_then(|recipe| new::survey(&recipe));
-    match found {
+    match recipe.clone().and_then(|recipe| new::survey(&recipe)) {
         Ok(found) => {
             let (design, notes) = (suited_design(&found.columns), Fault::list(&found.notes.0));
             Survey { found, name: draft.name(), design, notes, errors: Vec::new() }
