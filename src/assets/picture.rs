@@ -1,11 +1,11 @@
 //! A picture's size and hash. Its pixels are read again when they are painted, so a large game does not hold them all.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use resvg::usvg::Tree;
 
-use super::raster::Raster;
+use super::raster::{Raster, Reduced};
 use super::svg::Svg;
 use super::work::Work;
 use crate::diagnostic::{Diagnostic, Kind, Place};
@@ -33,6 +33,8 @@ pub struct Picture {
     pub(super) svg: Option<Svg>,
     /// For pixel art, the same picture as it is otherwise drawn.
     pub(super) smooth: Option<Arc<Picture>>,
+    /// Set once it has been found, since finding that out can take a decoding.
+    pub(super) irreducible: OnceLock<()>,
 }
 
 /// A picture's content, ready for a painter.
@@ -45,17 +47,13 @@ impl Picture {
     pub(super) fn raster(location: &Location, bytes: Cow<'static, [u8]>) -> Result<Self, Diagnostic> {
         let raster = Raster::new(location, bytes)?;
         let work = Work::of_raster(&raster);
-        let (hash, (width, height), warnings) = (raster.hash(), raster.upright_size(), Vec::from_iter(raster.warning));
-        Ok(Self {
-            location: location.clone(),
-            hash,
-            width: width.into(),
-            height: height.into(),
-            warnings,
-            work,
-            svg: None,
-            smooth: None,
-        })
+        let (hash, (width, height)) = (raster.hash(), raster.upright_size());
+        Ok(Self::new(location, hash, (width.into(), height.into()), Vec::from_iter(raster.warning), work))
+    }
+
+    pub(super) fn new(at: &Location, hash: Digest, size: (f64, f64), warnings: Vec<Diagnostic>, work: Work) -> Self {
+        let (location, (width, height), irreducible) = (at.clone(), size, OnceLock::new());
+        Self { location, hash, width, height, warnings, work, svg: None, smooth: None, irreducible }
     }
 
     /// This picture, to be enlarged without blending its pixels. It has a hash of its own, since it looks different.
@@ -63,9 +61,9 @@ impl Picture {
         if self.is_vector() {
             return self.clone();
         }
-        let (location, hash, smooth) =
-            (self.location.clone(), Digest::of(&(self.hash, "pixel art")), Some(self.clone()));
-        Arc::new(Self { location, hash, warnings: Vec::new(), work: self.work.clone(), svg: None, smooth, ..**self })
+        let hash = Digest::of(&(self.hash, "pixel art"));
+        let crisp = Self::new(&self.location, hash, (self.width, self.height), Vec::new(), self.work.clone());
+        Arc::new(Self { smooth: Some(self.clone()), ..crisp })
     }
 
     pub fn is_pixel_art(&self) -> bool {
@@ -85,6 +83,17 @@ impl Picture {
         }
         let raster = Raster::open(&self.location)?;
         self.expect_unchanged(raster.hash()).map(|()| Source::Raster(raster))
+    }
+
+    /// Its `raster` at no less than `scale` of its size, and perhaps whole.
+    pub fn decode(&self, raster: &Raster, scale: f64) -> Result<Reduced, Diagnostic> {
+        if scale <= Reduced::SCALE && self.irreducible.get().is_none() {
+            if let Some(reduced) = Reduced::of(raster) {
+                return Ok(reduced);
+            }
+            let _ = self.irreducible.set(());
+        }
+        Ok(Reduced { pixels: raster.decode_for_rgba()?, bounds: [0.0, 0.0, self.width, self.height] })
     }
 
     /// For a drawing that is past the limit that `cause` names.

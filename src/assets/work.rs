@@ -16,10 +16,8 @@ const MOST_MEGAPIXELS_HELD: f64 = 200.0;
 pub struct Work {
     /// To read the file, and to parse it.
     pub reading: f64,
-    /// For each painting, at any size.
-    pub(super) decoding: f64,
-    /// The part of that which a large JPEG is spared when it is painted small.
-    pub(super) spared: f64,
+    /// For each painting, at any size, since only decoding tells whether a JPEG can be reduced.
+    pub decoding: f64,
     /// For a drawing: what it takes with so many pixels to one of its units, for rising scales.
     pub(super) by_scale: Vec<(f64, Painting)>,
 }
@@ -46,17 +44,7 @@ impl Work {
         let converting = if raster.has_own_colors() { 8.0 } else { 0.0 };
         let is_jpeg = raster.format == ImageFormat::Jpeg;
         let decoding = bytes * if is_jpeg { 8.0 } else { 10.0 } + pixels * (each + converting);
-        Self {
-            reading: bytes,
-            decoding,
-            spared: if is_jpeg && pixels > 4e6 { 3.0 * pixels } else { 0.0 },
-            by_scale: Vec::new(),
-        }
-    }
-
-    /// To have it ready to paint, with so many pixels to one of its own.
-    pub fn decoding(&self, scale: f64) -> f64 {
-        self.decoding - if scale < 0.2 { self.spared } else { 0.0 }
+        Self { reading: bytes, decoding, by_scale: Vec::new() }
     }
 
     /// Of a drawing, between the scales that were reckoned.

@@ -58,7 +58,9 @@ impl Build<'_> {
             self.progress.step();
             made
         });
-        gathered(made.collect()).map(drop)
+        let made = gathered(made.collect());
+        self.painter.forget();
+        made.map(drop)
     }
 
     /// It is clear outside an outline that is no rectangle.

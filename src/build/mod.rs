@@ -91,7 +91,7 @@ fn double_faced(game: &Game, sides: &[KnownSides]) -> Vec<bool> {
 /// The key of a file made from `ingredients`. Another version of the program may paint or encode differently.
 pub fn source(ingredients: impl Feed) -> Digest {
     /// Raise this when the same Scene comes to give other bytes.
-    const PAINTERS: u8 = 2;
+    const PAINTERS: u8 = 3;
     Digest::of(&(env!("CARGO_PKG_VERSION"), PAINTERS, ingredients))
 }
 
@@ -155,6 +155,7 @@ impl<'a> Build<'a> {
             || self.output.put_streamed(&paths[1], |file| catalog.table(game, &home, file)),
         );
         object.and(table)?;
+        self.painter.forget();
         self.thumbnails(&names, slots.sheets())?;
         Ok((catalog, slots))
     }

@@ -174,8 +174,7 @@ impl<'a> Effort<'a> {
         self.kept += if is_new { shown.area() } else { 0.0 };
         let resizing = if picture.is_vector() { 0.0 } else { self.pixels(shown) * PIXEL_OF_PICTURE };
         if is_new || self.kept > PIXELS_KEPT {
-            let largest = scale * self.enlarged.sqrt();
-            work += PAINTINGS * (picture.work.decoding(largest) + at(largest).work) + resizing;
+            work += PAINTINGS * (picture.work.decoding + at(scale * self.enlarged.sqrt()).work) + resizing;
         }
         work *= ground.times;
         // A PDF has it once, and whole.
@@ -187,7 +186,7 @@ impl<'a> Effort<'a> {
                 true => painting.work,
                 false => pixels.min(picture.width * picture.height) * PIXEL_OF_PICTURE / 2.0,
             };
-            work += picture.work.decoding(scale) + as_pixels;
+            work += picture.work.decoding + as_pixels;
         }
         let mend = || format!("use {} less often, or make it smaller or simpler", picture.location);
         self.budget.spend(ITEM + work, "").map_err(|fault| fault.hint(mend()))

@@ -1,6 +1,7 @@
 //! Pictures made of pixels.
 
 mod profile;
+mod reduced;
 
 use std::borrow::Cow;
 use std::io::Cursor;
@@ -8,7 +9,6 @@ use std::sync::Arc;
 
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, RgbaImage};
-use libjpeg_turbo_rs::{PixelFormat, ScalingFactor};
 use moxcms::DataColorSpace;
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::bytestream::ZCursor;
@@ -16,6 +16,7 @@ use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
 use self::profile::Profile;
+pub use self::reduced::Reduced;
 use super::picture::{too_large, unreadable};
 use super::reservation::Reservation;
 use crate::diagnostic::Diagnostic;
@@ -23,8 +24,6 @@ use crate::digest::Digest;
 use crate::files::Location;
 
 const MOST_MEGAPIXELS: u64 = 100;
-/// A smaller JPEG has more detail in each pixel, and reading that takes most of the time at any scale.
-const LEAST_PIXELS_TO_REDUCE: u32 = 4_000_000;
 
 /// A file whose header has been checked.
 pub struct Raster {
@@ -127,29 +126,6 @@ impl Raster {
     /// The same, for a caller that wants four channels: a colour JPEG is decoded straight to them, which saves a pass.
     pub fn decode_for_rgba(&self) -> Result<DynamicImage, Diagnostic> {
         self.jpeg_as(ColorSpace::RGBA).map_or_else(|| self.decode(), |pixels| self.finish(pixels.into()))
-    }
-
-    /// A JPEG at some eighths of its size, no less than `scale`, which is several times quicker than all of it.
-    /// Also the left, top, width and height of the picture in those pixels, since their last may be only part of one.
-    /// `None` if that saves nothing, or the file needs the more forgiving decoder.
-    pub fn decode_reduced(&self, scale: f64) -> Option<(DynamicImage, [f64; 4])> {
-        use Orientation::{FlipHorizontal, FlipVertical, Rotate90, Rotate180, Rotate270, Rotate270FlipH};
-        let eighths = (scale * 8.0).ceil().max(1.0);
-        let is_large = self.width * self.height >= LEAST_PIXELS_TO_REDUCE;
-        if self.format != ImageFormat::Jpeg || !is_large || eighths > 4.0 {
-            return None;
-        }
-        let factor = ScalingFactor::SUPPORTED.into_iter().find(|factor| factor.block_size() == eighths as usize)?;
-        let decoder = libjpeg_turbo_rs::Decoder::new(&self.bytes).ok();
-        let decoder = decoder.filter(|decoder| decoder.header().components.len() == 3)?;
-        let decoded = decoder.with_output_format(PixelFormat::Rgba).with_scale(factor).decode_image().ok()?;
-        let pixels = RgbaImage::from_raw(decoded.width as u32, decoded.height as u32, decoded.data)?;
-        let pixels = self.finish(pixels.into()).ok()?;
-        let [width, height] = <[u32; 2]>::from(self.upright_size()).map(|side| f64::from(side) * eighths / 8.0);
-        let start = |side: f64, is_from_end: bool| if is_from_end { side.ceil() - side } else { 0.0 };
-        let left = start(width, matches!(self.orientation, FlipHorizontal | Rotate90 | Rotate180 | Rotate270FlipH));
-        let top = start(height, matches!(self.orientation, FlipVertical | Rotate180 | Rotate270 | Rotate270FlipH));
-        Some((pixels, [left, top, width, height]))
     }
 
     fn finish(&self, mut pixels: DynamicImage) -> Result<DynamicImage, Diagnostic> {

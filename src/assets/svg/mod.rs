@@ -81,13 +81,13 @@ impl Svg {
     fn into_picture(mut self, location: &Location, text: &str, largest_kept: usize) -> Result<Picture, Diagnostic> {
         let spent = Spent::default();
         let Parsed { content: tree, hash, bytes, warnings } = self.parse(location, text, &spent)?;
-        let (width, height) = (tree.size().width().into(), tree.size().height().into());
+        let size = (tree.size().width().into(), tree.size().height().into());
         let reading = spent.0.into_inner().unwrap_or_else(PoisonError::into_inner);
         let is_kept = largest_kept == usize::MAX || bytes <= largest_kept && reading <= MOST_KEPT_WORK;
         let decoding = if is_kept { 0.0 } else { reading };
-        let work = Work { reading, decoding, spared: 0.0, by_scale: painting::by_scale(&tree) };
+        let work = Work { reading, decoding, by_scale: painting::by_scale(&tree) };
         self.kept = is_kept.then(|| Arc::new(tree));
-        Ok(Picture { location: location.clone(), hash, width, height, warnings, work, svg: Some(self), smooth: None })
+        Ok(Picture { svg: Some(self), ..Picture::new(location, hash, size, warnings, work) })
     }
 
     pub fn tree(&self, picture: &Picture) -> Result<Arc<Tree>, Diagnostic> {

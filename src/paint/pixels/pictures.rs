@@ -15,8 +15,8 @@ use crate::paint::{Bitmap, corners};
 use crate::scene::{Affine, Color, Image, Rect};
 
 const MOST_PIXELS_RESIZED_AT_ONCE: f64 = 25e6;
-/// A large JPEG is decoded at twice the size that is painted, so that our own filter decides its look; but detail past
-/// this, 600 dpi, is not seen.
+/// A large JPEG is decoded at no less than twice the size that is painted, so that our own filter decides its look; but
+/// detail past this, 600 dpi, is not seen.
 const FINEST_PIXELS_TO_A_POINT: f64 = 600.0 / 72.0;
 
 /// How to paint a picture, measured from its own area so that it can be reused anywhere.
@@ -88,11 +88,8 @@ impl<'a> Cut<'a> {
             Source::Vector(tree) => self.drawn(&tree)?,
             Source::Raster(raster) => {
                 let _room = raster.reserve();
-                let (pixels, bounds) = match raster.decode_reduced(self.detail) {
-                    Some(reduced) => reduced,
-                    None => (raster.decode_for_rgba()?, [0.0, 0.0, self.picture.width, self.picture.height]),
-                };
-                let mut bitmap = self.resized(&Bitmap::from_image(pixels, raster.has_alpha), bounds)?;
+                let decoded = self.picture.decode(&raster, self.detail)?;
+                let mut bitmap = self.resized(&Bitmap::from_image(decoded.pixels, raster.has_alpha), decoded.bounds)?;
                 if raster.has_alpha {
                     // A sharp filter overshoots, and no channel may be above its alpha.
                     bitmap
