@@ -1,20 +1,18 @@
 //! Pictures made of pixels.
 
+mod header;
 mod profile;
 mod reduced;
 
 use std::borrow::Cow;
-use std::io::Cursor;
 use std::sync::Arc;
 
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, RgbaImage};
+use image::{DynamicImage, ImageFormat, RgbaImage};
 use moxcms::DataColorSpace;
-use zune_jpeg::JpegDecoder;
-use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
-use zune_jpeg::zune_core::options::DecoderOptions;
 
+use self::header::{Header, decoder, jpeg_decoder};
 use self::profile::Profile;
 pub use self::reduced::Reduced;
 use super::picture::{too_large, unreadable};
@@ -50,16 +48,8 @@ impl Raster {
     /// The content tells the format, whatever the file is called.
     pub fn new(location: &Location, bytes: Cow<'static, [u8]>) -> Result<Self, Diagnostic> {
         let format = image::guess_format(&bytes).map_err(|_| unreadable(location, "it is not a picture"))?;
-        let header = || {
-            let mut decoder = decoder(&bytes, format)?;
-            ImageResult::Ok((
-                decoder.dimensions(),
-                decoder.color_type(),
-                decoder.orientation().unwrap_or(Orientation::NoTransforms),
-                decoder.icc_profile().ok().flatten().or_else(|| bmp_profile(&bytes)),
-            ))
-        };
-        let ((width, height), color, orientation, icc) = header().map_err(|error| unreadable(location, error))?;
+        let header = Header::read(&bytes, format).map_err(|error| unreadable(location, error))?;
+        let Header { size: (width, height), space, has_alpha, orientation, icc } = header;
         if u64::from(width) * u64::from(height) > MOST_MEGAPIXELS * 1_000_000 {
             let cause = format!("{width} × {height} is over the limit of {MOST_MEGAPIXELS} megapixels");
             return Err(too_large(location, cause).hint("scale it down: a poker card at 600 dpi is 1500 × 2100"));
@@ -67,14 +57,7 @@ impl Raster {
         if width == 0 || height == 0 || format == ImageFormat::Jpeg && is_cut_short(&bytes) {
             return Err(unreadable(location, "the file is cut short"));
         }
-        // Reading the header again is slow, so first look for how a frame of four 8-bit components begins.
-        let is_cmyk = memchr::memmem::find(&bytes, &[0, 20, 8]).is_some()
-            && jpeg_decoder(&bytes, ColorSpace::CMYK).is_some_and(|(_, stored)| stored.num_components() == 4);
-        let space = match color.has_color() {
-            true if is_cmyk => DataColorSpace::Cmyk,
-            true => DataColorSpace::Rgb,
-            false => DataColorSpace::Gray,
-        };
+        let is_cmyk = space == DataColorSpace::Cmyk;
         let (profile, flaw) = match icc.map(|icc| Profile::read(&icc, space)) {
             Some(Ok(profile)) => (profile, None),
             Some(Err(_)) => (None, Some("has a colour profile that is damaged or does not suit it")),
@@ -84,7 +67,7 @@ impl Raster {
             Diagnostic::warning(format!("{location} {flaw}, so its colours may be wrong"))
                 .hint("export it again in sRGB, or with its profile embedded")
         });
-        let (has_alpha, location) = (color.has_alpha(), location.clone());
+        let location = location.clone();
         Ok(Self { bytes, format, width, height, orientation, has_alpha, warning, profile, is_cmyk, location })
     }
 
@@ -142,27 +125,6 @@ impl Raster {
         let suits = stored == ColorSpace::YCbCr || wanted == ColorSpace::CMYK;
         RgbaImage::from_raw(self.width, self.height, suits.then(|| decoder.decode().ok())??)
     }
-}
-
-/// Also how its colours are stored. `None` if it is no JPEG.
-fn jpeg_decoder(bytes: &[u8], wanted: ColorSpace) -> Option<(JpegDecoder<ZCursor<&[u8]>>, ColorSpace)> {
-    let options = DecoderOptions::default().jpeg_set_out_colorspace(wanted).set_strict_mode(false);
-    let options = options.set_max_width(usize::MAX).set_max_height(usize::MAX);
-    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
-    decoder.decode_headers().ok()?;
-    decoder.input_colorspace().map(|stored| (decoder, stored))
-}
-
-/// The image crate does not read a BMP's profile. Its version 5 header says where that is.
-fn bmp_profile(file: &[u8]) -> Option<Vec<u8>> {
-    let header = file.strip_prefix(b"BM")?.get(12..)?;
-    let field = |at: usize| Some(u32::from_le_bytes(*header.get(at..)?.first_chunk()?) as usize);
-    let is_embedded = field(0)? == 124 && header.get(56..60)? == b"DEBM";
-    Some(header.get(field(112)?..)?.get(..field(116)?).filter(|_| is_embedded)?.to_vec())
-}
-
-fn decoder(bytes: &[u8], format: ImageFormat) -> ImageResult<impl ImageDecoder> {
-    ImageReader::with_format(Cursor::new(bytes), format).into_decoder()
 }
 
 /// The decoder would fill the missing part with grey, and say nothing.
