@@ -206,10 +206,12 @@ impl<'a> Walk<'a> {
         }
         if SHAPES.contains(&node.tag_name().name()) {
             let data = node.attribute("d").or(node.attribute("points")).unwrap_or("");
-            facts.corners = 8.0 + corners(data) as f64;
+            let numbers = Numbers::of(data);
+            facts.corners = 8.0 + numbers.corners as f64;
             // A vast arc is cut into many curves, slowly.
-            let digits = data.contains(['a', 'A']).then(|| most_digits(data)).filter(|digits| *digits > 6.0);
-            facts.work += digits.map_or(0.0, |digits| facts.corners * 10f64.powf(digits / 1.5));
+            if numbers.most_digits > 6.0 && data.contains(['a', 'A']) {
+                facts.work += facts.corners * 10f64.powf(numbers.most_digits / 1.5);
+            }
         }
         if matches!(node.tag_name().name(), "text" | "tref") {
             let words = facts.copied.unwrap_or(node).descendants().filter(Node::is_text).filter_map(|it| it.text());
@@ -227,20 +229,41 @@ impl<'a> Facts<'a> {
     }
 }
 
-/// No fewer than path data has. In `.5.5` are two numbers.
-fn corners(data: &str) -> usize {
-    let runs = data.split(|c: char| !c.is_ascii_digit() && c != '.').filter(|run| !run.is_empty());
-    let numbers: usize = runs.map(|run| run.matches('.').count().max(1)).sum();
-    numbers / if data.contains(['h', 'H', 'v', 'V']) { 1 } else { 2 } + data.matches(['z', 'Z']).count()
+/// Bounds on path data, from one quick pass.
+struct Numbers {
+    /// No fewer than it has.
+    corners: usize,
+    /// No fewer than any number has before its point, counting its exponent.
+    most_digits: f64,
 }
 
-/// No fewer than any number in path data has before its point, counting its exponent.
-fn most_digits(data: &str) -> f64 {
-    let is_digit = |c: char| c.is_ascii_digit();
-    let runs = data.split(|c| !is_digit(c) && c != '.');
-    let whole = runs.filter_map(|run| run.split('.').next()).map(str::len).max().unwrap_or(0);
-    let exponent = |rest: &str| rest.trim_start_matches('+').split(|c| !is_digit(c)).next()?.parse::<f64>().ok();
-    whole as f64 + data.split(['e', 'E']).skip(1).filter_map(exponent).fold(0.0, f64::max)
+impl Numbers {
+    fn of(data: &str) -> Self {
+        let (mut count, mut closings, mut to_a_corner) = (0, 0, 2);
+        let (mut digits, mut most_digits, mut exponent, mut has_point) = (0, 0, 0f64, false);
+        for (at, byte) in data.bytes().enumerate() {
+            match byte {
+                b'0'..=b'9' if has_point => continue,
+                b'0'..=b'9' => {
+                    count += usize::from(digits == 0);
+                    digits += 1;
+                    most_digits = most_digits.max(digits);
+                    continue;
+                }
+                // In `.5.5` are two numbers.
+                b'.' => count += usize::from(digits == 0),
+                b'h' | b'H' | b'v' | b'V' => to_a_corner = 1,
+                b'z' | b'Z' => closings += 1,
+                b'e' | b'E' => {
+                    let power = data[at + 1..].trim_start_matches('+').split(|c: char| !c.is_ascii_digit()).next();
+                    exponent = exponent.max(power.and_then(|power| power.parse().ok()).unwrap_or(0.0));
+                }
+                _ => {}
+            }
+            (digits, has_point) = (0, byte == b'.');
+        }
+        Self { corners: count / to_a_corner + closings, most_digits: f64::from(most_digits) + exponent }
+    }
 }
 
 /// Whether it is the same whatever it is put on, so that the parser makes it once.
