@@ -307,33 +307,37 @@ fn numbers(all: &[f64]) -> String {
 /// Writes about five digits and a space. PDF has no exponents, and `format!` would take a third of the time.
 pub fn write_number(out: &mut Vec<u8>, number: f64) {
     let size = number.abs().min(1e9);
-    let (mut decimals, scale) = match size {
-        10.0.. => (3, 1e3),
-        0.1.. => (5, 1e5),
-        _ => (9, 1e9),
-    };
-    let mut digits = (size * scale + 0.5) as u64;
-    while decimals > 0 && digits.is_multiple_of(10) {
-        (digits, decimals) = (digits / 10, decimals - 1);
+    // With the decimals known to the compiler, it divides by multiplying.
+    match size {
+        10.0.. => write_fixed::<3>(out, size, number < 0.0),
+        0.1.. => write_fixed::<5>(out, size, number < 0.0),
+        _ => write_fixed::<9>(out, size, number < 0.0),
     }
-    if number < 0.0 && digits > 0 {
-        out.push(b'-');
+}
+
+fn write_fixed<const DECIMALS: usize>(out: &mut Vec<u8>, size: f64, is_negative: bool) {
+    const POINT: usize = 11;
+    let unit = 10u32.pow(DECIMALS as u32);
+    let scaled = (size * f64::from(unit) + 0.5) as i64;
+    let (mut whole, mut fraction) = ((scaled / i64::from(unit)) as u32, (scaled % i64::from(unit)) as u32);
+    let (mut text, mut start, mut end) = ([b'.'; 48], POINT, POINT);
+    for place in (POINT + 1..=POINT + DECIMALS).rev() {
+        text[place] = b'0' + (fraction % 10) as u8;
+        end = end.max(if text[place] == b'0' { 0 } else { place + 1 });
+        fraction /= 10;
     }
-    let mut text = [b' '; 24];
-    let mut start = text.len() - 1;
-    for place in 0.. {
-        if place == decimals && place > 0 {
-            start -= 1;
-            text[start] = b'.';
-        }
-        if digits == 0 && place >= decimals.max(1) {
-            break;
-        }
+    while whole > 0 || start == end {
         start -= 1;
-        text[start] = b'0' + (digits % 10) as u8;
-        digits /= 10;
+        text[start] = b'0' + (whole % 10) as u8;
+        whole /= 10;
     }
-    out.extend_from_slice(&text[start..]);
+    text[start - 1] = b'-';
+    start -= usize::from(is_negative && scaled > 0);
+    text[end] = b' ';
+    // A copy of a fixed length needs no call.
+    let length = out.len() + end + 1 - start;
+    out.extend_from_slice(&text[start..start + 24]);
+    out.truncate(length);
 }
 
 #[cfg(test)]
