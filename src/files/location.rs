@@ -283,6 +283,9 @@ impl Location {
 
 /// The names directly inside `folder`.
 pub(super) fn names_among<'a>(paths: impl Iterator<Item = &'a str>, folder: &Path) -> BTreeSet<PathBuf> {
+    // Most are ruled out more quickly as text.
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    let paths = paths.filter(|path| path.contains(&*name));
     paths.filter_map(|path| Some(Path::new(path).strip_prefix(folder).ok()?.iter().next()?.into())).collect()
 }
 
