@@ -85,6 +85,17 @@ def photograph(side: int, kind: str) -> bytes:
     return file.getvalue()
 
 
+@functools.cache
+def line_art() -> bytes:
+    """Large enough to be decoded at part of its size, and too sharp for that to be used."""
+    from PIL import Image, ImageDraw
+
+    picture, file = Image.new("RGB", (6000, 4000), "white"), io.BytesIO()
+    ImageDraw.Draw(picture).line([(n * 997 % 6000, n * 613 % 4000) for n in range(300)], "black", 2)
+    picture.save(file, "jpeg", quality=90)
+    return file.getvalue()
+
+
 def pictures(kind: str, times: int, keys: str) -> Files:
     return face(layer("image", f"src = 'art.{kind}'\n{keys}", times)) | {f"art.{kind}": photograph(2000, kind)}
 
@@ -128,6 +139,9 @@ KINDS: dict[str, Kind] = {
     ),
     "missing pictures": lambda n: face(layer("image", f"src = '{{{{ name }}}}{{{{ item }}}}'\n{SPECK}", n)),
     "photographs": lambda n: pictures("jpeg", n, GROWING),
+    "large line art": lambda n: (
+        face(layer("image", "src = '{{ item }}.jpg'", n)) | {f"{i}.jpg": line_art() + bytes(i) for i in range(n + 1)}
+    ),
     "small uses of a PNG": lambda n: pictures("png", n, SPECK),
     "turned pictures": lambda n: pictures("jpeg", n, "rotate = '{{ item + 1 }}'"),
     "tinted pictures": lambda n: pictures("png", n, "tint = 'rgb({{ item % 256 }}, {{ item // 256 }}, 0)'"),

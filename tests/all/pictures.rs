@@ -218,6 +218,17 @@ fn printing_some_cards_warns_only_of_those() {
     sandbox.run("print g --card c1").ok().says(&["soft.png"]);
 }
 
+#[test]
+fn a_large_jpeg_of_line_art_looks_as_its_pixels_do_in_a_png() {
+    let is_line = |x: u32, y: u32| (x + y / 9).is_multiple_of(53) || y % 71 < 3;
+    let lines = RgbImage::from_fn(2001, 2001, |x, y| Rgb(if is_line(x, y) { [255, 0, 0] } else { WHITE }));
+    let jpeg = encoded(lines, "jpg");
+    let png = encoded(image::load_from_memory(&jpeg).unwrap().into_rgb8(), "png");
+    let sandbox = finished("size = '300px x 300px'", [("lines.jpg", jpeg), ("lines.png", png)]);
+    sandbox.run("build g --only cards").ok();
+    assert!(card(&sandbox, 0) == card(&sandbox, 1));
+}
+
 /// Its sides are no whole number of blocks, so the reduced picture has part of a pixel at two of its edges.
 #[test]
 fn a_large_jpeg_lies_where_its_png_does_however_the_camera_was_held() {

@@ -67,6 +67,15 @@ fn small_drawings_that_would_take_minutes_or_gigabytes() {
 }
 
 #[test]
+fn a_drawing_that_the_renderer_fails_on_gets_our_message_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.small_game("name\nElf\n", "[[layer]]\ntype = 'image'\nsrc = 'art.svg'\nbox = [0, 0, '8mm', '8mm']");
+    let run = sandbox.write("game/art.svg", svg("<path d='M0 1L1 -2147483648L1 1z'/>")).run("build game --only cards");
+    let run = run.exits(2).says(&["art.svg", "the SVG renderer failed on it"]);
+    assert!(!run.stderr.contains("panicked"), "{}", run.stderr);
+}
+
+#[test]
 fn what_a_drawing_nests_is_counted_however_it_is_named() {
     let levels = |open: &str, shape: &str| {
         let tag = open.split(' ').next().unwrap();
