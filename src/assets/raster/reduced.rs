@@ -9,7 +9,7 @@ use super::Raster;
 /// A smaller JPEG has more detail in each pixel, and reading that takes most of the time at any scale.
 const LEAST_PIXELS: u32 = 4_000_000;
 /// The decoder makes a quarter or a half by averaging, which is less true and no quicker.
-const EIGHTHS: u8 = 3;
+const EIGHTHS: usize = 3;
 /// Of the 510 that can be. Photographs stay below it. Line art rings past black and white, and would look different.
 const SHARPEST_BEND: u16 = 420;
 
@@ -28,7 +28,7 @@ impl Reduced {
         if raster.format != ImageFormat::Jpeg || raster.width * raster.height < LEAST_PIXELS {
             return None;
         }
-        let factor = ScalingFactor::SUPPORTED.into_iter().find(|factor| factor.block_size() == EIGHTHS.into())?;
+        let factor = ScalingFactor::SUPPORTED.into_iter().find(|factor| factor.block_size() == EIGHTHS)?;
         let decoder = Decoder::new(&raster.bytes).ok().filter(|decoder| decoder.header().components.len() == 3)?;
         let decoded = decoder.with_output_format(PixelFormat::Rgba).with_scale(factor).decode_image().ok()?;
         if [4, 4 * decoded.width].into_iter().any(|step| sharpest_bend(&decoded.data, step) > SHARPEST_BEND) {
