@@ -67,12 +67,18 @@ fn small_drawings_that_would_take_minutes_or_gigabytes() {
 }
 
 #[test]
-fn a_drawing_that_the_renderer_fails_on_gets_our_message_alone() {
+fn a_shape_that_comes_from_too_far_away_is_refused_only_if_it_would_show() {
     let sandbox = Sandbox::new();
-    sandbox.small_game("name\nElf\n", "[[layer]]\ntype = 'image'\nsrc = 'art.svg'\nbox = [0, 0, '8mm', '8mm']");
-    let run = sandbox.write("game/art.svg", svg("<path d='M0 1L1 -2147483648L1 1z'/>")).run("build game --only cards");
-    let run = run.exits(2).says(&["art.svg", "the SVG renderer failed on it"]);
-    assert!(!run.stderr.contains("panicked"), "{}", run.stderr);
+    sandbox.small_game("name\nElf\n", "[[layer]]\ntype = 'image'\nsrc = 'art.svg'");
+    let build = |data: &str| {
+        sandbox.write("game/art.svg", svg(&format!("<path d='{data}' stroke='red'/>"))).run("build game --only cards")
+    };
+    for data in ["M0 1L1 -2147483648L1 1z", "M1 0l-9223372036854775807 1L1 1z", "M1 0C-4e9 0 4e9 1 1 1z"] {
+        build(data).exits(2).says(&["art.svg", "limit"]);
+    }
+    for data in ["M-9e12 -9e12h8e12v8e12z", "M-99999 -99999H99999V99999z"] {
+        build(data).ok();
+    }
 }
 
 #[test]

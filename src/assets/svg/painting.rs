@@ -15,6 +15,8 @@ const PIXEL_OF_EDGE: f64 = 30.0;
 const PIXEL_OF_LAYER: f64 = 6.0;
 /// Masks and patterns can show one path any number of times, and even to count them all would take too long.
 const MOST_VISITS: usize = 20_000_000;
+/// In pixels, to the left or upwards. At twice this tiny-skia's bounds overflow, and its panic cannot be caught.
+const FURTHEST: f64 = 1e9;
 
 pub struct Reckoning {
     pub painting: Painting,
@@ -23,6 +25,7 @@ pub struct Reckoning {
     /// The most that a layer can cover.
     widest: Rect,
     visits: usize,
+    reaches_too_far: bool,
 }
 
 /// Where elements are painted.
@@ -53,12 +56,27 @@ impl Reckoning {
     pub fn of(tree: &Tree, transform: Transform, canvas: Rect) -> Self {
         let widest = canvas.inflate(2.0 * canvas.width(), 2.0 * canvas.height());
         let painting = Painting { work: NODE + canvas.area(), held: canvas.area().max(1.0), needs_pixels: false };
-        let mut reckoning = Self { painting, widest, filtered: canvas, visits: 0 };
+        let mut reckoning = Self { painting, widest, filtered: canvas, visits: 0, reaches_too_far: false };
         reckoning.group(tree.root(), Ground { transform, window: canvas, held: canvas.area() });
         if reckoning.visits > MOST_VISITS || !reckoning.painting.work.is_finite() {
             reckoning.painting.work = f64::MAX;
         }
         reckoning
+    }
+
+    /// Gives the limit that it is past.
+    pub fn check(&self) -> Result<(), String> {
+        if self.reaches_too_far {
+            return Err(format!("a shape in it reaches past the limit of {FURTHEST} pixels"));
+        }
+        self.painting.check()
+    }
+
+    /// The pixels of `bounds` that are on the ground.
+    fn shown(&mut self, bounds: usvg::Rect, ground: Ground) -> Rect {
+        let placed = ground.place(bounds);
+        self.reaches_too_far |= placed.x0.min(placed.y0) < -FURTHEST && placed.overlaps(ground.window);
+        placed.intersect(ground.window)
     }
 
     fn group(&mut self, group: &Group, mut ground: Ground) {
@@ -105,7 +123,7 @@ impl Reckoning {
                 };
                 // It is decoded again wherever it is used.
                 let own = f64::from(image.size().width()) * f64::from(image.size().height());
-                let shown = ground.place(node.bounding_box()).intersect(ground.window).area();
+                let shown = self.shown(node.bounding_box(), ground).area();
                 self.painting.held = self.painting.held.max(ground.held + 2.0 * own);
                 self.painting.work += NODE + 12.0 * own + 7.0 * bytes as f64 + 40.0 * shown;
             }
@@ -115,7 +133,9 @@ impl Reckoning {
     fn path(&mut self, path: &usvg::Path, ground: Ground) {
         let segments = path.data().len();
         self.visits += 10 + segments;
-        let shown = ground.place(path.stroke_bounding_box()).intersect(ground.window);
+        // The renderer's own bounds go round the control points.
+        self.shown(path.data().bounds(), ground);
+        let shown = self.shown(path.stroke_bounding_box(), ground);
         let (across, down) = ground.transform.get_scale();
         let (scale, (length, swept)) = (f64::from(across.max(down)), measure(path.data()));
         // Edges are cut off at the canvas.

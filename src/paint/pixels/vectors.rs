@@ -18,7 +18,7 @@ pub fn paint(tree: &Tree, transform: Transform, (width, height): (u32, u32)) -> 
     // Layout bounds the work at a card's own resolution, but it may be wanted at another.
     let reckon = |width: u32, height: u32| {
         let reckoning = Reckoning::of(tree, transform, Rect::new(0.0, 0.0, width.into(), height.into()));
-        reckoning.painting.check().map(|()| reckoning.filtered)
+        reckoning.check().map(|()| reckoning.filtered)
     };
     let filtered = reckon(width, height)?;
     // resvg keeps no more of a layer than two canvases' lengths to each side, and panics if a filter has more.
@@ -44,7 +44,7 @@ fn render(tree: &Tree, transform: Transform, width: u32, height: u32) -> Reckone
     Ok(bitmap)
 }
 
-/// resvg panics on some drawings, such as one with vast coordinates. The user is to see our message alone.
+/// resvg panics on some odd drawings. The user is to see our message alone.
 fn catch_quietly(work: impl FnOnce()) -> std::thread::Result<()> {
     thread_local!(static IS_CATCHING: Cell<bool> = const { Cell::new(false) });
     static HOOKED: Once = Once::new();
