@@ -90,7 +90,7 @@ fn double_faced(game: &Game, sides: &[KnownSides]) -> Vec<bool> {
 
 /// The key of a file made from `ingredients`. Another version of the program may paint or encode differently.
 pub fn source(ingredients: impl Feed) -> Digest {
-    /// Raise this when the same Scene comes to give other bytes.
+    /// Raise this when the same Scene comes to give other bytes. Tiles with other JPEG tables cannot even be joined.
     const PAINTERS: u8 = 3;
     Digest::of(&(env!("CARGO_PKG_VERSION"), PAINTERS, ingredients))
 }

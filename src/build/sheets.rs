@@ -112,11 +112,11 @@ impl Build<'_> {
     }
 
     fn ensure_sheet(&self, sheet: &Sheet) -> Made<String> {
-        let (extension, setting) = match self.options.sheet_format {
-            SheetFormat::Jpeg => ("jpg", jpeg::TABLES),
+        let (extension, effort) = match self.options.sheet_format {
+            SheetFormat::Jpeg => ("jpg", 0),
             SheetFormat::Png => ("png", self.options.png_effort as u8),
         };
-        let settings = source((extension, setting, sheet.cell, sheet.grid.columns));
+        let settings = source((extension, effort, sheet.cell, sheet.grid.columns));
         let hash = |(card, side): (usize, Side)| self.sides[card].hash(side);
         let cells: Vec<Digest> = sheet.shown.iter().map(|shown| Digest::of(&(settings, shown.map(hash)))).collect();
         let mut unpainted = cells.len();

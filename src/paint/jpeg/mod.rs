@@ -21,8 +21,6 @@ use transform::{Block, Frequencies, ORDER, Transform};
 
 /// The sides of a tile are multiples of this.
 pub const BLOCK: u32 = 8;
-/// Tiles that were made with other tables cannot be joined, so this changes when they do.
-pub const TABLES: u8 = 2;
 
 const START_OF_FRAME: u8 = 0xc0;
 const START_OF_SCAN: u8 = 0xda;
