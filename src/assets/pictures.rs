@@ -28,11 +28,10 @@ impl Pictures {
 
     /// If it `is_own`, only the work that asks for it relies on it: what comes of it is cached for no other.
     pub fn load_as(&self, is_own: bool, file: &Location, ink: Option<[u8; 4]>, fonts: &FontShelf) -> Loaded {
-        self.once((file.clone(), ink.filter(|_| file.extension() == "svg")), is_own, |ink| {
-            match file.read(LARGEST_FILE)? {
-                bytes if is_svg(&bytes) => Svg::load(file, &decode_text(&bytes), ink, fonts),
-                bytes => Picture::raster(file, bytes),
-            }
+        let ink = ink.filter(|_| file.extension() == "svg");
+        self.once((file.clone(), ink), is_own, || match file.read(LARGEST_FILE)? {
+            bytes if is_svg(&bytes) => Svg::load(file, &decode_text(&bytes), ink, fonts),
+            bytes => Picture::raster(file, bytes),
         })
     }
 
@@ -41,7 +40,7 @@ impl Pictures {
         let plain = || SvgTwemojiAsset::from_emoji(&emoji.replace('\u{fe0f}', ""));
         let drawing: &str = SvgTwemojiAsset::from_emoji(emoji).or_else(plain)?;
         let name = Location::embedded(&format!("emoji/{emoji}"));
-        self.once((name.clone(), None), false, |_| Svg::built_in(&name, drawing)).ok()
+        self.once((name.clone(), None), false, || Svg::built_in(&name, drawing)).ok()
     }
 
     /// Notes a file that is wanted but not there, so that its arrival can be watched for.
@@ -49,16 +48,10 @@ impl Pictures {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).entry((file.clone(), None)).or_default();
     }
 
-    fn once(
-        &self,
-        key: Key,
-        is_own: bool,
-        load: impl FnOnce(Option<[u8; 4]>) -> Result<Picture, Diagnostic>,
-    ) -> Loaded {
-        let ink = key.1;
+    fn once(&self, key: Key, is_own: bool, load: impl FnOnce() -> Result<Picture, Diagnostic>) -> Loaded {
         let slot = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
         let (loaded, answers) = slot.get_or_init(|| {
-            let (loaded, read) = reads::during(|| load(ink).map(Arc::new));
+            let (loaded, read) = reads::during(|| load().map(Arc::new));
             (loaded, read.shared)
         });
         reads::note(|reads| if is_own { &mut reads.own } else { &mut reads.shared }.extend_from_slice(answers));
