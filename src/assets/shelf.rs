@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
 use super::font::{Font, FontFile};
@@ -36,22 +35,18 @@ pub struct FontChoice {
     pub faked: FontStyle,
 }
 
-pub(super) enum Stored {
-    Loaded(FontFile),
-    System(PathBuf),
-}
-
 /// What is known of a face before it is loaded.
 pub(super) struct Face {
     pub info: fontdb::FaceInfo,
-    stored: Stored,
+    /// `None` for one of the system's, which is read when it is needed.
+    file: Option<FontFile>,
     /// Regular and bold, which differ only for a variable font.
     loaded: [OnceLock<Option<Arc<Font>>>; 2],
 }
 
 impl Face {
-    pub fn new(info: fontdb::FaceInfo, stored: Stored) -> Self {
-        Self { info, stored, loaded: Default::default() }
+    pub fn new(info: fontdb::FaceInfo, file: Option<FontFile>) -> Self {
+        Self { info, file, loaded: Default::default() }
     }
 
     pub fn family(&self) -> &str {
@@ -70,10 +65,7 @@ impl Face {
 
     fn choose(&self, style: FontStyle) -> Option<FontChoice> {
         let load = || {
-            let file = match &self.stored {
-                Stored::Loaded(file) => file.clone(),
-                Stored::System(path) => system_fonts::read(path)?,
-            };
+            let file = self.file.clone().or_else(|| system_fonts::read(&self.info))?;
             Font::new(&file, self.info.index, weight(style)).map(Font::shared)
         };
         let font = self.loaded[usize::from(style.bold)].get_or_init(load).clone()?;
@@ -125,7 +117,7 @@ fn read_faces(location: &Location) -> Result<Vec<Face>, Diagnostic> {
     let file = FontFile::new(location.read(LARGEST_FONT)?);
     let mut database = fontdb::Database::new();
     database.load_font_source(fontdb::Source::Binary(file.bytes.clone()));
-    let faces: Vec<Face> = database.faces().map(|info| Face::new(info.clone(), Stored::Loaded(file.clone()))).collect();
+    let faces: Vec<Face> = database.faces().map(|info| Face::new(info.clone(), Some(file.clone()))).collect();
     if faces.is_empty() {
         let fault = Diagnostic::error(format!("{location} is not a font that can be read"));
         return Err(fault.at(Place::file(location)).hint("use a TrueType or OpenType file: .ttf, .otf or .ttc"));

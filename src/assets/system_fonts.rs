@@ -1,11 +1,11 @@
 //! The fonts installed on this computer. They are scanned only when one is needed, since that takes a while.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
 
 use super::font::{FontFile, has_outlines};
-use super::shelf::{Face, FontStyle, Stored};
+use super::shelf::{Face, FontStyle};
 use crate::digest::{Digest, Feed};
 use crate::files::{Signature, checksum};
 
@@ -20,12 +20,10 @@ struct Installed {
 static INSTALLED: LazyLock<Installed> = LazyLock::new(|| {
     let mut database = fontdb::Database::new();
     database.load_system_fonts();
-    let on_disk = database.faces().filter_map(|info| match &info.source {
-        fontdb::Source::File(path) => Some(Face::new(info.clone(), Stored::System(path.clone()))),
-        _ => None,
-    });
+    let on_disk = database.faces().filter(|info| matches!(info.source, fontdb::Source::File(_)));
+    let faces = on_disk.map(|info| Face::new(info.clone(), None));
     // macOS hides its last-resort font, which has a box for every character, behind a dot.
-    let mut faces: Vec<Face> = on_disk.filter(|face| !face.family().starts_with('.')).collect();
+    let mut faces: Vec<Face> = faces.filter(|face| !face.family().starts_with('.')).collect();
     faces.sort_by_cached_key(|face| {
         let family = face.family();
         let suits_the_default = (!family.contains("Serif"), !family.ends_with(" JP"));
@@ -81,8 +79,9 @@ fn characters_of(bytes: &[u8], index: u32) -> Option<Vec<u32>> {
 }
 
 /// Reads a file once, however many faces it holds.
-pub(super) fn read(path: &Path) -> Option<FontFile> {
+pub(super) fn read(face: &fontdb::FaceInfo) -> Option<FontFile> {
     static FILES: LazyLock<Mutex<HashMap<PathBuf, Option<FontFile>>>> = LazyLock::new(Mutex::default);
+    let fontdb::Source::File(path) = &face.source else { return None };
     let mut files = FILES.lock().unwrap_or_else(PoisonError::into_inner);
     files.entry(path.to_owned()).or_insert_with(|| std::fs::read(path).ok().map(FontFile::new)).clone()
 }
