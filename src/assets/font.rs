@@ -23,10 +23,6 @@ impl FontFile {
     pub fn new(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Self {
         Self { hash: Arc::default(), bytes: Arc::new(bytes) }
     }
-
-    fn hash(&self) -> Digest {
-        *self.hash.get_or_init(|| Digest::of_bytes((*self.bytes).as_ref()))
-    }
 }
 
 pub struct Font {
@@ -81,11 +77,12 @@ impl Font {
         let ems = |units: i16| f64::from(units) / units_per_em;
         let top_of_h = || Some(face.glyph_bounding_box(face.glyph_index('H')?)?.y_max);
         let mut features = face.tables().gsub.into_iter().flat_map(|table| table.features);
+        let of_file = file.hash.get_or_init(|| Digest::of_bytes((*file.bytes).as_ref()));
         Some(Self {
             bytes: file.bytes.clone(),
             index,
             weight_axis,
-            hash: Digest::of(&(file.hash(), index, weight_axis)),
+            hash: Digest::of(&(of_file, index, weight_axis)),
             units_per_em,
             ascent: ems(face.ascender()),
             descent: ems(face.descender()).abs(),

@@ -178,8 +178,10 @@ impl FontShelf {
             let among = |faces: &[Face], family: &str| {
                 let styled = best_named(faces, family, style).filter(covers);
                 // A family's italic often has fewer scripts than its upright face.
-                let upright = || Some(best_named(faces, family, FontStyle { italic: false, ..style })?.slanted(style));
-                styled.or_else(|| upright().filter(covers))
+                let upright = || best_named(faces, family, FontStyle { italic: false, ..style }).filter(covers);
+                let slanted =
+                    |it: FontChoice| FontChoice { faked: FontStyle { italic: style.italic, ..it.faked }, ..it };
+                styled.or_else(|| upright().map(slanted))
             };
             let first = |faces: &[Face]| faces.iter().find_map(|face| among(faces, face.family()));
             let system = || system_fonts::families_with(characters).find_map(|name| among(system_fonts::faces(), name));
@@ -197,12 +199,6 @@ impl FontShelf {
         let mut names: Vec<&str> = self.own_families().chain(EMBEDDED.iter().map(Face::family)).collect();
         names.dedup();
         names
-    }
-}
-
-impl FontChoice {
-    fn slanted(self, style: FontStyle) -> Self {
-        Self { faked: FontStyle { italic: style.italic, ..self.faked }, ..self }
     }
 }
 
