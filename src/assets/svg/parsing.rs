@@ -32,6 +32,7 @@ const SHAPES: [&str; 7] = ["path", "polyline", "polygon", "line", "rect", "circl
 /// A place in [`LINKS`], and what it names.
 type Link<'a> = (usize, Node<'a, 'a>);
 
+#[derive(Default)]
 struct Walk<'a> {
     by_id: HashMap<&'a str, Node<'a, 'a>>,
     sheet: StyleSheet<'a>,
@@ -69,30 +70,20 @@ struct Copies {
 
 /// It stops counting once it is past [`MOST_PARSING`]. `None` if the parser would go round in a circle for ever.
 pub fn work<'a>(xml: &'a Document<'a>) -> Option<f64> {
-    let (mut by_id, mut sheet, mut work) = (HashMap::new(), StyleSheet::new(), 0.0);
+    let mut walk = Walk::default();
     for node in xml.descendants() {
         if let Some(id) = node.attribute("id") {
-            by_id.entry(id).or_insert(node);
+            walk.by_id.entry(id).or_insert(node);
         }
-        if let Some(css) = node.text().filter(|_| node.has_tag_name("style") && work <= MOST_PARSING) {
+        if let Some(css) = node.text().filter(|_| node.has_tag_name("style") && walk.work <= MOST_PARSING) {
             // Each of a rule's selectors gets its own declarations, and all the rules are sorted again.
             let copied = |rule: &str| (rule.matches(',').count() + 1) as f64 * (rule.matches(':').count() + 5) as f64;
-            work += 50.0 * (css.split('}').map(copied).sum::<f64>() + sheet.rules.len() as f64);
-            if work <= MOST_PARSING {
-                sheet.parse_more(css);
+            walk.work += 50.0 * (css.split('}').map(copied).sum::<f64>() + walk.sheet.rules.len() as f64);
+            if walk.work <= MOST_PARSING {
+                walk.sheet.parse_more(css);
             }
         }
     }
-    let mut walk = Walk {
-        by_id,
-        sheet,
-        known: HashMap::new(),
-        open: Vec::new(),
-        used: Vec::new(),
-        work,
-        named: 0.0,
-        has_circle: false,
-    };
     walk.element(xml.root_element(), &[], Copies { count: 1.0, depth: 0, are_known: false });
     (!walk.has_circle).then(|| walk.work + 0.7 * walk.named.powi(2))
 }
