@@ -27,12 +27,8 @@ impl<Key: Eq + Hash + Clone, Value: Weighed> Bounded<Key, Value> {
         const USUAL_COUNT: usize = 4096;
         let options =
             OptionsBuilder::new().shards(shards).estimated_items_capacity(USUAL_COUNT).weight_capacity(bytes).build();
-        Self(match options {
-            Ok(options) => {
-                Cache::with_options(options, ByBytes, DefaultHashBuilder::default(), DefaultLifecycle::default())
-            }
-            Err(_) => Cache::with_weighter(USUAL_COUNT, bytes, ByBytes),
-        })
+        let options = options.expect("it has a capacity");
+        Self(Cache::with_options(options, ByBytes, DefaultHashBuilder::default(), DefaultLifecycle::default()))
     }
 
     pub fn clear(&self) {

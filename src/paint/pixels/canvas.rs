@@ -2,6 +2,7 @@
 
 use fearless_simd::{Level, dispatch};
 
+use super::cache::Weighed;
 use crate::paint::bitmap::{Bitmap, Pixel, over, scaled};
 use crate::scene::kurbo::Vec2;
 use crate::scene::{Affine, Rect};
@@ -146,8 +147,10 @@ impl Sprite {
         }
         Self { bitmap, stretches }
     }
+}
 
-    pub fn bytes(&self) -> usize {
+impl Weighed for Sprite {
+    fn bytes(&self) -> usize {
         self.bitmap.bytes.len() + size_of_val(&self.stretches[..])
     }
 }

@@ -20,7 +20,7 @@ use crate::files::MB;
 use crate::scene::kurbo::Shape as _;
 use crate::scene::{Affine, Color, GlyphRun, Group, Image, Item, Paint, Rect, Scene, Shadow, Shape};
 use crate::units::Size;
-use cache::{Bounded, Weighed};
+use cache::Bounded;
 use canvas::{Area, Canvas, Sprite};
 use pictures::Cut;
 
@@ -56,12 +56,6 @@ impl View {
 pub struct Painter {
     sprites: Bounded<Digest, Sprite>,
     masks: Bounded<glyphs::MaskKey, glyphs::Mask>,
-}
-
-impl Weighed for Sprite {
-    fn bytes(&self) -> usize {
-        self.bytes()
-    }
 }
 
 impl Default for Painter {
