@@ -7,12 +7,12 @@ use resvg::usvg::Tree;
 
 use super::canvas::Area;
 use super::vectors;
-use crate::assets::{Picture, Source};
+use crate::assets::Source;
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
 use crate::paint::bitmap::{faded, premultiplied};
 use crate::paint::{Bitmap, corners};
-use crate::scene::{Affine, Color, Image, Rect};
+use crate::scene::{Affine, Image, Rect};
 
 const MOST_PIXELS_RESIZED_AT_ONCE: f64 = 25e6;
 /// A large JPEG is decoded at no less than twice the size that is painted, so that our own filter decides its look; but
@@ -21,8 +21,7 @@ const FINEST_PIXELS_TO_A_POINT: f64 = 600.0 / 72.0;
 
 /// How to paint a picture, measured from its own area so that it can be reused anywhere.
 pub struct Cut<'a> {
-    picture: &'a Picture,
-    tint: Option<Color>,
+    image: &'a Image,
     pub area: Area,
     /// The part of the area that the picture itself fills. The rest repeats its edge.
     filled: Area,
@@ -61,22 +60,14 @@ impl<'a> Cut<'a> {
         let is_card_with_bleed = corners::is_card_with_bleed(image, shown);
         let scale = (frame.width() / image.picture.width).max(frame.height() / image.picture.height);
         let detail = scale * (FINEST_PIXELS_TO_A_POINT / super::scale_of(to_pixels)).clamp(1.0, 2.0);
-        Some(Self {
-            picture: &image.picture,
-            tint: image.tint,
-            area,
-            filled,
-            whole: frame - filled.corner(),
-            is_card_with_bleed,
-            detail,
-        })
+        Some(Self { image, area, filled, whole: frame - filled.corner(), is_card_with_bleed, detail })
     }
 
     pub fn key(&self) -> Digest {
         let filled = self.filled.rect() - self.area.corner();
         Digest::of(&(
-            self.picture.hash,
-            self.tint,
+            self.image.picture.hash,
+            self.image.tint,
             (self.area.width, self.area.height, self.is_card_with_bleed),
             filled,
             (self.whole, self.detail),
@@ -84,12 +75,15 @@ impl<'a> Cut<'a> {
     }
 
     pub fn paint(&self) -> Result<Bitmap, Diagnostic> {
-        let mut bitmap = match self.picture.source()? {
-            Source::Vector(tree) => self.drawn(&tree)?,
+        let picture = &self.image.picture;
+        let mut bitmap = match picture.source()? {
+            Source::Vector(tree) => self.drawn(&tree).map_err(|cause| picture.cannot_be_drawn(&cause))?,
             Source::Raster(raster) => {
                 let _room = raster.reserve();
-                let decoded = self.picture.decode(&raster, self.detail)?;
-                let mut bitmap = self.resized(&Bitmap::from_image(decoded.pixels, raster.has_alpha), decoded.bounds)?;
+                let decoded = picture.decode(&raster, self.detail)?;
+                let failed = |error| Diagnostic::error(format!("cannot resize {}: {error}", picture.location));
+                let resized = self.resized(&Bitmap::from_image(decoded.pixels, raster.has_alpha), decoded.bounds);
+                let mut bitmap = resized.map_err(failed)?;
                 if raster.has_alpha {
                     // A sharp filter overshoots, and no channel may be above its alpha.
                     bitmap
@@ -103,25 +97,22 @@ impl<'a> Cut<'a> {
         if self.is_card_with_bleed {
             corners::square_off(&mut bitmap);
         }
-        if let Some(tint) = self.tint {
+        if let Some(tint) = self.image.tint {
             let tint = premultiplied(tint.0);
             bitmap.pixels_mut().iter_mut().for_each(|pixel| *pixel = faded(tint, pixel[3]));
         }
         Ok(if self.filled == self.area { bitmap } else { self.run_on(&bitmap) })
     }
 
-    fn drawn(&self, tree: &Tree) -> Result<Bitmap, Diagnostic> {
-        let (across, down) = (self.whole.width() / self.picture.width, self.whole.height() / self.picture.height);
+    fn drawn(&self, tree: &Tree) -> Result<Bitmap, String> {
+        let picture = &self.image.picture;
+        let (across, down) = (self.whole.width() / picture.width, self.whole.height() / picture.height);
         let transform =
             Transform::from_row(across as f32, 0.0, 0.0, down as f32, self.whole.x0 as f32, self.whole.y0 as f32);
-        let painted = vectors::paint(tree, transform, (self.filled.width, self.filled.height));
-        painted.map_err(|cause| self.picture.cannot_be_drawn(&cause))
+        vectors::paint(tree, transform, (self.filled.width, self.filled.height))
     }
 
-    fn resized(&self, source: &Bitmap, [x, y, wide, high]: [f64; 4]) -> Result<Bitmap, Diagnostic> {
-        let failed = |error: &dyn std::error::Error| {
-            Diagnostic::error(format!("cannot resize {}: {error}", self.picture.location))
-        };
+    fn resized(&self, source: &Bitmap, [x, y, wide, high]: [f64; 4]) -> Result<Bitmap, Box<dyn std::error::Error>> {
         let Area { width, height, .. } = self.filled;
         let span = |start: f64, whole: f64, shown: u32, margin: f64, own: f64| {
             let scale = own / whole;
@@ -133,11 +124,10 @@ impl<'a> Cut<'a> {
         let across = across.min(f64::from(source.width) - left);
         // Hamming's filter reduces as sharply as a cubic one in half the time, but enlarges poorly.
         let filter = if across > 1.25 * f64::from(width) { FilterType::Hamming } else { FilterType::CatmullRom };
-        let is_crisp = self.picture.is_pixel_art() && across < f64::from(width);
+        let is_crisp = self.image.picture.is_pixel_art() && across < f64::from(width);
         let method = if is_crisp { ResizeAlg::Nearest } else { ResizeAlg::Convolution(filter) };
         let options = ResizeOptions::new().resize_alg(method).use_alpha(false);
-        let from = ImageRef::new(source.width, source.height, &source.bytes, PixelType::U8x4)
-            .map_err(|error| failed(&error))?;
+        let from = ImageRef::new(source.width, source.height, &source.bytes, PixelType::U8x4)?;
         // The resizer holds a half-resized copy, which for a board's art would be as large again.
         let is_huge = (across * f64::from(height)).max(down * f64::from(width)) > MOST_PIXELS_RESIZED_AT_ONCE;
         let rows = if is_huge { 256 } else { height };
@@ -148,11 +138,8 @@ impl<'a> Cut<'a> {
             let source_row = |row: u32| down * (f64::from(row) / f64::from(height));
             let (start, end) = (source_row(first), source_row(first + count));
             let depth = (end - start).min(f64::from(source.height) - (top + start));
-            let mut to =
-                Resized::from_slice_u8(width, count, strip, PixelType::U8x4).map_err(|error| failed(&error))?;
-            resizer
-                .resize(&from, &mut to, &options.crop(left, top + start, across, depth))
-                .map_err(|error| failed(&error))?;
+            let mut to = Resized::from_slice_u8(width, count, strip, PixelType::U8x4)?;
+            resizer.resize(&from, &mut to, &options.crop(left, top + start, across, depth))?;
         }
         Ok(bitmap)
     }
