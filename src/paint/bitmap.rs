@@ -1,5 +1,7 @@
 //! Pixels in memory.
 
+use std::ops::Range;
+
 use image::DynamicImage;
 
 /// A larger picture is converted where it lies, which is slower.
@@ -64,6 +66,12 @@ impl Bitmap {
             let alpha = u32::from(*alpha);
             *color = color.map(|channel| ((u32::from(channel) * 255 + alpha / 2) / alpha).min(255) as u8);
         }
+    }
+
+    pub fn cropped(&self, columns: Range<u32>, rows: Range<u32>) -> Self {
+        let (width, height) = (columns.len() as u32, rows.len() as u32);
+        let rows: Vec<_> = rows.map(|y| &self.row(y)[columns.start as usize..columns.end as usize]).collect();
+        Self { width, height, bytes: rows.concat().into_flattened() }
     }
 
     pub fn turned_clockwise(&self) -> Self {

@@ -55,10 +55,7 @@ impl Part {
 
     fn cut_from(self, whole: &Bitmap) -> Bitmap {
         let span = |index: u8, length: u32| [0..1, 0..length, length - 1..length][usize::from(index)].clone();
-        let (columns, rows) = (span(self.0, whole.width), span(self.1, whole.height));
-        let (width, height) = (columns.len() as u32, rows.len() as u32);
-        let bytes = rows.flat_map(|y| whole.row(y)[columns.start as usize..columns.end as usize].as_flattened());
-        Bitmap { width, height, bytes: bytes.copied().collect() }
+        whole.cropped(span(self.0, whole.width), span(self.1, whole.height))
     }
 }
 

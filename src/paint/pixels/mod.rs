@@ -206,12 +206,11 @@ impl Painter {
 
     fn shadow(&self, group: &Group, shadow: Shadow, to_pixels: Affine, area: Area) -> Painted<Bitmap> {
         let reach = (shadow.reach() * scale_of(to_pixels)).ceil();
-        let mut canvas = Canvas::clear(area);
         // What lies just outside the area casts into it too.
         let casting = to_pixels.transform_rect_bbox(group.inner_bounds()).inflate(1.0, 1.0);
         let Some(wider) = Area::covering(area.rect().inflate(reach, reach).intersect(casting.union(area.rect())))
         else {
-            return Ok(canvas.bitmap);
+            return Ok(Bitmap::clear(area.width, area.height));
         };
         // Layout bounds this at 300 dpi, but a small card may be shown much larger.
         if wider.rect().area() > MOST_SHADOW_MEGAPIXELS * 1e6 {
@@ -220,11 +219,8 @@ impl Painter {
         }
         let mut cast = self.clipped(group, to_pixels.pre_translate(shadow.offset), wider)?;
         shadow::cast(&mut cast, shadow.color, shadow.blur / 2.0 * scale_of(to_pixels));
-        let (left, top) = (area.left.abs_diff(wider.left) as usize, area.top.abs_diff(wider.top));
-        for y in 0..area.height {
-            canvas.bitmap.row_mut(y).copy_from_slice(&cast.row(top + y)[left..left + area.width as usize]);
-        }
-        Ok(canvas.bitmap)
+        let (left, top) = (area.left.abs_diff(wider.left), area.top.abs_diff(wider.top));
+        Ok(cast.cropped(left..left + area.width, top..top + area.height))
     }
 }
 

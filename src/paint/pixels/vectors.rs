@@ -28,9 +28,7 @@ pub fn paint(tree: &Tree, transform: Transform, (width, height): (u32, u32)) -> 
         return render(tree, transform, width, height);
     }
     reckon(wide, high)?;
-    let larger = render(tree, transform, wide, high)?;
-    let bytes = (0..height).flat_map(|y| larger.row(y)[..width as usize].as_flattened()).copied().collect();
-    Ok(Bitmap { width, height, bytes })
+    Ok(render(tree, transform, wide, high)?.cropped(0..width, 0..height))
 }
 
 fn render(tree: &Tree, transform: Transform, width: u32, height: u32) -> Reckoned<Bitmap> {
