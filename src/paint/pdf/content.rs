@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::fmt::Write;
 use std::sync::Arc;
 
+use resvg::usvg::FillRule;
+
 use super::file::Object;
 use crate::digest::Digest;
 use crate::scene::kurbo::{self, Cap, Join, PathEl, QuadBez};
@@ -28,12 +30,6 @@ pub struct Shading {
     pub coordinates: Vec<f64>,
     pub transform: Affine,
     pub stops: Vec<(f32, Color)>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Rule {
-    NonZero,
-    EvenOdd,
 }
 
 impl Content {
@@ -96,7 +92,7 @@ impl Content {
     /// Draws things together, except where `cut` draws in black.
     pub fn cut_out<T>(&mut self, bounds: Rect, cut: impl FnOnce(&mut Self), draw: impl FnOnce(&mut Self) -> T) -> T {
         let (mut mask, mut inner) = (Self::default(), Self::default());
-        mask.fill(&kurbo::Shape::to_path(&bounds, 0.0), Rule::NonZero, &Ink::Solid(Color::WHITE));
+        mask.fill(&kurbo::Shape::to_path(&bounds, 0.0), FillRule::NonZero, &Ink::Solid(Color::WHITE));
         cut(&mut mask);
         let result = draw(&mut inner);
         let mask = self.adopt(mask, bounds, "/Group<</S/Transparency/CS/DeviceRGB>>");
@@ -131,21 +127,21 @@ impl Content {
         self.operator(&channels(color), "rg");
     }
 
-    pub fn clip(&mut self, path: &BezPath, rule: Rule) {
+    pub fn clip(&mut self, path: &BezPath, rule: FillRule) {
         if path.is_empty() {
             self.operator(&[0.0; 4], "re");
         }
         self.path(path);
-        self.operator(&[], if rule == Rule::EvenOdd { "W* n" } else { "W n" });
+        self.operator(&[], if rule == FillRule::EvenOdd { "W* n" } else { "W n" });
     }
 
-    pub fn fill(&mut self, path: &BezPath, rule: Rule, ink: &Ink) {
+    pub fn fill(&mut self, path: &BezPath, rule: FillRule, ink: &Ink) {
         self.saved(|this| match ink {
             _ if path.is_empty() => {}
             Ink::Solid(color) => {
                 this.fill_color(*color);
                 this.path(path);
-                this.operator(&[], if rule == Rule::EvenOdd { "f*" } else { "f" });
+                this.operator(&[], if rule == FillRule::EvenOdd { "f*" } else { "f" });
             }
             Ink::Shading(shading) => {
                 this.clip(path, rule);
@@ -170,7 +166,7 @@ impl Content {
             // Each viewer has its own way to measure dashes along curves, and to join them where a path closes.
             _ => {
                 let outline = kurbo::stroke(path, style, &Default::default(), style.width / 200.0);
-                return self.fill(&outline, Rule::NonZero, ink);
+                return self.fill(&outline, FillRule::NonZero, ink);
             }
         };
         self.saved(|this| {

@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use resvg::usvg::FillRule;
+
 use super::Drawing;
-use super::content::{Content, Ink, Rule, Shading, alpha, onto};
+use super::content::{Content, Ink, Shading, alpha, onto};
 use super::file::Object;
 use super::fonts::Fonts;
 use super::pictures::{Part, Use};
@@ -109,7 +111,7 @@ impl Walk<'_> {
                 content.objects.extend(objects);
             }
             if let Some(clip) = &group.clip {
-                content.clip(clip, Rule::NonZero);
+                content.clip(clip, FillRule::NonZero);
             }
             if group.cut_out.is_empty() {
                 return self.items(&group.items, view, content);
@@ -178,7 +180,7 @@ fn draw_letter_shapes(letters: &[Item], content: &mut Content) {
 fn draw_shape(shape: &Shape, content: &mut Content) {
     // A viewer would show a fill with no area as a hairline.
     if let Some(fill) = shape.fill.as_ref().filter(|_| !shape.path.control_box().is_zero_area()) {
-        content.fill(&shape.path, Rule::NonZero, &ink(fill));
+        content.fill(&shape.path, FillRule::NonZero, &ink(fill));
     }
     if let Some(stroke) = &shape.stroke {
         let join = if stroke.round { Join::Round } else { Join::Miter };

@@ -3,7 +3,7 @@
 use resvg::tiny_skia::{self, PathSegment};
 use resvg::usvg::{self, BlendMode, FillRule, LineCap, LineJoin, Node, Paint, PaintOrder, SpreadMethod, Tree};
 
-use super::content::{Content, Ink, Rule, Shading};
+use super::content::{Content, Ink, Shading};
 use crate::scene::kurbo::{self, Cap, Join, Shape as _};
 use crate::scene::{Affine, BezPath, Color, Rect};
 
@@ -40,9 +40,9 @@ fn group(whole: &usvg::Group, tint: Option<[u8; 3]>, content: &mut Content) -> O
 }
 
 /// A PDF's clip is one path.
-fn only_path(clip: &usvg::Group) -> Option<(BezPath, Rule)> {
+fn only_path(clip: &usvg::Group) -> Option<(BezPath, FillRule)> {
     let (path, rule) = match clip.children() {
-        [Node::Path(path)] if path.is_visible() => (outline(path.data()), rule(path.fill()?)),
+        [Node::Path(path)] if path.is_visible() => (outline(path.data()), path.fill()?.rule()),
         [Node::Group(inner)] if inner.clip_path().is_none() => only_path(inner)?,
         _ => return None,
     };
@@ -66,7 +66,7 @@ fn shape(shape: &usvg::Path, tint: Option<[u8; 3]>, content: &mut Content) -> Op
     }
     // A viewer would show a fill with no area as a hairline.
     if let Some(fill) = shape.fill().filter(|_| path.elements().len() > 2 && path.control_box().area() > 0.0) {
-        content.fill(&path, rule(fill), &ink(fill.paint(), fill.opacity().get(), tint)?);
+        content.fill(&path, fill.rule(), &ink(fill.paint(), fill.opacity().get(), tint)?);
     }
     if is_stroke_first { Some(()) } else { draw_stroke(content) }
 }
@@ -110,10 +110,6 @@ fn style(stroke: &usvg::Stroke, path: &BezPath) -> Option<kurbo::Stroke> {
         style.with_miter_limit(stroke.miterlimit().get().into()).with_dashes(stroke.dashoffset().into(), dashes);
     let period: f64 = style.dash_pattern.iter().sum();
     (period == 0.0 || path.perimeter(0.1) / period < MOST_DASHES).then_some(style)
-}
-
-fn rule(fill: &usvg::Fill) -> Rule {
-    if fill.rule() == FillRule::EvenOdd { Rule::EvenOdd } else { Rule::NonZero }
 }
 
 fn affine(from: usvg::Transform) -> Affine {
