@@ -14,6 +14,7 @@ mod pixels;
 pub mod press;
 mod svg;
 
+use std::collections::BTreeMap;
 use std::fmt::Write as _;
 use std::io::Write;
 
@@ -23,7 +24,6 @@ use self::content::Content;
 use self::file::{File, Object, text_string};
 use self::fonts::Fonts;
 use self::items::Painter;
-use self::pictures::Uses;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::digest::Digest;
 use crate::progress::Progress;
@@ -91,15 +91,15 @@ pub fn write_with(
     file.add(&color::profile().map_err(std::io::Error::other)?)?;
     let fonts = Fonts::of(&document.drawings);
     fonts.objects().try_for_each(|object| file.add(object))?;
-    let mut uses = Uses::default();
+    let mut uses = BTreeMap::new();
     let numbered: Vec<_> = document.drawings.iter().enumerate().collect();
     let painter = Painter::new(&fonts);
     let draw = |&(index, drawing): &(usize, &Drawing)| painter.draw(drawing, name_of("drawing", index));
     in_order(&numbered, progress, draw, |(objects, used)| {
-        uses.extend(used);
+        used.into_iter().for_each(|used| used.add_to(&mut uses));
         Ok(objects.iter().try_for_each(|object| file.add(object))?)
     })?;
-    in_order(&uses.into_list(), progress, pictures::objects, |objects| Ok(file.add_all(&objects)?))?;
+    in_order(&Vec::from_iter(uses.into_values()), progress, pictures::objects, |objects| Ok(file.add_all(&objects)?))?;
     let group = format!("/Group<</S/Transparency/CS{}>>", color::space());
     for (index, page) in document.pages.iter().enumerate() {
         let links = navigation.map(|navigation| navigation.page_entries(&document.pages, index)).unwrap_or_default();

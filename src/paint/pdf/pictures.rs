@@ -80,6 +80,14 @@ impl Use {
         Digest::of(&(self.picture.hash, self.tint.as_ref().map(|tint| &tint[..]), column, row, self.is_card_with_bleed))
     }
 
+    /// `all` has one for each picture, which is enough for every use of it.
+    pub fn add_to(self, all: &mut BTreeMap<Digest, Self>) {
+        let (inches, runs_on) = (self.inches, self.runs_on);
+        let known = all.entry(self.name(Part::WHOLE)).or_insert(self);
+        known.inches = [0, 1].map(|axis| known.inches[axis].max(inches[axis]));
+        known.runs_on |= runs_on;
+    }
+
     /// Its size in pixels at that resolution: for a picture of pixels, no more than it has.
     fn pixels_at(&self, dpi: f64) -> (u32, u32) {
         const MOST_VECTOR_PIXELS: f64 = 6000.0;
@@ -105,24 +113,6 @@ impl Use {
         let mut bitmap = Painter::default().paint_clear(&[Item::Image(image)], View { area, width, height })?;
         let is_squared = self.is_card_with_bleed && corners::square_off(&mut bitmap);
         Ok((bitmap, is_squared))
-    }
-}
-
-#[derive(Default)]
-pub struct Uses(BTreeMap<Digest, Use>);
-
-impl Uses {
-    pub fn extend(&mut self, more: Vec<Use>) {
-        for used in more {
-            let (inches, runs_on) = (used.inches, used.runs_on);
-            let known = self.0.entry(used.name(Part::WHOLE)).or_insert(used);
-            known.inches = [0, 1].map(|axis| known.inches[axis].max(inches[axis]));
-            known.runs_on |= runs_on;
-        }
-    }
-
-    pub fn into_list(self) -> Vec<Use> {
-        self.0.into_values().collect()
     }
 }
 
