@@ -106,12 +106,13 @@ impl<'a> File<'a> {
     }
 
     /// `more` is further entries of the trailer.
-    pub fn finish(mut self, catalog: Digest, info: Digest, more: &str) -> io::Result<()> {
+    pub fn finish(mut self, catalog: &Object, info: &Object, more: &str) -> io::Result<()> {
         const LARGEST: u64 = 9_999_999_999;
+        self.add_all(&[catalog, info])?;
         if self.length > LARGEST {
             return Err(io::Error::other("it passes a PDF's limit of 10 GB; print a deck at a time"));
         }
-        let (catalog, info, size) = (self.number(catalog), self.number(info), self.offsets.len() + 1);
+        let (catalog, info, size) = (self.number(catalog.name), self.number(info.name), self.offsets.len() + 1);
         write!(self.out, "xref\n0 {size}\n0000000000 65535 f \n")?;
         for offset in &self.offsets {
             writeln!(self.out, "{:010} 00000 n ", offset.ok_or_else(|| io::Error::other("a part of it is missing"))?)?;

@@ -105,13 +105,10 @@ pub fn write_with(
         let links = navigation.map(|navigation| navigation.page_entries(&document.pages, index)).unwrap_or_default();
         file.add_all(&page_objects(page.size, &page.placed, index, &(links + &group)))?;
     }
-    let [pages, mut catalog, info] = closing_objects(&document.title, document.pages.len(), document.flip);
-    if let Some((bookmarks, entry)) = navigation.map(|navigation| navigation.outline(&document.pages)) {
-        file.add_all(&bookmarks)?;
-        catalog = Object::dictionary(format!("/Type/Catalog/Pages @{}{entry}{}", pages.name, color::output_intent()));
-    }
-    [&pages, &catalog, &info].into_iter().try_for_each(|object| file.add(object))?;
-    Ok(file.finish(catalog.name, info.name, "")?)
+    let for_printing = || (Vec::new(), print_preferences(document.flip));
+    let (bookmarks, entry) = navigation.map_or_else(for_printing, |navigation| navigation.outline(&document.pages));
+    file.add_all(&bookmarks)?;
+    finish(file, &document.title, document.pages.len(), &entry)
 }
 
 /// Makes a batch on every core while the one before it is stored.
@@ -162,16 +159,21 @@ fn page_tree(count: usize) -> Object {
     Object::dictionary(format!("/Type/Pages/Count {count}/Kids[{kids}]")).named(name_of("pages", 0))
 }
 
-fn closing_objects(title: &str, count: usize, flip: Option<Flip>) -> [Object; 3] {
-    let pages = page_tree(count);
+/// The catalog's entry.
+fn print_preferences(flip: Option<Flip>) -> String {
     let sides = match flip {
         None => "Simplex",
         Some(Flip::LongEdge) => "DuplexFlipLongEdge",
         Some(Flip::ShortEdge) => "DuplexFlipShortEdge",
     };
-    let preferences = format!("/PrintScaling/None/Duplex/{sides}");
-    let entries = format!("/Type/Catalog/Pages @{}/ViewerPreferences<<{preferences}>>", pages.name);
-    let catalog = Object::dictionary(entries + &color::output_intent());
+    format!("/ViewerPreferences<</PrintScaling/None/Duplex/{sides}>>")
+}
+
+/// `more` is further entries of the catalog.
+fn finish(mut file: File, title: &str, count: usize, more: &str) -> Result<(), Failure> {
+    let pages = page_tree(count);
+    let catalog = Object::dictionary(format!("/Type/Catalog/Pages @{}{more}{}", pages.name, color::output_intent()));
     let info = Object::dictionary(format!("/Title{}/Producer(Cardwright)", text_string(title)));
-    [pages, catalog, info]
+    file.add(&pages)?;
+    Ok(file.finish(&catalog, &info, "")?)
 }

@@ -8,7 +8,6 @@ use super::file::{File, Object, text_string};
 use super::fonts::Fonts;
 use super::{Drawing, Failure, in_order, name_of, page_tree, pixels};
 use crate::diagnostic::Diagnostic;
-use crate::digest::Digest;
 use crate::paint::Bitmap;
 use crate::paint::press::{Plates, Press};
 use crate::progress::Progress;
@@ -56,9 +55,8 @@ pub fn write(job: &Job, press: &Press, plates: Make<Plates>, out: Out, progress:
          /GTS_PDFXVersion(PDF/X-1a:2003)",
         text_string(&job.title)
     ));
-    let (root, about) = (catalog.name, info.name);
-    file.add_all(&[pages, profile, catalog, info])?;
-    Ok(file.finish(root, about, &format!("/ID[<{about}><{about}>]"))?)
+    file.add_all(&[pages, profile])?;
+    Ok(file.finish(&catalog, &info, &format!("/ID[<{0}><{0}>]", info.name))?)
 }
 
 fn side(index: usize, window: Rect, plates: &Plates, fonts: &Fonts) -> [Object; 2] {
@@ -96,8 +94,5 @@ pub fn write_pictures(
         Ok(objects)
     };
     in_order(&Vec::from_iter(0..count), progress, page, |objects| Ok(file.add_all(&objects)?))?;
-    let [pages, catalog, info] = super::closing_objects(title, count, None);
-    let names: [Digest; 2] = [catalog.name, info.name];
-    file.add_all(&[pages, catalog, info])?;
-    Ok(file.finish(names[0], names[1], "")?)
+    super::finish(file, title, count, &super::print_preferences(None))
 }
