@@ -67,7 +67,7 @@ impl Build<'_> {
     fn card_picture(&self, scene: &Scene) -> std::result::Result<Vec<u8>, Diagnostic> {
         let (view, effort) = (View::trim(scene.size, scene.size.pixels()), self.options.png_effort);
         let mut file = match scene.outline.is_rectangle() {
-            true => png::encode(&self.painter.card(scene)?, effort)?,
+            true => png::encode(&self.painter.paint(scene, view)?, effort)?,
             false => png::encode_clear(&self.painter.cut_out(scene, view)?, effort)?,
         };
         png::set_dpi(&mut file, scene.size.dpi());

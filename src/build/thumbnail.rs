@@ -46,7 +46,7 @@ fn fan(cards: &[&Scene]) -> Scene {
     let mut items = vec![Item::Shape(Shape::filled(Rect::new(0.0, 0.0, side, side).to_path(0.0), Paint::Solid(FELT)))];
     for (index, card) in cards.iter().enumerate() {
         let from_middle = index as f64 - (cards.len() - 1) as f64 / 2.0;
-        let trim = Rect::new(0.0, 0.0, card.size.width, card.size.height);
+        let trim = card.size.rect();
         let scale = (0.7 * side / trim.height()).min(0.56 * side / trim.width());
         let transform = Affine::translate(-trim.center().to_vec2())
             .then_scale(scale)

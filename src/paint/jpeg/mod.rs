@@ -70,7 +70,7 @@ pub fn encode(bitmap: &Bitmap) -> Result<Vec<u8>, Diagnostic> {
 impl Encoder {
     #[inline(always)]
     fn row_of_blocks<'a, S: Simd>(&self, simd: S, rows: [&[[u8; 32]]; 8], coded: &'a mut [u8]) -> &'a [u8] {
-        let (mut out, mut channels, mut means) = (Bits::new(coded), [Frequencies::NONE; 3], [0; 3]);
+        let (mut out, mut channels, mut means) = (Bits::new(coded), [Frequencies::default(); 3], [0; 3]);
         let mut last: Option<Block> = None;
         let [a, b, c, d, e, f, g, h] = rows;
         for x in 0..a.len() {

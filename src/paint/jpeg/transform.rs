@@ -35,15 +35,11 @@ pub fn step(table: usize, index: u8) -> u8 {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Frequencies {
     pub values: [[i32; 8]; 8],
     /// A bit for each place in the file's order whose value is not zero.
     pub present: u64,
-}
-
-impl Frequencies {
-    pub const NONE: Self = Self { values: [[0; 8]; 8], present: 0 };
 }
 
 pub struct Transform {

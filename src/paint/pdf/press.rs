@@ -88,7 +88,7 @@ pub fn write_pictures(
     let page = |&index: &usize| {
         let bitmap = picture(index)?;
         let size = Size::new(f64::from(bitmap.width) * PX, f64::from(bitmap.height) * PX);
-        let whole = onto(Rect::new(0.0, 0.0, size.width, size.height)) * pixels::UPRIGHT;
+        let whole = onto(size.rect()) * pixels::UPRIGHT;
         let mut objects = pixels::encode(name_of("drawing", index), bitmap, true)?;
         objects.extend(super::page_objects(size, &[(index, whole)], index, ""));
         Ok(objects)

@@ -4,8 +4,8 @@ use fearless_simd::{Level, dispatch};
 
 use super::cache::Weighed;
 use crate::paint::bitmap::{Bitmap, Pixel, over, scaled};
+use crate::scene::Rect;
 use crate::scene::kurbo::Vec2;
-use crate::scene::{Affine, Rect};
 
 /// A rectangle of whole pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,11 +38,6 @@ impl Area {
 
     pub fn corner(self) -> Vec2 {
         Vec2::new(self.left.into(), self.top.into())
-    }
-
-    /// From the picture's pixels to this area's own.
-    pub fn inward(self) -> Affine {
-        Affine::translate(-self.corner())
     }
 
     /// The part of it that `rect` touches.

@@ -39,7 +39,7 @@ pub struct View {
 impl View {
     /// The trimmed card.
     pub fn trim(size: Size, (width, height): (u32, u32)) -> Self {
-        Self { area: Rect::new(0.0, 0.0, size.width, size.height), width, height }
+        Self { area: size.rect(), width, height }
     }
 
     pub fn to_pixels(self) -> Affine {
@@ -82,11 +82,6 @@ impl Painter {
         let mut canvas = Canvas { area: view.pixels(), bitmap: Bitmap::filled(view.width, view.height, ground.0) };
         self.items(&mut canvas, rest, view.to_pixels())?;
         Ok(canvas.bitmap)
-    }
-
-    /// The trimmed card at 300 dpi.
-    pub fn card(&self, scene: &Scene) -> Painted<Bitmap> {
-        self.paint(scene, View::trim(scene.size, scene.size.pixels()))
     }
 
     /// Some items on nothing.

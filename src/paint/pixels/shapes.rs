@@ -44,7 +44,7 @@ pub fn paint_bitmap(bitmap: &Bitmap, frame: Rect, to_pixels: Affine, area: Area)
 fn render(to_pixels: Affine, area: Area, draw: impl FnOnce(&mut RenderContext)) -> Bitmap {
     let (width, height) = (area.width as u16, area.height as u16);
     let mut context = RenderContext::new(width, height);
-    context.set_transform(area.inward() * to_pixels);
+    context.set_transform(Affine::translate(-area.corner()) * to_pixels);
     draw(&mut context);
     context.flush();
     let mut bitmap = Bitmap::clear(area.width, area.height);

@@ -74,7 +74,7 @@ pub fn encode_grid(
 
 fn fast(size: (u32, u32), bands: &[Band]) -> Result<Vec<u8>, Diagnostic> {
     let mut file = Vec::with_capacity(bands.iter().map(|band| band.blocks.len() + 12).sum::<usize>() + 200);
-    let mut writer = start(&mut file, size)?;
+    let mut writer = encoder(&mut file, size).write_header().map_err(failed)?;
     let end = [&DEFLATE_END[..], &band::checksum(bands).to_be_bytes()].concat();
     let mut chunks = [&ZLIB_HEADER[..]].into_iter().chain(bands.iter().map(|band| &band.blocks[..])).chain([&end[..]]);
     chunks.try_for_each(|chunk| writer.write_chunk(png::chunk::IDAT, chunk)).map_err(failed)?;
@@ -84,15 +84,11 @@ fn fast(size: (u32, u32), bands: &[Band]) -> Result<Vec<u8>, Diagnostic> {
 
 fn small(size: (u32, u32), fill: impl FnOnce(&mut dyn Write) -> Result<(), Diagnostic>) -> Result<Vec<u8>, Diagnostic> {
     let mut file = Vec::new();
-    let mut writer = start(&mut file, size)?;
+    let mut writer = encoder(&mut file, size).write_header().map_err(failed)?;
     let mut stream = writer.stream_writer_with_size(1 << 16).map_err(failed)?;
     fill(&mut stream)?;
     stream.finish().and_then(|()| writer.finish()).map_err(failed)?;
     Ok(file)
-}
-
-fn start(file: &mut Vec<u8>, size: (u32, u32)) -> Result<png::Writer<&mut Vec<u8>>, Diagnostic> {
-    encoder(file, size).write_header().map_err(failed)
 }
 
 fn encoder(file: &mut Vec<u8>, (width, height): (u32, u32)) -> png::Encoder<'static, &mut Vec<u8>> {
