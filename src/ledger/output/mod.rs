@@ -63,7 +63,7 @@ pub struct Output {
     /// Whether what the last build made may be used again.
     reuses: bool,
     old_paths: HashMap<Digest, String>,
-    hashes: hashes::Hashes,
+    hashes: Mutex<hashes::Hashes>,
     /// Each file of this build, and where it waits if it is new.
     new: Mutex<BTreeMap<String, (Made, Option<Waiting>)>>,
     waiting_count: AtomicUsize,
@@ -111,7 +111,7 @@ impl Output {
             old,
             reuses,
             old_paths,
-            hashes: if reuses { hashes::Hashes::read(folder) } else { Default::default() },
+            hashes: if reuses { hashes::read(folder).into() } else { Mutex::default() },
             new,
             waiting_count,
         })
@@ -296,10 +296,6 @@ impl Output {
         if new.get(path).is_none_or(|(known, _)| made.source < known.source) {
             new.insert(path.to_owned(), (made, waiting));
         }
-    }
-
-    fn hash_at(&self, path: &str) -> Option<Digest> {
-        self.hashes.of(&self.folder, path)
     }
 
     /// Writes a file that [`cache::read`] reads. Without it the next build is only slower, so a fault is not told.
