@@ -25,6 +25,8 @@ const SPARE_MANIFEST: &str = ".cache/manifest.json";
 const WAITING: &str = ".cache/waiting";
 pub const SHEETS: &str = "tts/sheets/";
 
+type Staged<T = ()> = std::result::Result<T, Diagnostic>;
+
 /// A folder of the output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
@@ -140,17 +142,8 @@ impl Output {
     }
 
     /// Keeps the file at `path` if it was made from `source` and is still whole; otherwise has `make` make it.
-    pub fn ensure<E: From<Diagnostic>>(
-        &self,
-        path: &str,
-        source: Digest,
-        make: impl FnOnce() -> std::result::Result<Vec<u8>, E>,
-    ) -> std::result::Result<(), E> {
-        if !self.keep(path, source) {
-            let bytes = make()?;
-            self.stage(path, Made { source, hash: checksum::of_bytes(&bytes), cells: Vec::new() }, &bytes)?;
-        }
-        Ok(())
+    pub fn ensure(&self, path: &str, source: Digest, make: impl FnOnce() -> Staged<Vec<u8>>) -> Staged {
+        if self.keep(path, source) { Ok(()) } else { self.stage(path, Some(source), &make()?) }
     }
 
     /// The same for a file that is too large to hold in memory.
@@ -217,8 +210,8 @@ impl Output {
         &self,
         extension: &str,
         cells: &[Digest],
-        make: impl FnOnce() -> std::result::Result<Vec<u8>, Diagnostic>,
-    ) -> std::result::Result<String, Diagnostic> {
+        make: impl FnOnce() -> Staged<Vec<u8>>,
+    ) -> Staged<String> {
         self.ensure_sheet_in_pieces(extension, cells, |put| make().map(|bytes| put(&bytes)))
     }
 
@@ -227,8 +220,8 @@ impl Output {
         &self,
         extension: &str,
         cells: &[Digest],
-        make: impl FnOnce(&mut dyn FnMut(&[u8])) -> std::result::Result<(), Diagnostic>,
-    ) -> std::result::Result<String, Diagnostic> {
+        make: impl FnOnce(&mut dyn FnMut(&[u8])) -> Staged,
+    ) -> Staged<String> {
         let source = Digest::of(cells);
         let kept = self.old_paths.get(&source).filter(|path| self.keep(path, source));
         if let Some(name) = kept.and_then(|path| path.strip_prefix(SHEETS)) {
@@ -267,24 +260,25 @@ impl Output {
     }
 
     /// For a file that is quicker to make than to check the sources of.
-    pub fn put(&self, path: &str, bytes: &[u8]) -> std::result::Result<(), Diagnostic> {
-        let hash = checksum::of_bytes(bytes);
-        self.stage(path, Made { source: hash, hash, cells: Vec::new() }, bytes)
+    pub fn put(&self, path: &str, bytes: &[u8]) -> Staged {
+        self.stage(path, None, bytes)
     }
 
     fn waiting_place(&self) -> PathBuf {
         self.folder.join(WAITING).join(self.waiting_count.fetch_add(1, Ordering::Relaxed).to_string())
     }
 
-    fn stage(&self, path: &str, made: Made, bytes: &[u8]) -> std::result::Result<(), Diagnostic> {
-        let found = self.hash_at(path);
-        let file = (found != Some(made.hash)).then(|| self.write_waiting(path, bytes)).transpose()?;
+    /// A file with no `source` is its own.
+    fn stage(&self, path: &str, source: Option<Digest>, bytes: &[u8]) -> Staged {
+        let (hash, found) = (checksum::of_bytes(bytes), self.hash_at(path));
+        let made = Made { source: source.unwrap_or(hash), hash, cells: Vec::new() };
+        let file = (found != Some(hash)).then(|| self.write_waiting(path, bytes)).transpose()?;
         self.note(path, made, file.map(|file| Waiting { file, found }));
         Ok(())
     }
 
     /// Nothing here waits for the disk: a file that a power cut damages is noticed by its hash, and made again.
-    fn write_waiting(&self, path: &str, bytes: &[u8]) -> std::result::Result<PathBuf, Diagnostic> {
+    fn write_waiting(&self, path: &str, bytes: &[u8]) -> Staged<PathBuf> {
         let waiting = self.waiting_place();
         let written = File::create_new(&waiting).and_then(|mut file| file.write_all(bytes));
         written.map(|()| waiting).map_err(|error| write_error(&self.folder.join(path), &error))
@@ -321,7 +315,7 @@ fn summed_file(path: &Path) -> io::Result<io::BufWriter<Summing<File>>> {
 }
 
 /// A game from a stranger could bring an output folder whose links lead anywhere.
-fn refuse_links(folder: &Path, inner: &str) -> std::result::Result<(), Diagnostic> {
+fn refuse_links(folder: &Path, inner: &str) -> Staged {
     let mut path = folder.to_owned();
     for part in inner.split('/').filter(|part| !part.is_empty()).map(Some).chain([None]) {
         if path.is_symlink() {
