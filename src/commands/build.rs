@@ -117,7 +117,7 @@ fn make<Card>(
     }
 
     let records = build.records(back_files);
-    let is_changed = |id: &&String| output.old_card(id).is_none_or(|old| !old.looks_like(&records[*id]));
+    let is_changed = |id: &&String| !output.has_drawn(id, &records[*id]);
     let changed = project.game.cards.iter().map(|card| &card.id).filter(is_changed).cloned().collect();
     if let Some((_, slots)) = &tts {
         faults.keep(slots.save());

@@ -23,9 +23,9 @@ pub struct Lock {
     grid: Option<Grid>,
     #[serde(default)]
     sheets: Vec<SheetPlan>,
-    /// The name of the last mark that has translations.
+    /// The name of the last mark that has translations, which they are held against.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    latest_mark: Option<String>,
+    pub(super) latest_mark: Option<String>,
     /// Left unparsed, since a build only passes them on.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     marks: BTreeMap<String, Box<RawValue>>,
@@ -91,11 +91,6 @@ impl Lock {
     /// For [`Sources::number`](super::Sources::number).
     pub fn next_mark_number(&self) -> u64 {
         self.marks.values().map(|mark| number_of(mark)).max().unwrap_or(0).saturating_add(1)
-    }
-
-    /// The one that translations are held against.
-    pub fn latest_mark(&self) -> Option<&str> {
-        self.latest_mark.as_deref()
     }
 
     /// `file` is this lock's, for the fault.

@@ -25,12 +25,6 @@ pub struct CardRecord {
     pub back_file: String,
 }
 
-impl CardRecord {
-    pub fn looks_like(&self, other: &Self) -> bool {
-        (self.face, self.back) == (other.face, other.back)
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Made {
     /// Of everything that decides its bytes.

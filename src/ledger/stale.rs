@@ -15,7 +15,7 @@ fn find(game: &Game) -> Result<Diagnostics, Diagnostic> {
     let mut faults = Diagnostics::default();
     let Some((language, file)) = game.languages.translation().zip(game.lock_file()) else { return Ok(faults) };
     let lock = Lock::read(&file)?;
-    let Some(name) = lock.latest_mark() else { return Ok(faults) };
+    let Some(name) = &lock.latest_mark else { return Ok(faults) };
     let Some(mark) = lock.mark(name, &file)? else { return Ok(faults) };
     let Some(translated) = mark.translations.get(language.code()) else { return Ok(faults) };
     let cards = [&mark, translated].map(|snapshot| by_current_id(game, snapshot));

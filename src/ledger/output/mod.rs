@@ -136,9 +136,9 @@ impl Output {
             .map_or_else(|| self.folder.join(path), |it| it.file.clone())
     }
 
-    /// The card as the last build drew it.
-    pub fn old_card(&self, id: &str) -> Option<&CardRecord> {
-        self.old.cards.get(id).filter(|_| self.reuses)
+    /// Whether the last build drew the card just so.
+    pub fn has_drawn(&self, id: &str, card: &CardRecord) -> bool {
+        self.reuses && self.old.cards.get(id).is_some_and(|old| (old.face, old.back) == (card.face, card.back))
     }
 
     /// Keeps the file at `path` if it was made from `source` and is still whole; otherwise has `make` make it.
