@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use super::{Build, gathered, source};
-use crate::diagnostic::{Diagnostic, Result};
+use super::{Build, Made, gathered, source};
+use crate::diagnostic::Result;
 use crate::digest::Digest;
 use crate::game::Card;
 use crate::layout::{KnownSides, Side};
@@ -53,8 +53,7 @@ impl Build<'_> {
         let largest = pictures.iter().map(|(_, scene)| scene.size.pixels()).map(|(width, height)| width * height).max();
         let at_once = (MOST_PIXELS_AT_ONCE / largest.unwrap_or(1)).max(1) as usize;
         let made = pictures.par_iter().with_min_len(pictures.len().div_ceil(at_once).max(1)).map(|(path, scene)| {
-            let make = || self.card_picture(scene);
-            let made = self.output.ensure(path, source(scene.hash), make);
+            let made = self.output.ensure(path, source(scene.hash), || self.card_picture(scene));
             self.progress.step();
             made
         });
@@ -64,7 +63,7 @@ impl Build<'_> {
     }
 
     /// It is clear outside an outline that is no rectangle.
-    fn card_picture(&self, scene: &Scene) -> std::result::Result<Vec<u8>, Diagnostic> {
+    fn card_picture(&self, scene: &Scene) -> Made<Vec<u8>> {
         let (view, effort) = (View::trim(scene.size, scene.size.pixels()), self.options.png_effort);
         let mut file = match scene.outline.is_rectangle() {
             true => png::encode(&self.painter.paint(scene, view)?, effort)?,

@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use crate::diagnostic::{Diagnostics, Kind, Result};
+use crate::diagnostic::{Diagnostic, Diagnostics, Kind, Result};
 use crate::digest::{Digest, Feed};
 use crate::files::write_error;
 use crate::game::Game;
@@ -28,6 +28,8 @@ use crate::tts::{Catalog, Form, SheetHome, Texts};
 pub use pieces::follows_sheet_format;
 pub use rulebook::rulebook_path;
 pub use sheets::SheetFormat;
+
+type Made<T> = std::result::Result<T, Diagnostic>;
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -99,6 +101,7 @@ impl<'a> Build<'a> {
     pub fn new(
         game: &'a Game,
         sides: &'a [KnownSides],
+        rulebook: Option<&'a Rulebook>,
         options: &'a Options,
         output: &'a Output,
         progress: &'a dyn Progress,
@@ -112,7 +115,7 @@ impl<'a> Build<'a> {
             painter: Painter::default(),
             progress,
             double_faced: double_faced(game, sides),
-            rulebook: None,
+            rulebook,
             rulebook_pdf: OnceLock::new(),
         }
     }

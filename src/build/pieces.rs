@@ -4,8 +4,8 @@ use rayon::prelude::*;
 
 use super::cards::MOST_PIXELS_AT_ONCE;
 use super::sheets::look;
-use super::{Build, SheetFormat, gathered, source};
-use crate::diagnostic::{Diagnostic, Result};
+use super::{Build, Made, SheetFormat, gathered, source};
+use crate::diagnostic::Result;
 use crate::digest::Digest;
 use crate::game::Kind;
 use crate::layout::Side;
@@ -17,8 +17,6 @@ use crate::units::{BLEED, PX};
 /// Of a picture's long side: a small piece is zoomed in on, and the game's makers advise no more.
 const PIXELS: [f64; 2] = [512.0, 4096.0];
 const DIE_CELL_PIXELS: u32 = 512;
-
-type Made<T> = std::result::Result<T, Diagnostic>;
 
 /// For a name in `tts/sheets/`. Tokens, dice and the rulebook have one format each, and say what they are before it.
 pub fn follows_sheet_format(name: &str) -> bool {

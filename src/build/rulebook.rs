@@ -1,6 +1,6 @@
 //! The rulebook's PDF: in `print/`, and in `tts/sheets/` for the table.
 
-use super::{Build, source};
+use super::{Build, Made, source};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::digest::Digest;
 use crate::files::MB;
@@ -9,11 +9,7 @@ use crate::tts::Texts;
 
 const LARGEST_RULEBOOK: u64 = 200 * MB;
 
-impl<'a> Build<'a> {
-    pub fn with_rulebook(self, rulebook: Option<&'a Rulebook>) -> Self {
-        Self { rulebook, ..self }
-    }
-
+impl Build<'_> {
     /// Gives the name in `tts/sheets/` of the PDF that game.toml names, or else of the one from rules.md.
     pub(super) fn table_rulebook(&self, texts: &mut Texts) -> Result<Option<String>> {
         texts.rewrite_notebook(|page| self.rulebook?.notebook_page(page));
@@ -34,13 +30,13 @@ impl<'a> Build<'a> {
     }
 
     /// It is laid out at most once, and only if a file of it has to be made.
-    fn rulebook_pdf(&self, book: &Rulebook) -> std::result::Result<Vec<u8>, Diagnostic> {
+    fn rulebook_pdf(&self, book: &Rulebook) -> Made<Vec<u8>> {
         let painted = self.rulebook_pdf.get_or_init(|| book.pdf(self.game, &self.scenes));
         painted.clone().map_err(|_| Diagnostic::error("the rulebook cannot be painted"))
     }
 
     /// A picture that turns out to be damaged costs the rulebook, and not the build.
-    fn unless_unpainted<T>(&self, made: std::result::Result<T, Diagnostic>) -> Result<Option<T>> {
+    fn unless_unpainted<T>(&self, made: Made<T>) -> Result<Option<T>> {
         match self.rulebook_pdf.get() {
             Some(Err(_)) => Ok(None),
             _ => Ok(Some(made?)),

@@ -4,15 +4,13 @@ use std::collections::{BTreeMap, HashMap};
 
 use rayon::prelude::*;
 
-use super::{Build, gathered, source};
+use super::{Build, Made, gathered, source};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::{Digest, Feed};
 use crate::layout::Side;
 use crate::ledger::{Grid, SheetPlan};
 use crate::paint::{Bitmap, jpeg, png};
 use crate::tts::{Form, Placement};
-
-type Made<T> = std::result::Result<T, Diagnostic>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SheetFormat {

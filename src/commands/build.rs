@@ -92,7 +92,7 @@ fn make<Card>(
     let output = Output::open(&folder, !options.fresh)?.made_from(&project.game.folder);
     memory.inspect(|memory| output.write_cache(LAYOUT_CACHE, memory));
     known_texts.flatten().inspect(|known| output.write_cache(TEXTS_CACHE, known));
-    let build = Build::new(&project.game, cards, options, &output, progress).with_rulebook(project.rulebook.as_ref());
+    let build = Build::new(&project.game, cards, project.rulebook.as_ref(), options, &output, progress);
     let back_files = build.back_files();
     let mut faults = project.later_warnings();
     let tts = texts.map(|texts| build.tts(texts)).transpose();
@@ -135,7 +135,7 @@ pub fn rulebook(project: &Project, out: &Path) -> Result<(PathBuf, Diagnostics)>
     })?;
     let output = Output::open(&out.join(game.output_name()), true)?.made_from(&game.folder);
     let cards = known_sides(project);
-    let build = Build::new(game, &cards, &options, &output, &()).with_rulebook(Some(book));
+    let build = Build::new(game, &cards, Some(book), &options, &output, &());
     build.print_rulebook()?;
     let (unpainted, path) = (build.rulebook_warnings(), output.folder().join(rulebook_path(&game.id)));
     if !unpainted.0.is_empty() {
@@ -159,8 +159,7 @@ impl StagedSheets {
         let output = Output::open(&options.out.join(project.game.output_name()), !options.fresh)?
             .made_from(&project.game.folder);
         let cards = known_sides(project);
-        let build =
-            Build::new(&project.game, &cards, options, &output, progress).with_rulebook(project.rulebook.as_ref());
+        let build = Build::new(&project.game, &cards, project.rulebook.as_ref(), options, &output, progress);
         let slots = build.slots()?;
         let catalog = build.catalog(texts, &slots)?;
         let (folder, warnings) = (build.sheets_folder()?, build.rulebook_warnings());
