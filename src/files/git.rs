@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 use std::{fs, io};
 
-use super::location::{names_among, names_on_disk, size_on_disk};
+use super::location::{key, names_among, names_on_disk, size_on_disk};
 use super::read_log::MOST_LINKS;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -115,7 +115,8 @@ impl Revision {
                     inside.pop();
                     inside.push(link.get_or_init(read));
                     inside.extend(parts);
-                    path = self.rooted(inside);
+                    // An absolute path may lead back into the repository.
+                    path = inside.strip_prefix(&self.root).unwrap_or(&inside).to_owned();
                     continue 'links;
                 }
             }
@@ -129,21 +130,12 @@ impl Revision {
         Err(io::Error::other("its links lead in a circle"))
     }
 
-    /// An absolute path may lead back into the repository.
-    fn rooted(&self, path: PathBuf) -> PathBuf {
-        path.strip_prefix(&self.root).map(Path::to_owned).unwrap_or(path)
-    }
-
     /// Whether `path` was committed, or is a folder with something in it that was.
     fn has(&self, path: &Path) -> bool {
         let inner = format!("{}/", key(path));
         let has_inner = self.blobs.range(inner.clone()..).next().is_some_and(|(next, _)| next.starts_with(&inner));
         has_inner || self.blobs.contains_key(&key(path))
     }
-}
-
-fn key(path: &Path) -> String {
-    path.to_string_lossy().replace('\\', "/")
 }
 
 fn blob_entry(entry: &str) -> Option<(String, Blob)> {

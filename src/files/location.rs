@@ -224,7 +224,9 @@ impl Location {
         }
         let bytes = match &self.origin {
             Origin::Disk => with_retries(|| fs::read(&self.path)).map(Cow::Owned),
-            Origin::Embedded => embedded::read(&self.key()).map(Cow::Borrowed).ok_or(io::ErrorKind::NotFound.into()),
+            Origin::Embedded => {
+                embedded::read(&key(&self.path)).map(Cow::Borrowed).ok_or(io::ErrorKind::NotFound.into())
+            }
             Origin::Git(revision) => revision.read(&self.path).map(Cow::Owned),
             Origin::Kept(kept) => kept.read(&self.path).map(Cow::Owned),
         };
@@ -257,16 +259,11 @@ impl Location {
 
     fn unnoted_size(&self) -> io::Result<u64> {
         match &self.origin {
-            Origin::Embedded => Ok(embedded::read(&self.key()).ok_or(io::ErrorKind::NotFound)?.len() as u64),
+            Origin::Embedded => Ok(embedded::read(&key(&self.path)).ok_or(io::ErrorKind::NotFound)?.len() as u64),
             Origin::Git(revision) => revision.size(&self.path),
             Origin::Kept(kept) => kept.size(&self.path),
             Origin::Disk => size_on_disk(&self.path),
         }
-    }
-
-    /// The path with `/` on every system.
-    fn key(&self) -> String {
-        self.path.to_string_lossy().replace('\\', "/")
     }
 
     fn read_error(&self, error: &io::Error) -> Diagnostic {
@@ -279,6 +276,11 @@ impl Location {
         let hint = near.map_or("check the path".to_owned(), |name| format!("did you mean \"{name}\"?"));
         fault(format!("there is no file {self}")).hint(hint)
     }
+}
+
+/// The path with `/` on every system.
+pub(super) fn key(path: &Path) -> String {
+    path.to_string_lossy().replace('\\', "/")
 }
 
 /// The names directly inside `folder`.
@@ -320,8 +322,8 @@ impl fmt::Display for Location {
         match &self.origin {
             Origin::Disk if self.path.as_os_str().is_empty() => f.write_str("."),
             Origin::Disk | Origin::Kept(_) => self.path.display().fmt(f),
-            Origin::Embedded => write!(f, "built-in:{}", self.key()),
-            Origin::Git(revision) => write!(f, "{}:{}", revision.name, self.key()),
+            Origin::Embedded => write!(f, "built-in:{}", key(&self.path)),
+            Origin::Git(revision) => write!(f, "{}:{}", revision.name, key(&self.path)),
         }
     }
 }

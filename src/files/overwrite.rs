@@ -5,6 +5,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use super::location::key;
 use super::names::folded;
 use super::write::folder_of;
 use super::{Location, ReadLog};
@@ -27,7 +28,7 @@ pub struct Inputs(HashSet<String>);
 impl Inputs {
     pub fn under(folder: &Path, log: &ReadLog) -> Self {
         let Ok(folder) = folder.canonicalize() else { return Self(HashSet::new()) };
-        Self(log.files_under(&folder).iter().map(|path| folded(&path.to_string_lossy().replace('\\', "/"))).collect())
+        Self(log.files_under(&folder).iter().map(|path| folded(&key(path))).collect())
     }
 
     /// `path` is from the folder, with `/`. Letter case is ignored, as Windows and macOS ignore it.
