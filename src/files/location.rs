@@ -217,7 +217,7 @@ impl Location {
 
     fn unnoted_read(&self, limit: u64) -> Result<Cow<'static, [u8]>, Diagnostic> {
         let size = self.unnoted_size().map_err(|error| self.read_error(&error))?;
-        self.on_disk().inspect(|path| self.log.read(path));
+        self.on_disk().inspect(|path| self.log.read(path, None));
         if size > limit {
             let message = format!("the file is {} MB, over the limit of {} MB", size.div_ceil(MB), limit / MB);
             return Err(Diagnostic::limit(message).at(Place::file(self)));
@@ -242,7 +242,7 @@ impl Location {
     pub fn stream(&self) -> Result<Box<dyn io::Read>, Diagnostic> {
         match self.on_disk().filter(|path| !path.is_dir()) {
             Some(path) => {
-                self.log.read(path);
+                self.log.read(path, None);
                 // What it held is not known, so this never holds.
                 self.noted(Question::Content(None), false);
                 Ok(Box::new(fs::File::open(path).map_err(|error| self.read_error(&error))?))

@@ -34,12 +34,8 @@ struct FileRead {
 }
 
 impl ReadLog {
-    pub(super) fn read(&self, path: &Path) {
-        self.read_as(path, None);
-    }
-
     /// `is_link` may be known already.
-    pub(super) fn read_as(&self, path: &Path, is_link: Option<bool>) {
+    pub(super) fn read(&self, path: &Path, is_link: Option<bool>) {
         let mut log = self.lock();
         if !log.files.contains_key(path.as_os_str()) {
             let folder = log.real_folders.entry(folder_of(path).into()).or_insert_with_key(|it| real(it.as_ref()));

@@ -145,7 +145,7 @@ impl Answer {
     pub fn log_for(&self, game_folder: &Location) {
         let log = game_folder.log();
         match self.question {
-            Question::Content(_) => log.read_as(&self.path, self.is_link),
+            Question::Content(_) => log.read(&self.path, self.is_link),
             Question::IsFile if self.tells_file_is(false) => log.missed(&self.path),
             Question::Entries => log.listed(&self.path),
             _ => {}
