@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Item, Scene};
+use super::{Item, Scene, leaves};
 use crate::assets::Picture;
 use crate::digest::Digest;
 
@@ -18,32 +18,11 @@ pub struct TemplateUsed {
 
 impl Scene {
     pub fn pictures(&self) -> Vec<&Picture> {
-        let mut pictures = Vec::new();
-        visit(&self.items, &mut |item| {
-            if let Item::Image(image) = item {
-                pictures.push(&*image.picture);
-            }
-        });
-        pictures
+        leaves(&self.items, |group| !group.stamp).filter_map(Item::picture).collect()
     }
 
     /// Their hashes.
     pub fn fonts(&self) -> BTreeSet<Digest> {
-        let mut fonts = BTreeSet::new();
-        visit(&self.items, &mut |item| {
-            if let Item::Glyphs(run) = item {
-                fonts.insert(run.font.hash);
-            }
-        });
-        fonts
-    }
-}
-
-fn visit<'a>(items: &'a [Item], each: &mut dyn FnMut(&'a Item)) {
-    for item in items {
-        match item {
-            Item::Group(group) if !group.stamp => visit(&group.items, each),
-            _ => each(item),
-        }
+        leaves(&self.items, |group| !group.stamp).filter_map(Item::glyphs).map(|run| run.font.hash).collect()
     }
 }

@@ -10,6 +10,7 @@ mod outline;
 mod paint;
 mod text;
 
+use std::mem;
 use std::sync::Arc;
 
 pub use vello_cpu::kurbo::{self, Affine, BezPath, Point, Rect};
@@ -22,6 +23,7 @@ pub use ingredients::TemplateUsed;
 use kurbo::Shape as _;
 pub use outline::{HEX_HEIGHT, Outline, Traced, mirror_across, polygon};
 pub use paint::{Color, Gradient, GradientShape, MITER_LIMIT, Paint, Shadow, Stroke};
+pub use text::text_runs;
 
 /// How far past the trim a layer that reaches the edge runs on: the most bleed that can be printed.
 pub const RUN_ON: f64 = 10.0 * MM;
@@ -128,7 +130,8 @@ impl Scene {
 
     /// Scenes that are painted in the order of this key find their art still in the painter's cache.
     pub fn art_key(&self) -> Option<Digest> {
-        largest_picture(&self.items).map(|(_, hash)| hash)
+        let pictures = leaves(&self.items, |_| true).filter_map(Item::picture);
+        pictures.map(|picture| ((picture.width * picture.height) as u64, picture.hash)).max().map(|(_, hash)| hash)
     }
 }
 
@@ -143,14 +146,18 @@ fn share_paths(items: &mut [Item], others: &[Item]) {
     }
 }
 
-/// Its number of pixels, and its hash.
-fn largest_picture(items: &[Item]) -> Option<(u64, Digest)> {
-    let pictures = items.iter().filter_map(|item| match item {
-        Item::Image(Image { picture, .. }) => Some(((picture.width * picture.height) as u64, picture.hash)),
-        Item::Group(group) => largest_picture(&group.items),
-        _ => None,
-    });
-    pictures.max()
+/// In the order of drawing, with its own items in the place of each group that is to be entered.
+fn leaves(items: &[Item], enters: fn(&Group) -> bool) -> impl Iterator<Item = &Item> {
+    let (mut rest, mut outer) = (items.iter(), Vec::new());
+    std::iter::from_fn(move || {
+        loop {
+            match rest.next() {
+                Some(Item::Group(group)) if enters(group) => outer.push(mem::replace(&mut rest, group.items.iter())),
+                None => rest = outer.pop()?,
+                item => return item,
+            }
+        }
+    })
 }
 
 impl From<Group> for Item {
@@ -160,6 +167,14 @@ impl From<Group> for Item {
 }
 
 impl Item {
+    fn picture(&self) -> Option<&Picture> {
+        if let Self::Image(image) = self { Some(&image.picture) } else { None }
+    }
+
+    fn glyphs(&self) -> Option<&GlyphRun> {
+        if let Self::Glyphs(run) = self { Some(run) } else { None }
+    }
+
     /// A rectangle that holds all that it draws.
     pub fn bounds(&self) -> Rect {
         match self {

@@ -11,7 +11,7 @@ use super::content::{Content, write_number};
 use super::file::{Object, text_string, utf16_hex};
 use crate::assets::Font;
 use crate::digest::Digest;
-use crate::scene::{Glyph, GlyphRun, Item};
+use crate::scene::{Glyph, GlyphRun, text_runs};
 
 /// PDF measures glyphs in thousandths of an em.
 const EM: f64 = 1000.0;
@@ -31,7 +31,10 @@ pub struct Subset<'a> {
 impl<'a> Fonts<'a> {
     pub fn of(drawings: &'a [Drawing]) -> Self {
         let mut used = BTreeMap::new();
-        drawings.iter().for_each(|drawing| gather(&drawing.items, &mut used));
+        for run in drawings.iter().flat_map(|drawing| text_runs(&drawing.items)) {
+            let (_, meanings) = used.entry(run.font.hash).or_insert_with(|| (&*run.font, Vec::new()));
+            note_meanings(run, meanings);
+        }
         Self(
             used.into_par_iter()
                 .filter_map(|(hash, (font, meanings))| Some((hash, Subset::new(font, meanings)?)))
@@ -49,24 +52,15 @@ impl<'a> Fonts<'a> {
     }
 }
 
-fn gather<'a>(items: &'a [Item], used: &mut BTreeMap<Digest, (&'a Font, Meanings<'a>)>) {
-    for item in items {
-        match item {
-            Item::Group(group) => gather(&group.items, used),
-            Item::Glyphs(run) if run.outline.is_none() => {
-                let (_, meanings) = used.entry(run.font.hash).or_insert_with(|| (&run.font, Vec::new()));
-                for (cluster, text) in clusters(run) {
-                    for glyph in cluster {
-                        let id = usize::from(glyph.id);
-                        meanings.resize(meanings.len().max(id + 1), None);
-                        let meaning = meanings[id].get_or_insert("");
-                        if meaning.is_empty() && cluster.len() == 1 {
-                            *meaning = text;
-                        }
-                    }
-                }
+fn note_meanings<'a>(run: &'a GlyphRun, meanings: &mut Meanings<'a>) {
+    for (cluster, text) in clusters(run) {
+        for glyph in cluster {
+            let id = usize::from(glyph.id);
+            meanings.resize(meanings.len().max(id + 1), None);
+            let meaning = meanings[id].get_or_insert("");
+            if meaning.is_empty() && cluster.len() == 1 {
+                *meaning = text;
             }
-            _ => {}
         }
     }
 }
