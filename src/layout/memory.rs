@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::side::LayoutContext;
 use super::{KnownSides, Layout, Sides, in_table_order, template_faults};
 use crate::assets::system_fonts;
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
 use crate::digest::Digest;
 use crate::files::Listings;
 use crate::files::reads::{self, Answer, Reads};
@@ -45,7 +45,7 @@ struct Card {
     /// Keys of `Memory::own`.
     answers: Vec<Digest>,
     sides: KnownSides,
-    warnings: Vec<Diagnostic>,
+    faults: Vec<Diagnostic>,
 }
 
 impl Memory {
@@ -59,7 +59,7 @@ impl Memory {
             (sides, reads.tidied())
         };
         let unknown: Vec<usize> = (0..cards.len()).filter(|card| cards[*card].is_none()).collect();
-        let mut laid_out = in_table_order(&unknown, progress, lay_out);
+        let laid_out = in_table_order(&unknown, progress, lay_out);
         // Some card switched this markup on, and only laying them out tells whether it is one that is still there.
         let is_unsure =
             || game.switched_on.get().into_iter().zip(self.switched_on).any(|(is_on, was_on)| was_on && !is_on);
@@ -70,20 +70,13 @@ impl Memory {
         // Which templates are in use is not remembered, so their faults could not be told again.
         let are_templates_sound = faults.0.is_empty();
 
-        let mut all_sides = Vec::with_capacity(cards.len());
-        for (index, card) in cards.iter_mut().enumerate() {
-            if let Some(((sides, reads), own_faults)) = laid_out.remove(&index) {
-                let is_kept = !own_faults.has_errors();
-                let new = self.note(game, index, fingerprints[index], (sides, reads), own_faults);
-                all_sides.push(new.sides.clone());
-                faults.0.extend_from_slice(&new.warnings);
-                *card = is_kept.then_some(new);
-            } else if let Some(card) = card {
-                all_sides.push(card.sides.clone());
-                faults.0.extend_from_slice(&card.warnings);
-            }
+        for (index, made) in laid_out {
+            cards[index] = Some(self.note(game, index, fingerprints[index], made));
         }
-        self.cards = cards.into_iter().flatten().filter(|_| are_templates_sound).collect();
+        self.cards = cards.into_iter().flatten().collect();
+        let all_sides = self.cards.iter().map(|card| card.sides.clone()).collect();
+        faults.0.extend(self.cards.iter().flat_map(|card| &card.faults).cloned());
+        self.cards.retain(|card| are_templates_sound && card.faults.iter().all(|it| it.severity != Severity::Error));
         let used: HashSet<&Digest> = self.cards.iter().flat_map(|card| &card.answers).collect();
         self.own.retain(|id, _| used.contains(id));
         self.shared.values().chain(self.own.values()).for_each(|answer| answer.log_for(&game.folder));
@@ -138,15 +131,8 @@ impl Memory {
         !folder.outside_warnings(&[]).0.is_empty()
     }
 
-    fn note(
-        &mut self,
-        game: &Game,
-        index: usize,
-        fingerprint: Digest,
-        made: (Sides, Reads),
-        faults: Diagnostics,
-    ) -> Card {
-        let (sides, reads) = made;
+    fn note(&mut self, game: &Game, index: usize, fingerprint: Digest, made: ((Sides, Reads), Diagnostics)) -> Card {
+        let ((sides, reads), faults) = made;
         self.shared.extend(reads.shared.into_iter().map(|answer| (answer.id(), answer)));
         let answers: Vec<Digest> = reads.own.iter().map(Answer::id).collect();
         self.own.extend(answers.iter().copied().zip(reads.own));
@@ -156,7 +142,7 @@ impl Memory {
             numbering: reads.numbering.then(|| game.numbering(index)),
             answers,
             sides: sides.into(),
-            warnings: faults.0,
+            faults: faults.0,
         }
     }
 }
