@@ -41,8 +41,7 @@ type Reckoned = Result<(), Diagnostic>;
 pub struct Effort<'a> {
     budget: &'a Budget,
     /// The card and its bleed, in pixels.
-    window: Rect,
-    to_pixels: Affine,
+    card: Ground,
     /// How many times its own pixels it may be shown with.
     enlarged: f64,
     /// The most pixels at once that have been paid for.
@@ -70,15 +69,12 @@ impl<'a> Effort<'a> {
         let pixel = INCH / size.dpi();
         let window = size.rect().inflate(BLEED, BLEED).scale_from_origin(1.0 / pixel);
         let enlarged = (LEAST_LONG_SIDE * pixel / size.width.max(size.height)).max(1.0).powi(2);
-        let (to_pixels, held) = (Affine::scale(scale / pixel), 3.0 * window.area());
-        Self { budget, window, to_pixels, enlarged, held, painted: HashSet::new(), kept: 0.0 }
+        let card = Ground { window, to_pixels: Affine::scale(scale / pixel), held: 0.0, depth: 0.0, times: 1.0 };
+        Self { budget, card, enlarged, held: 3.0 * window.area(), painted: HashSet::new(), kept: 0.0 }
     }
 
     pub fn add(&mut self, items: &[Item]) -> Reckoned {
-        self.items(
-            items,
-            Ground { window: self.window, to_pixels: self.to_pixels, held: 0.0, depth: 0.0, times: 1.0 },
-        )?;
+        self.items(items, self.card)?;
         self.budget.spend(0.0, FEWER_LAYERS)
     }
 
@@ -193,7 +189,7 @@ impl<'a> Effort<'a> {
     }
 
     fn pixels(&self, area: Rect) -> f64 {
-        area.area() + (self.enlarged - 1.0) * area.intersect(self.window).area()
+        area.area() + (self.enlarged - 1.0) * area.intersect(self.card.window).area()
     }
 
     fn count(&self, work: f64, ground: Ground) {
