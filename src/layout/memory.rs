@@ -19,7 +19,6 @@ use crate::files::Listings;
 use crate::files::reads::{self, Answer, Reads};
 use crate::game::Game;
 use crate::progress::Progress;
-use crate::scene::Item;
 
 /// By their ids.
 type Answers = BTreeMap<Digest, Answer>;
@@ -93,8 +92,8 @@ impl Memory {
         self.cards.retain(|card| {
             let own = || card.answers.iter().filter_map(|id| self.own.get(id)?.file_read());
             let was_read = |file: &Path| own().any(|own| own == file) || shared.contains(file);
-            let mut scenes = card.sides.scenes.get().into_iter().flat_map(|sides| [&sides.face, &sides.back]);
-            scenes.all(|scene| all_files(&scene.items, &was_read))
+            let scenes = card.sides.scenes.get().into_iter().flat_map(|sides| [&sides.face, &sides.back]);
+            scenes.flat_map(|scene| scene.all_pictures()).filter_map(|it| it.location.on_disk()).all(was_read)
         });
         Layout { cards: cards.into_iter().filter_map(|card| card.scenes.into_inner()).collect(), faults }
     }
@@ -145,13 +144,4 @@ impl Memory {
             faults: faults.0,
         }
     }
-}
-
-/// Whether `test` holds of the file of each picture.
-fn all_files(items: &[Item], test: &dyn Fn(&Path) -> bool) -> bool {
-    items.iter().all(|item| match item {
-        Item::Image(image) => image.picture.location.on_disk().is_none_or(test),
-        Item::Group(group) => all_files(&group.items, test) && all_files(&group.cut_out, test),
-        Item::Shape(_) | Item::Glyphs(_) => true,
-    })
 }

@@ -130,8 +130,13 @@ impl Scene {
 
     /// Scenes that are painted in the order of this key find their art still in the painter's cache.
     pub fn art_key(&self) -> Option<Digest> {
-        let pictures = leaves(&self.items, |_| true).filter_map(Item::picture);
-        pictures.map(|picture| ((picture.width * picture.height) as u64, picture.hash)).max().map(|(_, hash)| hash)
+        let sizes = self.all_pictures().map(|picture| ((picture.width * picture.height) as u64, picture.hash));
+        sizes.max().map(|(_, hash)| hash)
+    }
+
+    /// Those of its stamps too.
+    pub fn all_pictures(&self) -> impl Iterator<Item = &Picture> {
+        leaves(&self.items, |_| true).filter_map(Item::picture)
     }
 }
 
