@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16};
 use simd_adler32::Adler32;
 
-use super::huffman::{Bits, Code, SYMBOLS, for_each_symbol_of_zeros};
+use super::huffman::{Bits, Code, END_OF_BLOCK, SYMBOLS, for_each_symbol_of_zeros};
 use crate::paint::Bitmap;
 
 const SUB: u8 = 1;
@@ -26,8 +26,9 @@ pub struct Band {
 
 impl Band {
     pub fn new(side_by_side: &[Bitmap]) -> Self {
-        let mut rows = Filtered::new(side_by_side);
-        let (width, height) = (rows.width(), side_by_side.first().map_or(0, |first| first.height));
+        let width = side_by_side.iter().map(|bitmap| bitmap.width as usize).sum::<usize>();
+        let height = side_by_side.first().map_or(0, |first| first.height);
+        let mut rows = Filtered { bitmaps: side_by_side, row: vec![0; 4 * width] };
         let rows_in_block = (PIXELS_IN_BLOCK / width.max(1)).max(SAMPLING) as u32;
         // No pixel takes more than six bytes, nor a block's header more than 200.
         let mut scratch = vec![0; 6 * width + 500];
@@ -50,7 +51,7 @@ impl Band {
                 adler.write(&rgb);
                 flush(&mut out);
             }
-            code.end_block(&mut out);
+            code.put(&mut out, END_OF_BLOCK);
         }
         out.align();
         flush(&mut out);
@@ -120,15 +121,7 @@ struct Filtered<'a> {
     row: Vec<u8>,
 }
 
-impl<'a> Filtered<'a> {
-    fn new(bitmaps: &'a [Bitmap]) -> Self {
-        Self { bitmaps, row: vec![0; bitmaps.iter().map(|bitmap| 4 * bitmap.width as usize).sum()] }
-    }
-
-    fn width(&self) -> usize {
-        self.row.len() / 4
-    }
-
+impl Filtered<'_> {
     fn row(&mut self, y: u32) -> &[u8] {
         let (mut rest, mut left, mut corner) = (&mut self.row[..], [0; 4], [0; 4]);
         for bitmap in self.bitmaps {

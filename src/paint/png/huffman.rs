@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 /// Bytes, the end of a block, and lengths.
 pub const SYMBOLS: usize = 286;
-const END_OF_BLOCK: usize = 256;
+pub const END_OF_BLOCK: usize = 256;
 const LONGEST_CODE: u8 = 15;
 const LONGEST_MATCH: usize = 258;
 
@@ -71,10 +71,6 @@ impl Code {
         // The three repeat codes come first, and are not used.
         (0..19).for_each(|index| out.put(if index < 3 { 0 } else { 4 }, 3));
         self.lengths.iter().chain(&[1]).for_each(|length| out.put((length.reverse_bits() >> 4).into(), 4));
-    }
-
-    pub fn end_block(&self, out: &mut Bits) {
-        self.put(out, END_OF_BLOCK);
     }
 
     #[inline(always)]
