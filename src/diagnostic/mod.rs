@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 pub use fold::Folded;
 pub use place::{Excerpt, Place};
-pub use words::{INVISIBLE_SPACES, closest, counted, did_you_mean};
+pub use words::{INVISIBLE_SPACES, closest, counted, did_you_mean, near_miss};
 
 /// Every fault that an operation found, or its result.
 pub type Result<T> = std::result::Result<T, Diagnostics>;

@@ -19,15 +19,18 @@ pub fn closest<S: AsRef<str>>(typed: &str, choices: impl IntoIterator<Item = S>)
     scored.min_by_key(|(edits, _)| *edits).map(|(_, choice)| choice)
 }
 
+/// A hint naming the nearest choice, if any is near.
+pub fn near_miss<S: AsRef<str>>(typed: &str, choices: impl IntoIterator<Item = S>) -> Option<String> {
+    closest(typed, choices).map(|near| format!("did you mean \"{}\"?", near.as_ref()))
+}
+
 /// A hint naming the nearest choice or, if none is near and they are few, all of them.
 pub fn did_you_mean<S: AsRef<str>>(typed: &str, choices: impl IntoIterator<Item = S>) -> Option<String> {
     let choices: Vec<S> = choices.into_iter().collect();
     let mut seen = HashSet::from([""]);
     let names: Vec<&str> = choices.iter().map(AsRef::as_ref).filter(|name| seen.insert(*name)).collect();
-    match closest(typed, &names) {
-        Some(near) => Some(format!("did you mean \"{near}\"?")),
-        None => (1..=40).contains(&names.len()).then(|| format!("choose from: {}", names.join(", "))),
-    }
+    let all = || (1..=40).contains(&names.len()).then(|| format!("choose from: {}", names.join(", ")));
+    near_miss(typed, &names).or_else(all)
 }
 
 /// `1 card`, `2 cards`: for nouns whose plural adds an s.

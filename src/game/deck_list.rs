@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::card_names::CardNames;
 use super::notation::{self, REMARKS, clean, range_in, split_outside_quotes, without_full_stop, without_move_number};
-use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result};
+use crate::diagnostic::{Diagnostic, Diagnostics, Place, Result, near_miss};
 use crate::files::{Location, MB};
 
 const MOST_COPIES: u32 = 100_000;
@@ -63,10 +63,8 @@ impl DeckList {
             }
             _ if REMARKS.iter().any(|remark| remark.eq_ignore_ascii_case(key)) => None,
             _ => {
-                let hint = match crate::diagnostic::closest(key, ["Game", "Cards", "Rules"].iter().chain(&REMARKS)) {
-                    Some(near) => format!("did you mean \"{near}\"?"),
-                    None => "begin a comment with #, and put a name that holds a colon in double quotes".to_owned(),
-                };
+                let hint = near_miss(key, ["Game", "Cards", "Rules"].iter().chain(&REMARKS))
+                    .unwrap_or("begin a comment with #, and put a name that holds a colon in double quotes".to_owned());
                 return Err(Diagnostic::error(format!("a deck list has no header \"{key}\"")).hint(hint));
             }
         };

@@ -2,7 +2,7 @@
 
 use super::Game;
 use super::notation::{name_key, unquoted, without_full_stop};
-use crate::diagnostic::{Diagnostic, Place, Result, closest};
+use crate::diagnostic::{Diagnostic, Place, Result, near_miss};
 use crate::files::Location;
 use crate::table::EXTENSIONS;
 
@@ -37,13 +37,10 @@ impl Game {
             return Err(not_a_game(&typed).into());
         }
         let beside = typed.parent().list().into_iter().filter(|entry| is_game(entry) || is_table(entry));
-        let hint = match closest(&typed.name(), beside.chain(games()).map(|found| found.name())) {
-            Some(near) => format!("did you mean \"{near}\"?"),
-            None => {
-                let built_in: Vec<String> = games_in(&Location::embedded("cards")).iter().map(Location::name).collect();
-                format!("name a folder with a game.toml, a card table, or a built-in game ({})", built_in.join(", "))
-            }
-        };
+        let hint = near_miss(&typed.name(), beside.chain(games()).map(|found| found.name())).unwrap_or_else(|| {
+            let built_in: Vec<String> = games_in(&Location::embedded("cards")).iter().map(Location::name).collect();
+            format!("name a folder with a game.toml, a card table, or a built-in game ({})", built_in.join(", "))
+        });
         Err(Diagnostic::error(format!("there is no game or card table \"{name}\"")).hint(hint).into())
     }
 

@@ -1,7 +1,7 @@
 //! What the rows of a table are, what shape they have, and what a deck of them is kept in.
 
 use super::written::Written;
-use crate::diagnostic::{Diagnostic, Diagnostics, closest};
+use crate::diagnostic::{Diagnostic, Diagnostics, near_miss};
 use crate::scene::Outline;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -47,7 +47,7 @@ pub trait Word: Copy + PartialEq + 'static {
             let plain = typed.trim().to_lowercase().replace([' ', '_'], "-");
             Self::WORDS.iter().find(|(word, _)| *word == plain).map(|(_, meaning)| *meaning).ok_or_else(|| {
                 let words: Vec<&str> = Self::WORDS.iter().map(|(word, _)| *word).collect();
-                let near = closest(typed, &words).map(|near| format!("did you mean \"{near}\"? ")).unwrap_or_default();
+                let near = near_miss(typed, &words).map(|near| near + " ").unwrap_or_default();
                 Diagnostic::error(format!("\"{typed}\" is not a {}", Self::KEY))
                     .hint(format!("{near}choose from: {}", words.join(", ")))
             })

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::side::Side;
 use crate::assets::{FontShelf, is_picture_name};
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Diagnostic, Diagnostics, near_miss};
 use crate::expr::Value;
 use crate::files::{Listings, Location};
 use crate::game::Game;
@@ -38,11 +38,8 @@ impl Design {
     pub fn icon(&self, name: &str) -> Result<&Location, Diagnostic> {
         self.icons.get(&icon_key(name)).ok_or_else(|| {
             let fault = Diagnostic::warning(format!("there is no icon \"{name}\""));
-            let near = crate::diagnostic::closest(name, self.icons.keys());
-            fault.hint(match near {
-                Some(near) => format!("did you mean \"{near}\"?"),
-                None => format!("add icons/{name}.svg or icons/{name}.png to the game's folder"),
-            })
+            let add = || format!("add icons/{name}.svg or icons/{name}.png to the game's folder");
+            fault.hint(near_miss(name, self.icons.keys()).unwrap_or_else(add))
         })
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Template;
 use super::formula::Formula;
-use crate::diagnostic::{Diagnostic, Diagnostics, closest};
+use crate::diagnostic::{Diagnostic, Diagnostics, near_miss};
 use crate::document::{Entry, Node, Span, Value, Written};
 use crate::expr::{Interpolation, names_in};
 use crate::files::Location;
@@ -47,10 +47,8 @@ pub(super) fn unread(lets: &[Entry], root: &Node, file: &Location) -> Vec<Diagno
     });
     let (used, unused): (Vec<_>, Vec<_>) = lets.iter().partition(|entry| read.contains(entry.key.as_str()));
     let warn = |Entry { key, key_span, .. }: &Entry| {
-        let hint = match closest(key, used.iter().map(|entry| &entry.key)) {
-            Some(near) => format!("did you mean \"{near}\"?"),
-            None => format!("use it as {{{{ {key} }}}}, or delete the line"),
-        };
+        let hint = near_miss(key, used.iter().map(|entry| &entry.key))
+            .unwrap_or_else(|| format!("use it as {{{{ {key} }}}}, or delete the line"));
         Diagnostic::warning(format!("nothing in the template reads \"{key}\"")).at(key_span.place()).hint(hint)
     };
     unused.into_iter().filter(|entry| entry.key_span.file() == file).take(50).map(warn).collect()

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::formula::Plain;
 use super::property::Kind;
 use super::values::{Degrees, Extent, Number, Points};
-use crate::diagnostic::{Diagnostic, closest};
+use crate::diagnostic::{Diagnostic, near_miss};
 use crate::scene::kurbo::Vec2;
 use crate::scene::{Color, Gradient, GradientShape, Paint, Point, Rect, Shadow, direction};
 use crate::units::{Length, MM};
@@ -17,10 +17,9 @@ impl Kind for Color {
             return Ok(Self::NONE);
         }
         csscolorparser::parse(text).map(|color| Self(color.to_rgba8())).map_err(|_| {
-            let near = closest(text, csscolorparser::NAMED_COLORS.keys().map(ToString::to_string));
+            let near = near_miss(text, csscolorparser::NAMED_COLORS.keys().map(ToString::to_string));
             let plain_hint = || r##"write "#a33", "#aa3333", "rgb(170 51 51)" or a name such as "gold""##.to_owned();
-            let hint = near.map_or_else(plain_hint, |name| format!("did you mean \"{name}\"?"));
-            Diagnostic::error(format!("\"{text}\" is not a colour")).hint(hint).about(text)
+            Diagnostic::error(format!("\"{text}\" is not a colour")).hint(near.unwrap_or_else(plain_hint)).about(text)
         })
     }
 }

@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 
 use fastrand::Rng;
 
-use crate::diagnostic::{Diagnostic, Diagnostics, Result, closest};
+use crate::diagnostic::{Diagnostic, Diagnostics, Result, near_miss};
 use crate::game::Game;
 use crate::game::card_names::CardNames;
 
@@ -210,8 +210,8 @@ impl Deck {
         }
         let known = Card::all().filter(|&card| self.knows(card)).map(Card::name);
         let fault = Diagnostic::error(format!("there is no card \"{typed}\""));
-        let near = closest(typed, known.clone().filter(|name| name.len() > 2));
+        let near = near_miss(typed, known.clone().filter(|name| name.len() > 2));
         let all = || format!("choose from: {}", known.collect::<Vec<_>>().join(", "));
-        Err(fault.hint(near.map_or_else(all, |near| format!("did you mean \"{near}\"?"))))
+        Err(fault.hint(near.unwrap_or_else(all)))
     }
 }

@@ -4,7 +4,7 @@ use harfrust::{Feature, Tag};
 
 use super::hyphens::Hyphenation;
 use crate::assets::{DEFAULT_FAMILY, FontChoice, FontStyle, is_font_name};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, near_miss};
 use crate::files::Location;
 use crate::layout::job::{Job, Origin};
 use crate::layout::lookup::Lookup;
@@ -137,10 +137,8 @@ fn families(keys: &Lookup) -> Vec<Family> {
     let found: Vec<Family> = found.collect();
     if let Some(name) = asked().find(|name| found.is_empty() && !is_font_name(name)) {
         let known = shelf.families();
-        let hint = match crate::diagnostic::closest(name, &known) {
-            Some(near) => format!("did you mean \"{near}\"?"),
-            None => format!("put its file in the game's fonts/ folder, or choose from: {}", known.join(", ")),
-        };
+        let add = || format!("put its file in the game's fonts/ folder, or choose from: {}", known.join(", "));
+        let hint = near_miss(name, &known).unwrap_or_else(add);
         job.report(Diagnostic::warning(format!("there is no font \"{name}\"")).hint(hint), names.origin);
     }
     found

@@ -9,7 +9,7 @@ use mlua::debug::Debug;
 use mlua::{Function, HookTriggers, Lua, LuaOptions, LuaString, StdLib, Table, VmState};
 
 use super::kept_state;
-use crate::diagnostic::{Diagnostic, closest, did_you_mean};
+use crate::diagnostic::{Diagnostic, did_you_mean, near_miss};
 use crate::game::ScriptText;
 
 const STEPS_A_TICK: u32 = 250;
@@ -114,9 +114,7 @@ fn unknown(what: &str, name: &str, known: &[String]) -> Diagnostic {
             Diagnostic::error(format!("a rules script cannot use \"{name}\""))
                 .hint("it has the game, math, string and table, and nothing of the computer")
         }
-        "the script" => {
-            Diagnostic { hint: closest(name, known).map(|near| format!("did you mean \"{near}\"?")), ..fault }
-        }
+        "the script" => Diagnostic { hint: near_miss(name, known), ..fault },
         _ => Diagnostic { hint: did_you_mean(name, known), ..fault },
     }
 }
