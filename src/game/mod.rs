@@ -38,10 +38,10 @@ use std::sync::{Arc, OnceLock};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place};
 use crate::digest::Digest;
 use crate::document::Span;
-use crate::expr::{Fault, Headings, Interpolation, Value};
+use crate::expr::{Fault, Headings, Interpolation, Piece, Value};
 use crate::files::Location;
 use crate::markup::formatted::Formatted;
-use crate::markup::{Keyword, Shorthand};
+use crate::markup::{self, Inline, Keyword, Shorthand};
 use crate::packs::Pack;
 use crate::table::{Numbers, Options, Roles, heading_key, stored};
 use crate::units::Size;
@@ -253,6 +253,14 @@ impl Game {
     /// Those of the card's cells that a workbook has in bold or italic, if any.
     pub fn formatted(&self, card: &Card) -> Option<&Formatted> {
         self.tables[card.table].formatted.get(&card.row)
+    }
+
+    /// A text with its markup read as the cards read it. They must have been laid out.
+    pub fn marked_up(&self, pieces: Vec<Piece>) -> Vec<Inline> {
+        match self.switched_on.tags.get() {
+            Some(()) => markup::parse_with_tags(pieces, &self.replace),
+            None => markup::parse(&pieces, &self.replace),
+        }
     }
 
     /// The card's cell in that column, or its row.

@@ -8,6 +8,12 @@ use super::{Inline, Look};
 /// A word or a phrase, and its look.
 pub type Keyword = (String, Look);
 
+/// For a text that is not on a card, where no template says how a keyword looks.
+pub fn embolden_keywords(inlines: Vec<Inline>, keywords: &[Keyword]) -> Vec<Inline> {
+    let bold = |(word, look): &Keyword| (word.clone(), Look { bold: true, ..*look });
+    style_keywords(inlines, &keywords.iter().map(bold).collect::<Vec<_>>())
+}
+
 /// Where two overlap, the one that begins first wins, then the longer, and then the earlier in `keywords`.
 pub fn style_keywords(inlines: Vec<Inline>, keywords: &[Keyword]) -> Vec<Inline> {
     let whole: String = inlines.iter().map(Inline::text).collect();

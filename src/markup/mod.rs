@@ -9,7 +9,7 @@ mod tags;
 use std::borrow::Cow;
 
 use crate::expr::{Piece, is_icon_name};
-pub use keywords::{Keyword, style_keywords};
+pub use keywords::{Keyword, embolden_keywords, style_keywords};
 pub use punctuation::set_punctuation;
 use shorthand::expand;
 pub use shorthand::{Shorthand, cut_word};

@@ -9,13 +9,7 @@ pub type Text = Vec<Inline>;
 
 /// With the game's shorthand replaced and its keywords in bold. The cards must have been laid out.
 pub fn formatted(game: &Game, text: &str) -> Text {
-    let pieces = vec![Piece::Value(text.trim().to_owned())];
-    let inlines = match game.switched_on.tags.get() {
-        Some(()) => markup::parse_with_tags(pieces, &game.replace),
-        None => markup::parse(&pieces, &game.replace),
-    };
-    let bold = |(word, look): &markup::Keyword| (word.clone(), Look { bold: true, ..*look });
-    markup::style_keywords(inlines, &game.keywords.iter().map(bold).collect::<Vec<_>>())
+    markup::embolden_keywords(game.marked_up(vec![Piece::Value(text.trim().to_owned())]), &game.keywords)
 }
 
 /// The names of the HTML elements that give a look.

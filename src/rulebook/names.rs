@@ -204,20 +204,14 @@ impl<'a> Names<'a> {
             }
             return words("…");
         }
-        let (pieces, replace) = (vec![Piece::Value(text.into())], &self.game.replace);
-        let parsed = match self.game.switched_on.tags.get() {
-            Some(()) => markup::parse_with_tags(pieces, replace),
-            None => markup::parse(&pieces, replace),
-        };
-        let keywords: Vec<_> =
-            keywords.iter().map(|(word, look)| (word.clone(), Look { bold: true, ..*look })).collect();
+        let parsed = markup::embolden_keywords(self.game.marked_up(vec![Piece::Value(text.into())]), keywords);
         let with_icon = |inline| match inline {
             Inline::Icon(name, look) => {
                 self.icon(&name, look).unwrap_or(Inline::Text { text: format!("{{{name}}}"), look })
             }
             other => other,
         };
-        let mut quoted: Text = markup::style_keywords(parsed, &keywords).into_iter().map(with_icon).collect();
+        let mut quoted: Text = parsed.into_iter().map(with_icon).collect();
         markup::set_punctuation(&mut quoted, self.game.languages.current());
         self.content.characters.extend(quoted.iter().flat_map(|inline| rare_characters(inline.text())));
         format!("{quoted:?}").as_str().feed(&mut self.ingredients);

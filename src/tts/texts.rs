@@ -12,7 +12,7 @@ use crate::digest::Digest;
 use crate::expr::{Piece, Traced};
 use crate::files::{Location, checksum};
 use crate::game::{Game, Kind, Setting};
-use crate::markup::{self, Inline, Look};
+use crate::markup::{self, Inline};
 use crate::table::{heading_key, is_for_remarks};
 
 /// A cell under one of these headings goes to the game as typed, BBCode and all, in place of what `[tts]` gives.
@@ -152,13 +152,7 @@ impl CardText {
             }
             value
         };
-        let marked_up = |pieces: Vec<Piece>| match game.switched_on.tags.get() {
-            Some(()) => markup::parse_with_tags(pieces, &game.replace),
-            None => markup::parse(&pieces, &game.replace),
-        };
-        let keywords: Vec<_> =
-            game.keywords.iter().map(|(word, look)| (word.clone(), Look { bold: true, ..*look })).collect();
-        let tooltip = |pieces| bbcode::styled(&markup::style_keywords(marked_up(pieces), &keywords));
+        let tooltip = |pieces| bbcode::styled(&markup::embolden_keywords(game.marked_up(pieces), &game.keywords));
         let name = game
             .tts
             .name
@@ -166,7 +160,7 @@ impl CardText {
             .map_or_else(|| vec![Piece::Value(game.shown_name(card).into())], |name| pieces(name, true));
         let description = tooltip_of(game, index).map(|setting| tooltip(pieces(setting, true)));
         let mut text = Self {
-            name: one_line(&marked_up(name)),
+            name: one_line(&game.marked_up(name)),
             description: game.tts.description.as_ref().map(|_| description.unwrap_or_default()),
             // Scripts read these two, often as JSON, so they have no markup and are not translated.
             gm_notes: game.tts.gm_notes.as_ref().map(|setting| as_typed(&pieces(setting, false))),
