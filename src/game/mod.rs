@@ -283,7 +283,8 @@ impl Game {
     }
 }
 
-fn is_same(one: &str, other: &str) -> bool {
+/// Whatever their letter case, and the spaces round them.
+pub fn is_same(one: &str, other: &str) -> bool {
     one.trim().to_lowercase() == other.trim().to_lowercase()
 }
 

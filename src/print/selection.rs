@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
-use crate::game::{CardTable, Deck, Game, Kind, MOST_COPIES, Shape};
+use crate::game::{CardTable, Deck, Game, Kind, MOST_COPIES, Shape, is_same};
 use crate::ledger::{CardState, Snapshot};
 
 #[derive(Debug, Default)]
@@ -76,15 +76,11 @@ pub fn keep_faults_of(copies: &[usize], game: &Game, faults: &mut Diagnostics) {
     faults.0.retain(|fault| fault.card.as_ref().is_none_or(|id| !others.contains(id)));
 }
 
-fn same(a: &str, b: &str) -> bool {
-    a.trim().to_lowercase() == b.trim().to_lowercase()
-}
-
 /// The card with this id, or else all with this name, or else each of a list that has commas between.
 fn find_cards(game: &Game, name: &str) -> std::result::Result<Vec<usize>, Diagnostic> {
-    let by_id = game.cards.iter().position(|card| same(&card.id, name)).map(|card| vec![card]);
+    let by_id = game.cards.iter().position(|card| is_same(&card.id, name)).map(|card| vec![card]);
     let found: Vec<usize> =
-        by_id.unwrap_or_else(|| (0..game.cards.len()).filter(|&card| same(&game.cards[card].name, name)).collect());
+        by_id.unwrap_or_else(|| (0..game.cards.len()).filter(|&card| is_same(&game.cards[card].name, name)).collect());
     if !found.is_empty() {
         Ok(found)
     } else if name.contains(',') {
