@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use crate::markup::{Inline, Look, Shorthand};
-use crate::publish::html_tags;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
@@ -92,7 +91,7 @@ impl Writer<'_> {
 }
 
 fn tagged((look, text): (Look, String)) -> String {
-    html_tags(look).fold(text, |text, tag| format!("<{tag}>{text}</{tag}>"))
+    look.tags().fold(text, |text, tag| format!("<{tag}>{text}</{tag}>"))
 }
 
 /// Markdown reads stars only if they touch their words, and not between punctuation and a letter, as in `**Cost:**2`.

@@ -48,6 +48,14 @@ pub struct Tag {
 }
 
 impl Look {
+    /// The names of the tags that give it, which HTML and BBCode share.
+    pub fn tags(self) -> impl DoubleEndedIterator<Item = &'static str> {
+        let Self { bold, italic, underline, strike, height, .. } = self;
+        let (low, high) = (height == Height::Subscript, height == Height::Superscript);
+        let all = [(bold, "b"), (italic, "i"), (underline, "u"), (strike, "s"), (low, "sub"), (high, "sup")];
+        all.into_iter().filter_map(|(is_on, tag)| is_on.then_some(tag))
+    }
+
     /// This look, with all that `other` adds.
     pub fn and(self, other: Self) -> Self {
         Self {

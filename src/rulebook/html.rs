@@ -9,7 +9,7 @@ use super::inline::CODE;
 use super::{Block, Content, Figure, Link, Rulebook, Shown, Table, plain};
 use crate::assets::Picture;
 use crate::layout::Side;
-use crate::markup::{Height, Inline, Look};
+use crate::markup::{Inline, Look};
 use crate::template::Align;
 
 /// All under `.rulebook`. It takes the page's font and colours.
@@ -177,15 +177,11 @@ impl Writer<'_> {
 }
 
 fn styled(text: &str, look: Look) -> String {
-    let tags = [
-        (look.color == Some(CODE), "code"),
-        (look.bold, "strong"),
-        (look.italic, "em"),
-        (look.underline, "u"),
-        (look.strike, "s"),
-        (look.height == Height::Subscript, "sub"),
-        (look.height == Height::Superscript, "sup"),
-    ];
-    let open = tags.into_iter().filter(|(is_open, _)| *is_open);
-    open.fold(escape(text).into_owned(), |inner, (_, tag)| format!("<{tag}>{inner}</{tag}>"))
+    let tags = look.tags().map(|tag| match tag {
+        "b" => "strong",
+        "i" => "em",
+        other => other,
+    });
+    let tags = (look.color == Some(CODE)).then_some("code").into_iter().chain(tags);
+    tags.fold(escape(text).into_owned(), |inner, tag| format!("<{tag}>{inner}</{tag}>"))
 }

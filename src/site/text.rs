@@ -9,7 +9,6 @@ use super::pictures::Pictures;
 use crate::game::Game;
 use crate::layout::Typesetter;
 use crate::markup::Inline;
-use crate::publish::html_tags;
 
 /// `Rich` in page/game.js.
 #[derive(Serialize)]
@@ -49,7 +48,7 @@ impl<'a> Texts<'a> {
     pub fn rich(&mut self, text: &[Inline]) -> Rich {
         let mut runs = Vec::new();
         for inline in text {
-            let tags = if let Inline::Text { look, .. } = inline { html_tags(*look).collect() } else { Vec::new() };
+            let tags = if let Inline::Text { look, .. } = inline { look.tags().collect() } else { Vec::new() };
             match (inline, runs.last_mut()) {
                 (Inline::Icon(name, _), _) => runs.push(self.icon(name)),
                 _ if !tags.is_empty() => runs.push(Run::Styled { text: inline.text().to_owned(), tags }),

@@ -1,7 +1,7 @@
 //! The BBCode of names and tooltips.
 
 use crate::expr::Piece;
-use crate::markup::{self, Height, Inline, Look};
+use crate::markup::{self, Inline, Look};
 use crate::scene::Color;
 
 /// BBCode has no escape, but any character after the `[` keeps a tag from being read.
@@ -15,15 +15,13 @@ pub fn styled(inlines: &[Inline]) -> String {
         _ => Look::default(),
     };
     for run in inlines.chunk_by(|a, b| look(a) == look(b)) {
-        let Look { bold, italic, underline, strike, small_caps, height, color, .. } = look(&run[0]);
-        let (low, high) = (height == Height::Subscript, height == Height::Superscript);
-        let tags = [(bold, "b"), (italic, "i"), (underline, "u"), (strike, "s"), (low, "sub"), (high, "sup")];
-        let mut text = defused(&if small_caps { plain(run).to_uppercase() } else { plain(run) });
-        for (_, tag) in tags.iter().rev().filter(|(is_on, _)| *is_on) {
+        let look = look(&run[0]);
+        let mut text = defused(&if look.small_caps { plain(run).to_uppercase() } else { plain(run) });
+        for tag in look.tags().rev() {
             text = format!("[{tag}]{text}[/{tag}]");
         }
         // Tooltips are dark.
-        written += &match color.map(|color| Color(color).lightened().0) {
+        written += &match look.color.map(|color| Color(color).lightened().0) {
             Some([red, green, blue, _]) => format!("[{red:02X}{green:02X}{blue:02X}]{text}[-]"),
             None => text,
         };
