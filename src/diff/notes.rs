@@ -6,8 +6,8 @@ use super::dialect::{Dialect, Writer};
 use super::picture::Figure;
 use crate::game::Game;
 use crate::ledger::ChangeKind;
-use crate::markup::{Inline, Look};
-use crate::publish::{CardNews, Field, Patch, Text, plain};
+use crate::markup::{Inline, Look, words};
+use crate::publish::{CardNews, Field, Patch, Text};
 
 /// More cards than this that changed in the same way, with no cell to show for it, are told of together.
 const MOST_ALIKE: usize = 5;
@@ -80,7 +80,7 @@ impl Notes<'_> {
                 }
                 Some(all) if std::ptr::eq(all[0].0, card) => {
                     let names: Vec<Text> = all.iter().map(|(card, _)| head(card)).collect();
-                    let head = [plain("Each of "), names.join(&plain(", ")[..])].concat();
+                    let head = [words("Each of "), names.join(&words(", ")[..])].concat();
                     let figures = all.iter().flat_map(|(_, figures)| *figures).take(PICTURES_OF_MANY).collect();
                     of_many.push(Entry { head, lines: card.lines(), figures });
                 }
@@ -98,7 +98,7 @@ fn head(card: &CardNews) -> Text {
         Inline::Break => Inline::Text { text: " ".to_owned(), look: Look { bold: true, ..Look::default() } },
         icon => icon,
     };
-    let former = card.renamed_from.iter().flat_map(|former| plain(format!(" (renamed from {former})")));
+    let former = card.renamed_from.iter().flat_map(|former| words(format!(" (renamed from {former})")));
     card.name.iter().map(bold).chain(former).collect()
 }
 

@@ -58,6 +58,11 @@ enum Token<'a> {
     Font(Look),
 }
 
+/// Words that hold no markup.
+pub fn words(text: impl Into<String>) -> Vec<Inline> {
+    vec![Inline::Text { text: text.into(), look: Look::default() }]
+}
+
 /// Of the tags, this reads only `<b>` and `<i>`.
 pub fn parse(pieces: &[Piece], replace: &[Shorthand]) -> Vec<Inline> {
     read(pieces, replace, false)

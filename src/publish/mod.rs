@@ -8,4 +8,4 @@ mod text;
 pub use causes::{Cause, causes, sources};
 pub use patch::{CardNews, Field, Patch};
 pub use public::Public;
-pub use text::{Text, formatted, plain};
+pub use text::{Text, formatted};

@@ -4,12 +4,12 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::causes::has_other_art;
 use super::public::{Column, cell_text};
-use super::{Cause, Public, Text, causes, formatted, plain};
+use super::{Cause, Public, Text, causes, formatted};
 use crate::digest::Digest;
 use crate::game::{Card, CardTable, Game};
 use crate::ledger::{CardState, Change, ChangeKind, IngredientKind, Snapshot, changes};
 use crate::markup::formatted::with_marks;
-use crate::markup::{Look, style_keywords};
+use crate::markup::{Look, style_keywords, words};
 
 pub struct Patch {
     /// In the newer version's order, and then those that were removed.
@@ -112,7 +112,7 @@ impl Versions<'_> {
         let is_one_sided = [before, after].iter().flatten().all(|card| card.face == card.back);
         let news = CardNews {
             id: id.to_owned(),
-            name: name.map_or_else(|| plain(id), |name| formatted(self.game, name)),
+            name: name.map_or_else(|| words(id), |name| formatted(self.game, name)),
             kind,
             renamed_from: change.renamed_from().map(str::to_owned),
             old: change.old.map(|(index, _)| index),
@@ -153,7 +153,7 @@ impl Versions<'_> {
         let shown: BTreeSet<&String> = ingredients.filter(|it| it.0 == IngredientKind::Term).map(|it| &it.1).collect();
         let is_named = |name: &str| {
             let keyword = [(name.to_owned(), Look::default())];
-            let has_word = |cell: &str| style_keywords(plain(cell), &keyword) != plain(cell);
+            let has_word = |cell: &str| style_keywords(words(cell), &keyword) != words(cell);
             self.new.cards.iter().any(|card| {
                 let mut naming =
                     card.fields.keys().filter(|it| card.cell(it).contains(name) && has_word(card.cell(it)));
@@ -172,9 +172,9 @@ impl Versions<'_> {
 impl Field {
     /// As in `Cost: 2 → 3`.
     pub fn line(&self) -> Text {
-        let shown = |text: &Text| if text.is_empty() { plain("(empty)") } else { text.clone() };
-        let old = self.old.iter().flat_map(|old| [shown(old), plain(" → ")]).flatten();
-        plain(format!("{}: ", self.heading)).into_iter().chain(old).chain(shown(&self.new)).collect()
+        let shown = |text: &Text| if text.is_empty() { words("(empty)") } else { text.clone() };
+        let old = self.old.iter().flat_map(|old| [shown(old), words(" → ")]).flatten();
+        words(format!("{}: ", self.heading)).into_iter().chain(old).chain(shown(&self.new)).collect()
     }
 }
 
@@ -182,14 +182,14 @@ impl CardNews {
     /// All that is to be said under its name.
     pub fn lines(&self) -> Vec<Text> {
         let mut lines: Vec<Text> = self.fields.iter().map(Field::line).collect();
-        lines.extend(self.decks.iter().map(|(deck, old, new)| plain(format!("copies in {deck}: {old} → {new}"))));
+        lines.extend(self.decks.iter().map(|(deck, old, new)| words(format!("copies in {deck}: {old} → {new}"))));
         for (side, causes) in [("face", &self.face), ("back", &self.back)] {
             let Some(causes) = causes else { continue };
             let told: BTreeSet<String> = causes.iter().map(Cause::to_string).collect();
             if !told.is_empty() {
-                lines.push(plain(format!("its {side} looks different: {}", Vec::from_iter(told).join(", and "))));
+                lines.push(words(format!("its {side} looks different: {}", Vec::from_iter(told).join(", and "))));
             } else if side == "back" || self.fields.is_empty() {
-                lines.push(plain(format!("its {side} looks different")));
+                lines.push(words(format!("its {side} looks different")));
             }
         }
         lines

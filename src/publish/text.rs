@@ -2,7 +2,7 @@
 
 use crate::expr::Piece;
 use crate::game::Game;
-use crate::markup::{self, Inline, Look};
+use crate::markup::{self, Inline};
 
 /// Words with their looks, icons and line breaks.
 pub type Text = Vec<Inline>;
@@ -10,9 +10,4 @@ pub type Text = Vec<Inline>;
 /// With the game's shorthand replaced and its keywords in bold. The cards must have been laid out.
 pub fn formatted(game: &Game, text: &str) -> Text {
     markup::embolden_keywords(game.marked_up(vec![Piece::Value(text.trim().to_owned())]), &game.keywords)
-}
-
-/// Words that hold no markup.
-pub fn plain(text: impl Into<String>) -> Text {
-    vec![Inline::Text { text: text.into(), look: Look::default() }]
 }

@@ -3,10 +3,10 @@
 use super::colors::{Colors, GREY, INK};
 use super::names::add_look;
 use super::strip::{Kind, Spot, Strip, add_gap, filled, stacked};
-use super::{Block, Figure, Link, Rulebook, Shown, Text, words};
+use super::{Block, Figure, Link, Rulebook, Shown, Text};
 use crate::game::Game;
 use crate::layout::{Side, Sides, Type};
-use crate::markup::{Inline, Look};
+use crate::markup::{Inline, Look, words};
 use crate::scene::kurbo::Shape as _;
 use crate::scene::{Affine, Color, Group, Image, Item, Paint, Rect, Shape, Stroke};
 use crate::template::Align;
@@ -196,7 +196,7 @@ impl Flow<'_> {
 
     fn list(&self, first: Option<u64>, items: &[Vec<Block>], column: Column) -> Vec<Strip> {
         let marker = |index: usize| match first {
-            Some(first) => words(&format!("{}.", first + index as u64)),
+            Some(first) => words(format!("{}.", first + index as u64)),
             None => words(["•", "–"][column.lists % 2]),
         };
         let margin = column.with(column.set.size, self.colors.accent, bold()).aligned(self.end());

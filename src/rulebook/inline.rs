@@ -87,7 +87,7 @@ impl Paragraph {
 
     pub fn words(&mut self, text: &str) {
         if !text.is_empty() {
-            self.place(Placed::Text(super::words(text)));
+            self.place(Placed::Text(markup::words(text)));
         }
     }
 

@@ -163,10 +163,6 @@ fn plain(text: &[Inline]) -> String {
     words.split_ascii_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-fn words(text: &str) -> Text {
-    vec![Inline::Text { text: text.to_owned(), look: Default::default() }]
-}
-
 impl Content {
     /// The indexes of the headings that a list of contents has. It has subheadings if all come to no more than `room`.
     fn contents(&self, room: usize) -> Vec<usize> {

@@ -7,7 +7,7 @@ use std::ops::Range;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::flow::BODY;
-use super::{Block, Content, Figure, Link, Shown, Table, Text, words};
+use super::{Block, Content, Figure, Link, Shown, Table, Text};
 use crate::diagnostic::{Diagnostic, Diagnostics, Place, closest};
 use crate::digest::{Digest, Feed};
 use crate::expr::{Piece, is_icon_name};
@@ -15,7 +15,7 @@ use crate::files::{Listings, Location, folded, pulled, safe_name};
 use crate::game::Game;
 use crate::game::card_names::CardNames;
 use crate::layout::{Side, Type, Typesetter};
-use crate::markup::{self, Inline, Look};
+use crate::markup::{self, Inline, Look, words};
 use crate::template::Align;
 
 const MOST_FAULTS: usize = 100;

@@ -3,12 +3,12 @@
 use super::colors::{Colors, GREY, INK};
 use super::flow::{Column, Flow, GAP, bold};
 use super::strip::{Kind, Spot, Strip, add_gap, filled, paginate, stacked};
-use super::{Block, Link, Rulebook, plain, words};
+use super::{Block, Link, Rulebook, plain};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::digest::Digest;
 use crate::game::Game;
 use crate::layout::{KnownSides, Scenes};
-use crate::markup::Look;
+use crate::markup::{Look, words};
 use crate::paint::pdf::{self, Bookmark, Destination, Document, Drawing, Failure, Navigation, Page};
 use crate::scene::{Affine, Color, Rect};
 use crate::units::{INCH, MM, Size};
@@ -164,7 +164,7 @@ impl Flow<'_> {
             let title = self.part(column, 12.0 * heading.depth as f64, width - NUMBER);
             entry.put(self.label(&heading.text, title, 3), 1.5);
             let number = self.part(column, width - NUMBER, width).aligned(self.end());
-            entry.put(stacked(self.lines(&words(&(places[index].0 + 1).to_string()), number)), 1.5);
+            entry.put(stacked(self.lines(&words((places[index].0 + 1).to_string()), number)), 1.5);
             let [left, right] = whole.edges;
             entry.height += 1.5;
             entry.items.push(filled(Rect::new(left, entry.height - 0.3, right, entry.height), self.colors.line));
@@ -182,9 +182,9 @@ impl Flow<'_> {
 
     fn footer(&self, number: usize, column: Column) -> Strip {
         let (title, width) = (column.with(8.5, GREY, Look { small_caps: true, ..Look::default() }), column.width());
-        let mut footer = self.label(&words(&self.book.title()), self.part(title, 0.0, width - 30.0), 1);
+        let mut footer = self.label(&words(self.book.title()), self.part(title, 0.0, width - 30.0), 1);
         let at_the_end = column.with(8.5, self.colors.accent, bold()).aligned(self.end());
-        footer.put(stacked(self.lines(&words(&number.to_string()), at_the_end)), 0.0);
+        footer.put(stacked(self.lines(&words(number.to_string()), at_the_end)), 0.0);
         footer
     }
 }
