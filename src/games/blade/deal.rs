@@ -98,7 +98,7 @@ impl Playout for Deal {
         }
     }
 
-    fn choose<'a>(&mut self, _: usize, seat: Seat, moves: &'a [Move], _: &mut Rng) -> Option<&'a Move> {
+    fn choose<'a>(&mut self, seat: Seat, moves: &'a [Move], _: &mut Rng) -> Option<&'a Move> {
         greedy::choose(&self.view(seat), seat, moves)
     }
 

@@ -161,7 +161,7 @@ impl Playout for Deal<'_> {
         }
     }
 
-    fn choose<'a>(&mut self, _: usize, seat: Seat, moves: &'a [Self::Move], rng: &mut Rng) -> Option<&'a Self::Move> {
+    fn choose<'a>(&mut self, seat: Seat, moves: &'a [Self::Move], rng: &mut Rng) -> Option<&'a Self::Move> {
         greedy::choose(&self.position, seat, self.cards, moves, rng, self.scratch.get_or_insert_default())
     }
 

@@ -105,7 +105,7 @@ impl RuleCards for Scripted {
         let machine = Machine::of(&self.sitting(Some(seats), matchup.rules))?;
         let players = matchup.bots.iter().map(|bot| match script.bots.iter().find(|(name, _)| *name == bot.name) {
             Some((_, action)) => Ok(Player::Script(*action)),
-            None if bot.own.is_none() => Ok(Player::Random),
+            None if !bot.is_own => Ok(Player::Random),
             None if bot.name == SEARCH => Ok(Player::Search),
             None => Err(lacking(format!("bot \"{}\"", bot.name))),
         });

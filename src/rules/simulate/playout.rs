@@ -44,8 +44,8 @@ pub trait Playout {
     /// Adds what this player may choose from.
     fn choices(&mut self, seat: Seat, moves: &mut Vec<Self::Move>);
 
-    /// What one of the ruleset's own bots would do, knowing only what its player knows.
-    fn choose<'a>(&mut self, _bot: usize, _: Seat, _moves: &'a [Self::Move], _: &mut Rng) -> Option<&'a Self::Move> {
+    /// What the ruleset's own bot would do, knowing only what its player knows.
+    fn choose<'a>(&mut self, _: Seat, _moves: &'a [Self::Move], _: &mut Rng) -> Option<&'a Self::Move> {
         None
     }
 
@@ -97,10 +97,10 @@ impl Stint<'_> {
                 let Some(seat) = game.due() else { break };
                 moves.clear();
                 game.choices(seat, &mut moves);
-                let chosen = match (&moves[..], matchup.bots[players[seat]].own) {
+                let chosen = match (&moves[..], matchup.bots[players[seat]].is_own) {
                     ([only], _) if !P::ASKS_WHEN_FORCED => Some(only),
-                    (moves, None) => rng.choice(moves),
-                    (moves, Some(bot)) => game.choose(bot, seat, moves, &mut rng),
+                    (moves, false) => rng.choice(moves),
+                    (moves, true) => game.choose(seat, moves, &mut rng),
                 };
                 game.play(seat, chosen.ok_or_else(|| refused("no move"))?, record.as_mut()).map_err(repeatable)?;
             }

@@ -19,8 +19,8 @@ pub const SEARCH: &str = "search";
 #[derive(Clone)]
 pub struct Bot {
     pub name: String,
-    /// Its place among the ruleset's own.
-    pub own: Option<usize>,
+    /// Whether it is the ruleset's, and not [`RANDOM`].
+    pub is_own: bool,
 }
 
 /// Each list is in the players' order.
@@ -203,5 +203,5 @@ fn bot_named(typed: &str, ruleset: &Ruleset) -> Result<Bot> {
     let names = || [RANDOM].into_iter().chain(ruleset.bots.iter().map(|bot| &**bot));
     let (index, name) = (names().enumerate().find(|(_, name)| name.eq_ignore_ascii_case(typed)))
         .ok_or_else(|| Diagnostic::error(format!("there is no bot \"{typed}\"")).suggest(typed, names()))?;
-    Ok(Bot { name: name.to_owned(), own: index.checked_sub(1) })
+    Ok(Bot { name: name.to_owned(), is_own: index > 0 })
 }
