@@ -1,6 +1,6 @@
 //! What cards and the table say in the game. It needs no picture, so its faults are known before anything is painted.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -193,11 +193,7 @@ fn as_typed(pieces: &[Piece]) -> String {
 
 /// A cell may list several tags.
 fn tags(values: impl Iterator<Item = String>) -> Vec<String> {
-    let mut tags: Vec<String> = Vec::new();
-    for value in values {
-        tags.extend(value.split(TAG_SEPARATORS).map(str::trim).filter(|tag| !tag.is_empty()).map(str::to_owned));
-    }
-    let mut seen = std::collections::HashSet::new();
-    tags.retain(|tag| seen.insert(tag.clone()));
-    tags
+    let (values, mut seen) = (Vec::from_iter(values), HashSet::new());
+    let tags = values.iter().flat_map(|value| value.split(TAG_SEPARATORS)).map(str::trim);
+    tags.filter(|tag| !tag.is_empty() && seen.insert(*tag)).map(str::to_owned).collect()
 }
