@@ -15,7 +15,7 @@ const TOKEN_SIDE: f64 = 3.7 * INCH;
 const DIE_EDGE: f64 = 0.66 * INCH;
 /// Of a tile, a token or a board, in the game's units.
 const THICKNESS: f64 = 0.1;
-const CARD_THICKNESS: f64 = 0.01;
+pub const CARD_THICKNESS: f64 = 0.01;
 /// The game traces a token along its picture's clear margin, which is this share of its long side.
 const TOKEN_MARGIN: f64 = 0.01;
 

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
 use super::Placement;
-use super::form::Form;
+use super::form::{CARD_THICKNESS, Form};
 use super::tabletop::{SURFACE, Spot};
 use super::texts::CardText;
 use crate::game::{self, Container};
@@ -201,15 +201,10 @@ pub struct Prop<'a> {
     pub fields: Vec<(&'static str, Value)>,
 }
 
-fn pile_height(cards: usize) -> f64 {
-    const CARD_THICKNESS: f64 = 0.01;
-    cards.min(500) as f64 * CARD_THICKNESS
-}
-
 /// A deck or, since a deck cannot hold one card, a bare card.
 pub fn pile<'a>(name: String, cards: Vec<CardObject<'a>>, transform: Transform, guids: &mut Guids) -> Object<'a> {
     // The position is the middle of the pile, whose lower half must be above the table.
-    let pos_y = rounded(transform.pos_y + pile_height(cards.len()) / 2.0);
+    let pos_y = rounded(transform.pos_y + cards.len().min(500) as f64 * CARD_THICKNESS / 2.0);
     let kind = match cards[..] {
         [card] => Kind::Card(card),
         _ => Kind::Deck { name, cards: cards.into_iter().map(|card| (guids.take(), card)).collect() },
