@@ -19,7 +19,7 @@ use crate::digest::{Digest, Feed};
 use crate::files::write_error;
 use crate::game::Game;
 use crate::layout::{KnownSides, Scenes};
-use crate::ledger::{CardRecord, Grid, Output, Part, SheetKind, Slots};
+use crate::ledger::{CardRecord, Grid, Output, Part, SheetKind, SlotRequest, Slots};
 use crate::paint::Painter;
 use crate::paint::png::Effort;
 use crate::progress::Progress;
@@ -129,9 +129,12 @@ impl<'a> Build<'a> {
 
     pub fn slots(&self) -> Result<Slots> {
         let (game, options) = (self.game, self.options);
-        let requests = (0..game.cards.len()).filter(|card| !self.is_piece(*card)).map(|card| {
-            let pixels = Form::of(game, card).picture_size().pixels();
-            (game.cards[card].id.as_str(), SheetKind { pixels, double_faced: self.double_faced[card] })
+        let requests = (0..game.cards.len()).filter(|card| !self.is_piece(*card)).map(|card| SlotRequest {
+            id: &game.cards[card].id,
+            kind: SheetKind {
+                pixels: Form::of(game, card).picture_size().pixels(),
+                double_faced: self.double_faced[card],
+            },
         });
         Ok(Slots::assign(game, self.output, &requests.collect::<Vec<_>>(), options.grid, options.repack)?)
     }

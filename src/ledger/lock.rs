@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::slots::{self, SheetKind, SheetPlan};
+use super::slots::{self, SheetPlan, SlotRequest};
 use super::{Grid, Output, Snapshot};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::document::FORMAT;
@@ -163,7 +163,7 @@ impl Slots {
     pub fn assign(
         game: &Game,
         output: &Output,
-        cards: &[(&str, SheetKind)],
+        cards: &[SlotRequest],
         grid: Option<Grid>,
         repack: bool,
     ) -> Result<Self, Diagnostic> {

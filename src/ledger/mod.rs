@@ -15,7 +15,7 @@ pub use grid::Grid;
 pub use lock::{Lock, Slots};
 pub use manifest::CardRecord;
 pub use output::{Output, Part, SHEETS};
-pub use slots::{SheetKind, SheetPlan};
+pub use slots::{SheetKind, SheetPlan, SlotRequest};
 pub use snapshot::{CardState, Snapshot};
 pub use sources::{Ingredient, IngredientKind, Sources};
 pub use stale::stale_translations;

@@ -28,24 +28,30 @@ pub struct SheetPlan {
     pub slots: Vec<Option<String>>,
 }
 
-/// Brings `sheets` up to date with `cards`, given by their ids. New sheets get `grid`, or one that suits their cards.
+/// A card that needs a slot.
+pub struct SlotRequest<'a> {
+    pub id: &'a str,
+    pub kind: SheetKind,
+}
+
+/// Brings `sheets` up to date with `cards`. New sheets get `grid`, or one that suits their cards.
 pub fn assign(
     sheets: &mut Vec<SheetPlan>,
-    cards: &[(&str, SheetKind)],
+    cards: &[SlotRequest],
     renamed: &BTreeMap<String, String>,
     grid: Option<Grid>,
 ) {
-    let mut waiting: HashMap<&str, SheetKind> = cards.iter().copied().collect();
+    let mut waiting: HashMap<&str, SheetKind> = cards.iter().map(|card| (card.id, card.kind)).collect();
     follow_renames(sheets, &waiting, renamed);
     for sheet in sheets.iter_mut() {
         sheet.keep_its_own(&mut waiting);
     }
     sheets.retain(|sheet| sheet.slots.iter().any(Option::is_some));
     let mut kinds: Vec<(SheetKind, Vec<&str>)> = Vec::new();
-    for &(id, kind) in cards.iter().filter(|(id, _)| waiting.contains_key(id)) {
-        match kinds.iter_mut().find(|(known, _)| *known == kind) {
-            Some((_, ids)) => ids.push(id),
-            None => kinds.push((kind, vec![id])),
+    for card in cards.iter().filter(|card| waiting.contains_key(card.id)) {
+        match kinds.iter_mut().find(|(kind, _)| *kind == card.kind) {
+            Some((_, ids)) => ids.push(card.id),
+            None => kinds.push((card.kind, vec![card.id])),
         }
     }
     for (kind, ids) in kinds {
