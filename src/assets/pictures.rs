@@ -43,11 +43,6 @@ impl Pictures {
         self.once((name.clone(), None), false, || Svg::built_in(&name, drawing)).ok()
     }
 
-    /// Notes a file that is wanted but not there, so that its arrival can be watched for.
-    pub fn expect(&self, file: &Location) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).entry((file.clone(), None)).or_default();
-    }
-
     fn once(&self, key: Key, is_own: bool, load: impl FnOnce() -> Result<Picture, Diagnostic>) -> Loaded {
         let slot = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
         let (loaded, answers) = slot.get_or_init(|| {

@@ -272,9 +272,8 @@ impl Location {
             let hint = is_held(error).then(|| "close the program that has it open, such as Excel".to_owned());
             return Diagnostic { hint, ..fault(format!("cannot read {self}: {error}")) };
         }
-        let near = crate::diagnostic::closest(&self.name(), self.parent().list().iter().map(Self::name));
-        let hint = near.map_or("check the path".to_owned(), |name| format!("did you mean \"{name}\"?"));
-        fault(format!("there is no file {self}")).hint(hint)
+        let near = crate::diagnostic::near_miss(&self.name(), self.parent().list().iter().map(Self::name));
+        fault(format!("there is no file {self}")).hint(near.as_deref().unwrap_or("check the path"))
     }
 }
 

@@ -207,7 +207,6 @@ fn find(job: &Job, path: &str, origin: Origin) -> Option<Art> {
         return load(job, &file, None, origin).map(Art::Ready);
     }
     let expected = folders.iter().flatten().next()?.join(path);
-    job.pictures.expect(&expected);
     let fault = Diagnostic::error(format!("there is no picture \"{path}\"")).about(path);
     let fault = fault.hint(how_to_mend(job, &expected));
     job.report(if is_from_cell { fault.into_warning() } else { fault }, origin);
