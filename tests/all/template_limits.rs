@@ -82,6 +82,16 @@ fn a_shape_that_comes_from_too_far_away_is_refused_only_if_it_would_show() {
 }
 
 #[test]
+fn a_drawing_that_the_parser_fails_on_gets_our_message_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.small_game("name\nElf\n", "[[layer]]\ntype = 'image'\nsrc = 'art.svg'");
+    sandbox.write("game/inner.svg", svg(""));
+    sandbox.write("game/art.svg", svg("<image href='inner.svg' width='60' height='2147483647'/>"));
+    let run = sandbox.run("build game").exits(2).says(&["art.svg", "the SVG parser failed on it"]);
+    assert!(!run.stderr.contains("panicked"), "{}", run.stderr);
+}
+
+#[test]
 fn what_a_drawing_nests_is_counted_however_it_is_named() {
     let levels = |open: &str, shape: &str| {
         let tag = open.split(' ').next().unwrap();

@@ -2,6 +2,7 @@
 
 mod fonts;
 mod painting;
+mod panics;
 mod parsing;
 mod unsupported;
 
@@ -14,6 +15,7 @@ use image::metadata::Orientation;
 use resvg::usvg::{self, ImageHrefResolver, ImageKind, Options, Tree, WriteOptions, roxmltree};
 
 pub use self::painting::Reckoning;
+pub use self::panics::catch_panic;
 use self::parsing::MOST_PARSING;
 use super::picture::{LARGEST_FILE, Picture, too_large, unreadable};
 use super::raster::Raster;
@@ -101,7 +103,8 @@ impl Svg {
 
     fn parse(&self, location: &Location, text: &str, spent: &Spent) -> Result<Parsed, Diagnostic> {
         // The XML's own tree is made before anything else can be known.
-        spent.add(location, text.len() as f64 * BYTE + text.matches(['<', '=']).count() as f64 * 100.0)?;
+        let parts = memchr::memchr2_iter(b'<', b'=', text.as_bytes()).count();
+        spent.add(location, text.len() as f64 * BYTE + parts as f64 * 100.0)?;
         if is_too_deep(text) {
             return Err(too_large(location, format!("its elements nest past the limit of {DEEPEST}")));
         }
@@ -147,7 +150,9 @@ impl Svg {
             let warning = Diagnostic::warning(format!("{location} uses {feature}, which cannot be drawn"));
             warn(warning.hint("export it as PNG, or turn that part into plain paths"));
         }
-        let tree = Tree::from_xmltree(&xml, &options).map_err(|error| match error {
+        let tree = catch_panic(|| Tree::from_xmltree(&xml, &options));
+        let tree = tree.ok_or_else(|| unreadable(location, "the SVG parser failed on it"))?;
+        let tree = tree.map_err(|error| match error {
             usvg::Error::ParsingFailed(roxmltree::Error::NodesLimitReached) => {
                 too_large(location, "with its copies it is past the limit of 1000000 elements, or of 1024 deep")
             }

@@ -1,7 +1,8 @@
 //! The work of painting an SVG. resvg takes on any, however large, so it is reckoned first.
 
-use resvg::tiny_skia::{PathSegment, Point, Transform};
+use resvg::tiny_skia::{Point, Transform};
 use resvg::usvg::filter::{Filter, Kind};
+use resvg::usvg::tiny_skia_path::PathVerb;
 use resvg::usvg::{self, BlendMode, Group, ImageKind, Node, Paint, SpreadMethod, Tree};
 use vello_cpu::kurbo::Rect;
 
@@ -232,18 +233,20 @@ impl Reckoning {
 /// The length of a path through its control points, and no less than the area that it encloses.
 fn measure(path: &resvg::tiny_skia::Path) -> (f64, f64) {
     let (mut length, mut swept, mut first, mut last) = (0.0, 0.0, Point::zero(), Point::zero());
-    for segment in path.segments() {
-        let points: &[Point] = match segment {
-            PathSegment::MoveTo(to) => {
-                (first, last) = (to, to);
+    let mut points = path.points().iter().copied();
+    for verb in path.verbs() {
+        let count = match verb {
+            PathVerb::Move => {
+                first = points.next().unwrap_or_default();
+                last = first;
                 continue;
             }
-            PathSegment::LineTo(to) => &[to],
-            PathSegment::QuadTo(control, to) => &[control, to],
-            PathSegment::CubicTo(one, other, to) => &[one, other, to],
-            PathSegment::Close => &[first],
+            PathVerb::Line | PathVerb::Close => 1,
+            PathVerb::Quad => 2,
+            PathVerb::Cubic => 3,
         };
-        for &to in points {
+        for _ in 0..count {
+            let to = if *verb == PathVerb::Close { first } else { points.next().unwrap_or_default() };
             let step = to - last;
             length += f64::from(step.x.abs().max(step.y.abs()));
             swept += f64::from((last - first).cross(step).abs()) / 2.0;

@@ -1,13 +1,9 @@
 //! SVG pictures, by resvg.
 
-use std::cell::Cell;
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
-
 use resvg::tiny_skia::{PixmapMut, Transform};
 use resvg::usvg::Tree;
 
-use crate::assets::Reckoning;
+use crate::assets::{Reckoning, catch_panic};
 use crate::paint::Bitmap;
 use crate::scene::Rect;
 
@@ -33,29 +29,10 @@ pub fn paint(tree: &Tree, transform: Transform, (width, height): (u32, u32)) -> 
 
 fn render(tree: &Tree, transform: Transform, width: u32, height: u32) -> Reckoned<Bitmap> {
     let mut bitmap = Bitmap::clear(width, height);
-    let drawn = catch_quietly(|| {
+    let drawn = catch_panic(|| {
         if let Some(mut target) = PixmapMut::from_bytes(&mut bitmap.bytes, width, height) {
             resvg::render(tree, transform, &mut target);
         }
     });
-    drawn.map_err(|_| "the SVG renderer failed on it")?;
-    Ok(bitmap)
-}
-
-/// resvg panics on some odd drawings. The user is to see our message alone.
-fn catch_quietly(work: impl FnOnce()) -> std::thread::Result<()> {
-    thread_local!(static IS_CATCHING: Cell<bool> = const { Cell::new(false) });
-    static HOOKED: Once = Once::new();
-    HOOKED.call_once(|| {
-        let report = panic::take_hook();
-        panic::set_hook(Box::new(move |panic| {
-            if !IS_CATCHING.get() {
-                report(panic);
-            }
-        }));
-    });
-    IS_CATCHING.set(true);
-    let result = panic::catch_unwind(AssertUnwindSafe(work));
-    IS_CATCHING.set(false);
-    result
+    drawn.map(|()| bitmap).ok_or_else(|| "the SVG renderer failed on it".to_owned())
 }
