@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::old;
 use super::packs::Order;
-use super::project::{Project, Version};
+use super::project::Project;
 use crate::build::pdf::{document, inked, packs_document, stage_pdf};
 use crate::build::press::press_files;
 use crate::build::shop::upload_folder;
@@ -72,7 +72,7 @@ pub fn run(game: Game, request: &Request, out: &Path, progress: &dyn Progress) -
     };
     let is_a_part = packs.is_some() || !request.selection.decks.is_empty() || !request.selection.cards.is_empty();
     let only = copies.as_ref().filter(|_| is_a_part).map(|copies| copies.iter().copied().collect());
-    let project = faults.keep(Project::drawing(only.as_ref(), game, Version::Current, progress));
+    let project = faults.keep(Project::cards_alone(game, only.as_ref(), progress));
     let (Some(mut settings), Some(mut copies), Some(project)) = (settings, copies, project) else { return Err(faults) };
     let game = &project.game;
     if request.shop.is_some() {

@@ -41,17 +41,12 @@ impl Project {
     }
 
     pub fn new(game: Game, version: Version, progress: &dyn Progress) -> Result<Self> {
-        Self::drawing(None, game, version, progress)
+        Self::with(game, version, true, |game| lay_out(game, false, None, progress))
     }
 
-    /// With `only`, the other cards are blank, so that a fault in drawing one of them stops nothing.
-    pub fn drawing(
-        only: Option<&HashSet<usize>>,
-        game: Game,
-        version: Version,
-        progress: &dyn Progress,
-    ) -> Result<Self> {
-        Self::with(game, version, only.is_none(), |game| lay_out(game, false, only, progress))
+    /// Today's cards without the rulebook. With `only`, the others are blank, so that a fault in one stops nothing.
+    pub fn cards_alone(game: Game, only: Option<&HashSet<usize>>, progress: &dyn Progress) -> Result<Self> {
+        Self::with(game, Version::Current, false, |game| lay_out(game, false, only, progress))
     }
 }
 
