@@ -1,11 +1,11 @@
 //! A picture's size and hash. Its pixels are read again when they are painted, so a large game does not hold them all.
 
 use std::borrow::Cow;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use resvg::usvg::Tree;
 
-use super::raster::{Raster, Reduced};
+use super::raster::{Decoded, Raster, Reducer};
 use super::svg::Svg;
 use super::work::Work;
 use crate::diagnostic::{Diagnostic, Kind, Place};
@@ -33,8 +33,7 @@ pub struct Picture {
     pub(super) svg: Option<Svg>,
     /// For pixel art, the same picture as it is otherwise drawn.
     pub(super) smooth: Option<Arc<Picture>>,
-    /// Set once it has been found, since finding that out can take a decoding.
-    pub(super) irreducible: OnceLock<()>,
+    pub(super) reducer: Reducer,
 }
 
 /// A picture's content, ready for a painter.
@@ -52,8 +51,8 @@ impl Picture {
     }
 
     pub(super) fn new(at: &Location, hash: Digest, size: (f64, f64), warnings: Vec<Diagnostic>, work: Work) -> Self {
-        let (location, (width, height), irreducible) = (at.clone(), size, OnceLock::new());
-        Self { location, hash, width, height, warnings, work, svg: None, smooth: None, irreducible }
+        let (location, (width, height), reducer) = (at.clone(), size, Reducer::default());
+        Self { location, hash, width, height, warnings, work, svg: None, smooth: None, reducer }
     }
 
     /// This picture, to be enlarged without blending its pixels. It has a hash of its own, since it looks different.
@@ -86,14 +85,9 @@ impl Picture {
     }
 
     /// Its `raster` at no less than `scale` of its size, and perhaps whole.
-    pub fn decode(&self, raster: &Raster, scale: f64) -> Result<Reduced, Diagnostic> {
-        if scale <= Reduced::SCALE && self.irreducible.get().is_none() {
-            if let Some(reduced) = Reduced::of(raster) {
-                return Ok(reduced);
-            }
-            let _ = self.irreducible.set(());
-        }
-        Ok(Reduced { pixels: raster.decode_for_rgba()?, bounds: [0.0, 0.0, self.width, self.height] })
+    pub fn decode(&self, raster: &Raster, scale: f64) -> Result<Decoded, Diagnostic> {
+        let whole = || Ok(Decoded { pixels: raster.decode_for_rgba()?, bounds: [0.0, 0.0, self.width, self.height] });
+        self.reducer.decode(raster, scale).map_or_else(whole, Ok)
     }
 
     /// For a drawing that is past the limit that `cause` names.

@@ -57,9 +57,7 @@ impl Build<'_> {
             self.progress.step();
             made
         });
-        let made = gathered(made.collect());
-        self.painter.forget();
-        made.map(drop)
+        gathered(made.collect()).map(drop)
     }
 
     /// It is clear outside an outline that is no rectangle.

@@ -158,7 +158,6 @@ impl<'a> Build<'a> {
             || self.output.put_streamed(&paths[1], |file| catalog.table(game, &home, file)),
         );
         object.and(table)?;
-        self.painter.forget();
         self.thumbnails(&names, slots.sheets())?;
         Ok((catalog, slots))
     }

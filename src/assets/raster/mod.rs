@@ -14,7 +14,7 @@ use zune_jpeg::zune_core::colorspace::ColorSpace;
 
 use self::header::{Header, decoder, jpeg_decoder};
 use self::profile::Profile;
-pub use self::reduced::Reduced;
+pub use self::reduced::{Decoded, Reducer};
 use super::picture::{too_large, unreadable};
 use super::reservation::Reservation;
 use crate::diagnostic::Diagnostic;

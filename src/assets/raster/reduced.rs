@@ -1,5 +1,7 @@
 //! A large JPEG at part of its size, which is quicker to decode and to resize than all of it.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use image::metadata::Orientation::{FlipHorizontal, FlipVertical, Rotate90, Rotate180, Rotate270, Rotate270FlipH};
 use image::{DynamicImage, ImageFormat, RgbaImage};
 use libjpeg_turbo_rs::{Decoder, PixelFormat, ScalingFactor};
@@ -8,44 +10,76 @@ use super::Raster;
 
 /// A smaller JPEG has more detail in each pixel, and reading that takes most of the time at any scale.
 const LEAST_PIXELS: u32 = 4_000_000;
-/// The decoder makes a quarter or a half by averaging, which is less true and no quicker.
-const EIGHTHS: usize = 3;
-/// Of the 510 that can be. Photographs stay below it. Line art rings past black and white, and would look different.
-const SHARPEST_BEND: u16 = 420;
 
-pub struct Reduced {
+/// A size to decode at, and what a picture must be to look the same from it.
+struct Step {
+    eighths: usize,
+    /// Of the 510 that can be.
+    sharpest_bend: u16,
+    most_bytes_a_pixel: f64,
+}
+
+const STEPS: [Step; 2] = [
+    // The decoder makes a quarter by averaging, which moves fine detail and can hide it. A small file has little.
+    Step { eighths: 2, sharpest_bend: 120, most_bytes_a_pixel: 0.2 },
+    // Photographs stay within this. Line art rings past black and white.
+    Step { eighths: 3, sharpest_bend: 420, most_bytes_a_pixel: f64::INFINITY },
+];
+
+pub struct Decoded {
     /// Upright and in sRGB.
     pub pixels: DynamicImage,
     /// The left, top, width and height of the picture in them, since their last may be only part of one.
     pub bounds: [f64; 4],
 }
 
-impl Reduced {
-    pub const SCALE: f64 = EIGHTHS as f64 / 8.0;
+/// Remembers the steps that one picture is unfit for, since finding that out takes a decoding.
+#[derive(Debug, Default)]
+pub struct Reducer([AtomicBool; STEPS.len()]);
 
-    /// `None` if that saves nothing, the picture is line art, or the file needs the more forgiving decoder.
-    pub fn of(raster: &Raster) -> Option<Self> {
-        if raster.format != ImageFormat::Jpeg || raster.width * raster.height < LEAST_PIXELS {
-            return None;
-        }
-        let factor = ScalingFactor::SUPPORTED.into_iter().find(|factor| factor.block_size() == EIGHTHS)?;
-        let decoder = Decoder::new(&raster.bytes).ok().filter(|decoder| decoder.header().components.len() == 3)?;
-        let decoded = decoder.with_output_format(PixelFormat::Rgba).with_scale(factor).decode_image().ok()?;
-        if [4, 4 * decoded.width].into_iter().any(|step| sharpest_bend(&decoded.data, step) > SHARPEST_BEND) {
-            return None;
-        }
-        let pixels = RgbaImage::from_raw(decoded.width as u32, decoded.height as u32, decoded.data)?;
-        let [width, height] = <[u32; 2]>::from(raster.upright_size()).map(|side| f64::from(side) * Self::SCALE);
-        let start = |side: f64, is_from_end: bool| if is_from_end { side.ceil() - side } else { 0.0 };
-        let left = start(width, matches!(raster.orientation, FlipHorizontal | Rotate90 | Rotate180 | Rotate270FlipH));
-        let top = start(height, matches!(raster.orientation, FlipVertical | Rotate180 | Rotate270 | Rotate270FlipH));
-        Some(Self { pixels: raster.finish(pixels.into()).ok()?, bounds: [left, top, width, height] })
+impl Reducer {
+    /// At no less than `scale` of its size. `None` if it must be decoded whole.
+    pub fn decode(&self, raster: &Raster, scale: f64) -> Option<Decoded> {
+        let mut steps = STEPS.iter().zip(&self.0).filter(|(step, _)| scale <= step.scale());
+        steps.find_map(|(step, is_unfit)| {
+            let decoded = (!is_unfit.load(Ordering::Relaxed)).then(|| step.decode(raster))?;
+            is_unfit.store(decoded.is_none(), Ordering::Relaxed);
+            decoded
+        })
     }
 }
 
-/// The most by which a byte stands out from the two that are `step` to each side of it, together.
-fn sharpest_bend(bytes: &[u8], step: usize) -> u16 {
-    let [middles, afters] = [step, 2 * step].map(|start| bytes.get(start..).unwrap_or_default());
+impl Step {
+    fn scale(&self) -> f64 {
+        self.eighths as f64 / 8.0
+    }
+
+    /// `None` also if the file needs the more forgiving decoder.
+    fn decode(&self, raster: &Raster) -> Option<Decoded> {
+        let count = raster.width * raster.height;
+        let is_detailed = raster.bytes.len() as f64 > self.most_bytes_a_pixel * f64::from(count);
+        if raster.format != ImageFormat::Jpeg || count < LEAST_PIXELS || is_detailed {
+            return None;
+        }
+        let factor = ScalingFactor::SUPPORTED.into_iter().find(|factor| factor.block_size() == self.eighths)?;
+        let decoder = Decoder::new(&raster.bytes).ok().filter(|decoder| decoder.header().components.len() == 3)?;
+        let decoded = decoder.with_output_format(PixelFormat::Rgba).with_scale(factor).decode_image().ok()?;
+        let across = decoded.data.chunks(4 * decoded.width).map(|row| sharpest_bend(row, 4));
+        if across.chain([sharpest_bend(&decoded.data, 4 * decoded.width)]).any(|bend| bend > self.sharpest_bend) {
+            return None;
+        }
+        let pixels = RgbaImage::from_raw(decoded.width as u32, decoded.height as u32, decoded.data)?;
+        let [width, height] = <[u32; 2]>::from(raster.upright_size()).map(|side| f64::from(side) * self.scale());
+        let start = |side: f64, is_from_end: bool| if is_from_end { side.ceil() - side } else { 0.0 };
+        let left = start(width, matches!(raster.orientation, FlipHorizontal | Rotate90 | Rotate180 | Rotate270FlipH));
+        let top = start(height, matches!(raster.orientation, FlipVertical | Rotate180 | Rotate270 | Rotate270FlipH));
+        Some(Decoded { pixels: raster.finish(pixels.into()).ok()?, bounds: [left, top, width, height] })
+    }
+}
+
+/// The most by which a byte stands out from the two that are `apart` from it on each side, together.
+fn sharpest_bend(bytes: &[u8], apart: usize) -> u16 {
+    let [middles, afters] = [apart, 2 * apart].map(|start| bytes.get(start..).unwrap_or_default());
     let bends = bytes
         .iter()
         .zip(middles)

@@ -31,10 +31,6 @@ impl<Key: Eq + Hash + Clone, Value: Weighed> Bounded<Key, Value> {
         Self(Cache::with_options(options, ByBytes, DefaultHashBuilder::default(), DefaultLifecycle::default()))
     }
 
-    pub fn clear(&self) {
-        self.0.clear();
-    }
-
     /// Other threads that want the same key wait for `make`.
     pub fn get<E>(&self, key: &Key, make: impl FnOnce() -> Result<Value, E>) -> Result<Arc<Value>, E> {
         self.0.get_or_insert_with(key, || make().map(Arc::new))

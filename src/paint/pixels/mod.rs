@@ -68,11 +68,6 @@ impl Default for Painter {
 }
 
 impl Painter {
-    /// Frees what it has kept, which is of no use at another size.
-    pub fn forget(&self) {
-        self.sprites.clear();
-    }
-
     /// On white, so every pixel is opaque.
     pub fn paint(&self, scene: &Scene, view: View) -> Painted<Bitmap> {
         let (ground, rest) = match scene.items.split_first() {
