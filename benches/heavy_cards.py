@@ -86,14 +86,23 @@ def photograph(side: int, kind: str) -> bytes:
 
 
 @functools.cache
-def line_art() -> bytes:
-    """Large enough to be decoded at part of its size, and too sharp for that to be used."""
+def large(kind: str, has_lines: bool) -> bytes:
+    """24 megapixels. With lines, a JPEG is too sharp to be decoded at part of its size."""
     from PIL import Image, ImageDraw
 
     picture, file = Image.new("RGB", (6000, 4000), "white"), io.BytesIO()
-    ImageDraw.Draw(picture).line([(n * 997 % 6000, n * 613 % 4000) for n in range(300)], "black", 2)
-    picture.save(file, "jpeg", quality=90)
+    if has_lines:
+        ImageDraw.Draw(picture).line([(n * 997 % 6000, n * 613 % 4000) for n in range(300)], "black", 2)
+    else:
+        picture = Image.open(io.BytesIO(photograph(2000, "jpeg"))).resize(picture.size)
+    picture.save(file, kind, quality=90, compress_level=1)
     return file.getvalue()
+
+
+def different_pictures(content: bytes, times: int, keys: str = "") -> Files:
+    """Bytes after its end make each another picture."""
+    files: Files = {f"{index}.jpg": content + bytes(index) for index in range(times + 1)}
+    return face(layer("image", f"src = '{{{{ item }}}}.jpg'\n{keys}", times)) | files
 
 
 def pictures(kind: str, times: int, keys: str) -> Files:
@@ -139,9 +148,9 @@ KINDS: dict[str, Kind] = {
     ),
     "missing pictures": lambda n: face(layer("image", f"src = '{{{{ name }}}}{{{{ item }}}}'\n{SPECK}", n)),
     "photographs": lambda n: pictures("jpeg", n, GROWING),
-    "large line art": lambda n: (
-        face(layer("image", "src = '{{ item }}.jpg'", n)) | {f"{i}.jpg": line_art() + bytes(i) for i in range(n + 1)}
-    ),
+    "large PNGs": lambda n: different_pictures(large("png", True), n),
+    "large line art": lambda n: different_pictures(large("jpeg", True), n, SPECK),
+    "large photographs": lambda n: different_pictures(large("jpeg", False), n, SPECK),
     "small uses of a PNG": lambda n: pictures("png", n, SPECK),
     "turned pictures": lambda n: pictures("jpeg", n, "rotate = '{{ item + 1 }}'"),
     "tinted pictures": lambda n: pictures("png", n, "tint = 'rgb({{ item % 256 }}, {{ item // 256 }}, 0)'"),

@@ -90,6 +90,13 @@ impl Picture {
         self.reducer.decode(raster, scale).map_or_else(whole, Ok)
     }
 
+    /// Whether [`decode`](Self::decode) gives less than all of it, which only decoding can tell.
+    pub fn can_be_reduced(&self, scale: f64) -> bool {
+        let Ok(Source::Raster(raster)) = self.source() else { return false };
+        let _room = raster.reserve();
+        self.reducer.decode(&raster, scale).is_some()
+    }
+
     /// For a drawing that is past the limit that `cause` names.
     pub fn cannot_be_drawn(&self, cause: &str) -> Diagnostic {
         let fault = Diagnostic::limit(format!("the picture {} cannot be drawn: {cause}", self.location));

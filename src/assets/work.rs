@@ -11,13 +11,18 @@ use super::Raster;
 pub const PLAIN_PIXEL: f64 = 2.0;
 const MOST_MEGAPIXELS_PAINTED: f64 = 4000.0;
 const MOST_MEGAPIXELS_HELD: f64 = 200.0;
+/// The memory for more than this comes fresh from the system each time.
+const MANY_PIXELS: f64 = 8e6;
+const ONE_OF_MANY: f64 = 7.0;
 
 #[derive(Clone, Debug, Default)]
 pub struct Work {
     /// To read the file, and to parse it.
     pub reading: f64,
-    /// For each painting, at any size, since only decoding tells whether a JPEG can be reduced.
+    /// For each painting, at any size.
     pub decoding: f64,
+    /// The part of that which a large JPEG is spared if it can be reduced.
+    pub spared: f64,
     /// For a drawing: what it takes with so many pixels to one of its units, for rising scales.
     pub(super) by_scale: Vec<(f64, Painting)>,
 }
@@ -44,7 +49,13 @@ impl Work {
         let converting = if raster.has_own_colors() { 8.0 } else { 0.0 };
         let is_jpeg = raster.format == ImageFormat::Jpeg;
         let decoding = bytes * if is_jpeg { 8.0 } else { 10.0 } + pixels * (each + converting);
-        Self { reading: bytes, decoding, by_scale: Vec::new() }
+        let fresh = if pixels > MANY_PIXELS { pixels * ONE_OF_MANY } else { 0.0 };
+        Self {
+            reading: bytes,
+            decoding: decoding + fresh,
+            spared: if is_jpeg { fresh } else { 0.0 },
+            by_scale: Vec::new(),
+        }
     }
 
     /// Of a drawing, between the scales that were reckoned.

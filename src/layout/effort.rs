@@ -169,8 +169,14 @@ impl<'a> Effort<'a> {
         let is_new = self.painted.insert(key);
         self.kept += if is_new { shown.area() } else { 0.0 };
         let resizing = if picture.is_vector() { 0.0 } else { self.pixels(shown) * PIXEL_OF_PICTURE };
+        let (largest, mut decoding) = (scale * self.enlarged.sqrt(), picture.work.decoding);
         if is_new || self.kept > PIXELS_KEPT {
-            work += PAINTINGS * (picture.work.decoding + at(scale * self.enlarged.sqrt()).work) + resizing;
+            // To find out is slow, so the worst is assumed while the card has plenty of room.
+            let is_tight = self.budget.spent() + (PAINTINGS + 1.0) * decoding > self.budget.left() / 2.0;
+            if is_tight && picture.work.spared > 0.0 && picture.can_be_reduced(2.0 * largest) {
+                decoding -= picture.work.spared;
+            }
+            work += PAINTINGS * (decoding + at(largest).work) + resizing;
         }
         work *= ground.times;
         // A PDF has it once, and whole.
@@ -182,7 +188,7 @@ impl<'a> Effort<'a> {
                 true => painting.work,
                 false => pixels.min(picture.width * picture.height) * PIXEL_OF_PICTURE / 2.0,
             };
-            work += picture.work.decoding + as_pixels;
+            work += decoding + as_pixels;
         }
         let mend = || format!("use {} less often, or make it smaller or simpler", picture.location);
         self.budget.spend(ITEM + work, "").map_err(|fault| fault.hint(mend()))

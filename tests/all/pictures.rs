@@ -229,6 +229,21 @@ fn a_large_jpeg_of_line_art_looks_as_its_pixels_do_in_a_png() {
     assert!(card(&sandbox, 0) == card(&sandbox, 1));
 }
 
+#[test]
+fn a_card_has_room_for_more_large_photographs_than_large_drawings() {
+    let (sandbox, side) = (Sandbox::new(), 3050);
+    let layers =
+        "[[layer]]\ntype = 'image'\nsrc = 'art.jpg'\nrepeat = '25'\nbox = [0, 0, '{{ 1 + item / 9 }}mm', '1mm']";
+    sandbox.small_game("name\nElf\n", layers);
+    let with = |stripe: [u8; 3]| {
+        let pixels = [WHITE.repeat(side * 58), stripe.repeat(side * 3)].concat().repeat(side / 61);
+        let encoder = libjpeg_turbo_rs::Encoder::new(&pixels, side, side, libjpeg_turbo_rs::PixelFormat::Rgb);
+        sandbox.write("game/art.jpg", encoder.quality(90).encode().unwrap()).run("build game --only cards")
+    };
+    with([230; 3]).ok();
+    with([0; 3]).exits(2).says(&["art.jpg", "limit"]);
+}
+
 /// Its sides are no whole number of blocks, so the reduced picture has part of a pixel at two of its edges.
 #[test]
 fn a_large_jpeg_lies_where_its_png_does_however_the_camera_was_held() {

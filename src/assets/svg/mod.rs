@@ -87,7 +87,7 @@ impl Svg {
         let reading = spent.0.into_inner().unwrap_or_else(PoisonError::into_inner);
         let is_kept = largest_kept == usize::MAX || bytes <= largest_kept && reading <= MOST_KEPT_WORK;
         let decoding = if is_kept { 0.0 } else { reading };
-        let work = Work { reading, decoding, by_scale: painting::by_scale(&tree) };
+        let work = Work { reading, decoding, spared: 0.0, by_scale: painting::by_scale(&tree) };
         self.kept = is_kept.then(|| Arc::new(tree));
         Ok(Picture { svg: Some(self), ..Picture::new(location, hash, size, warnings, work) })
     }
