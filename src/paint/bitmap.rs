@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use image::DynamicImage;
+use image::buffer::ConvertBuffer;
+use image::{DynamicImage, RgbaImage};
 
 /// A larger picture is converted where it lies, which is slower.
 const MOST_BYTES_COPIED: usize = 100_000_000;
@@ -34,6 +35,11 @@ impl Bitmap {
         let (width, height) = (image.width(), image.height());
         let bytes = match image {
             DynamicImage::ImageRgb8(image) if image.len() > MOST_BYTES_COPIED => widened(image.into_raw()),
+            // `into_rgba8` takes grey through floating point, which is several times the work of decoding it.
+            DynamicImage::ImageLuma8(grey) => RgbaImage::into_raw(grey.convert()),
+            DynamicImage::ImageLumaA8(grey) => RgbaImage::into_raw(grey.convert()),
+            DynamicImage::ImageLuma16(grey) => RgbaImage::into_raw(grey.convert()),
+            DynamicImage::ImageLumaA16(grey) => RgbaImage::into_raw(grey.convert()),
             image => image.into_rgba8().into_raw(),
         };
         let mut bitmap = Self { width, height, bytes };
