@@ -1,4 +1,4 @@
-//! The objects that leave and join the table, its bags and its decks.
+//! The objects that leave and join the table and its bags.
 
 use std::collections::{BTreeMap, HashSet};
 

@@ -243,17 +243,24 @@ impl<'a> Rewriter<'a, '_> {
 
     /// Brings a deck's three lists into line with its cards. New ones go to the bottom.
     fn refill(&mut self, deck: usize, before: &[&SavedCard], kept: &[&SavedCard], new: &[NewCard]) {
+        let save = self.update.save;
         let added = new.iter().map(|new| (self.object(new).id(), Some(new.sheet.clone())));
         let cells: Vec<_> = kept.iter().map(|card| self.cell(card)).chain(added).collect();
         self.edits.set(deck, Field::DeckIDs, &cells.iter().map(|(id, _)| id).collect::<Vec<_>>());
         let needed = cells.iter().filter_map(|(id, sheet)| Some((id / 100, sheet.as_deref()?)));
         self.refill_sheets(deck, &before.iter().map(|card| card.key()).collect(), needed.collect());
-        for item in before.iter().filter_map(|card| card.item).filter(|item| self.moves.removed.contains(item)) {
-            self.contents.take_out(self.update.save, item);
-        }
-        for new in new {
-            let object = self.json(String::new(), vec![self.object(new)], std::slice::from_ref(new), deck);
-            self.contents.put_in((deck, Field::ContainedObjects), object);
+        let gone = before.iter().filter_map(|card| card.item).filter(|item| self.moves.removed.contains(item));
+        let gone: HashSet<usize> = gone.map(|item| save.items[item].span.start()).collect();
+        let objects: Vec<Value> = new
+            .iter()
+            .map(|new| self.json(String::new(), vec![self.object(new)], std::slice::from_ref(new), deck))
+            .collect();
+        if !gone.is_empty() || !objects.is_empty() {
+            self.edits.change_parts(
+                (deck, Field::ContainedObjects),
+                |part| gone.contains(&part.value.start()),
+                |layout| objects.iter().map(|object| layout.render(object)).collect(),
+            );
         }
     }
 
