@@ -19,6 +19,7 @@ use std::fmt;
 use crate::game::Game;
 
 const PREFIX: &str = "cardwright:";
+const FIELDS: [&str; 8] = ["deck=", "copies=", "roster=", "decks=", "sets=", "form=", "look=", "language="];
 const LARGEST_MEAN_PART: usize = 16;
 const PRINT_DIGITS: usize = 6;
 
@@ -39,12 +40,14 @@ pub struct Memo<'a> {
 impl<'a> Memo<'a> {
     /// Scripts may add to a memo, so it ends at white space, and fields that are not known are passed over.
     pub fn parse(text: &'a str) -> Option<Self> {
-        let (game, rest) = text.strip_prefix(PREFIX)?.split(char::is_whitespace).next()?.split_once('/')?;
+        let (game, rest) = first_word(text.strip_prefix(PREFIX)?).split_once('/')?;
         let (card, fields) = rest.split_once(['?', '&']).unwrap_or((rest, ""));
-        let field = |name: &str| fields.split('&').find_map(|field| field.strip_prefix(name)?.strip_prefix('='));
-        let [copies, sets] = ["copies", "sets"].map(|name| field(name)?.parse().ok());
-        let [decks, form] = ["decks", "form"].map(field);
-        let [deck, roster, look, language] = ["deck", "roster", "look", "language"].map(field);
+        let mut values = [None; FIELDS.len()];
+        for (known, value) in fields.split('&').filter_map(known_field) {
+            values[known].get_or_insert(value);
+        }
+        let [deck, copies, roster, decks, sets, form, look, language] = values;
+        let [copies, sets] = [copies, sets].map(|number| number?.parse().ok());
         (!card.is_empty()).then_some(Self { game, card, deck, copies, roster, look, decks, sets, form, language })
     }
 
@@ -58,15 +61,21 @@ impl<'a> Memo<'a> {
         let Some(_) = Memo::parse(old) else {
             return if old.is_empty() { new.to_owned() } else { format!("{new}\n{old}") };
         };
-        let (ours, added) = old.split_at(old.find(char::is_whitespace).unwrap_or(old.len()));
-        let is_known = |field: &&str| {
-            ["deck=", "copies=", "roster=", "decks=", "sets=", "form=", "look=", "language="]
-                .iter()
-                .any(|name| field.starts_with(name))
-        };
-        let unknown = ours.split(['?', '&']).skip(1).filter(|field| !is_known(field));
+        let (ours, added) = old.split_at(first_word(old).len());
+        let unknown = ours.split(['?', '&']).skip(1).filter(|field| known_field(field).is_none());
         std::iter::once(new).chain(unknown).collect::<Vec<_>>().join("&") + added
     }
+}
+
+/// Its place in [`FIELDS`], and its value.
+fn known_field(field: &str) -> Option<(usize, &str)> {
+    FIELDS.iter().enumerate().find_map(|(known, name)| Some((known, field.strip_prefix(name)?)))
+}
+
+fn first_word(text: &str) -> &str {
+    // An update reads each memo many times, and this test goes through a whole one at once.
+    let is_plain = text.bytes().fold(true, |is_plain, byte| is_plain & byte.is_ascii_graphic());
+    if is_plain { text } else { text.split(char::is_whitespace).next().unwrap_or(text) }
 }
 
 impl fmt::Display for Memo<'_> {

@@ -10,7 +10,7 @@ use std::borrow::Cow;
 use super::{bbcode, memo};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::document::json::{self, Fault, Parsed, Part, Scanner, Span};
-use crate::files::{Location, MB, decode_text};
+use crate::files::{Location, MB, checksum, decode_text};
 pub use cards::SavedCard;
 pub use edit::Edits;
 pub use pieces::SavedPiece;
@@ -158,7 +158,8 @@ impl Save {
 
     /// Whether the file still holds what was read.
     pub fn is_current(&self) -> bool {
-        let is_same = self.file.read(LARGEST_SAVE).is_ok_and(|now| *now == *self.bytes);
+        let now = self.file.on_disk().and_then(|path| checksum::of_file(path).ok());
+        let is_same = now == Some(checksum::of_bytes(&self.bytes));
         // One in UTF-16 is held as UTF-8.
         is_same || Self::open(&self.file).is_ok_and(|now| now.bytes == self.bytes)
     }
