@@ -9,7 +9,7 @@ use crate::game::Kind;
 
 const MOST_MEGAPIXELS: f64 = 2000.0;
 /// A board has the pixels of dozens of cards, and a game has few boards.
-const MOST_MEGAPIXELS_OF_A_BOARD: f64 = 12_000.0;
+const MOST_MEGAPIXELS_OF_A_BOARD: f64 = 16_000.0;
 
 pub struct Budget {
     spent: Cell<f64>,
