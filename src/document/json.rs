@@ -64,11 +64,19 @@ impl<'a> Scanner<'a> {
     }
 
     /// Moves to the next byte that means something, and gives it.
+    #[inline]
     pub fn peek(&mut self) -> Parsed<u8> {
+        match self.bytes.get(self.at) {
+            Some(&byte @ (b'!'..=b'.' | b'0'..=b'~')) => Ok(byte),
+            _ => self.pass_space(),
+        }
+    }
+
+    fn pass_space(&mut self) -> Parsed<u8> {
         loop {
-            self.at = self.bytes.len() - self.bytes[self.at..].trim_ascii_start().len();
             match self.bytes[self.at..] {
                 [] => return Err(Fault::Truncated),
+                [b' ' | b'\t' | b'\n' | b'\r' | 0x0c, ref rest @ ..] => self.at += 1 + indent(rest),
                 [b'/', b'/', ..] => self.pass_comment(b"\n"),
                 [b'/', b'*', ..] => self.pass_comment(b"*/"),
                 [0x0b | 0x80.., ..] if let Some(space) = self.unusual_space() => self.at += space.len_utf8(),
@@ -167,6 +175,12 @@ impl<'a> Scanner<'a> {
         let is_cut = length.is_none() && self.depth > 0;
         Err(if is_cut { Fault::Truncated } else { Fault::Expected("a number or text in straight double quotes") })
     }
+}
+
+/// Up to 16 of the spaces that `text` begins with, counted at once, since they are most of a save.
+fn indent(text: &[u8]) -> usize {
+    let others = text.first_chunk().map(|start| u128::from_le_bytes(*start) ^ u128::from_le_bytes([b' '; 16]));
+    others.map_or(0, |others| others.trailing_zeros() as usize / 8)
 }
 
 /// The parts of an array or an object that has been read once already. Any other value has none.
