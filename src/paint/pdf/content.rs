@@ -7,6 +7,7 @@ use std::sync::Arc;
 use resvg::usvg::FillRule;
 
 use super::file::Object;
+use super::numbers::{numbers, write_number};
 use crate::digest::Digest;
 use crate::scene::kurbo::{self, Cap, Join, PathEl, QuadBez};
 use crate::scene::{Affine, BezPath, Color, Point, Rect};
@@ -159,11 +160,12 @@ impl Content {
     }
 
     pub fn stroke(&mut self, path: &BezPath, style: &kurbo::Stroke, ink: &Ink) {
+        // Once its ends are rounded off to a few digits, a very short dash has no direction for a straight cap.
+        let has_direction = style.dash_pattern.iter().all(|&length| length >= style.width / 20.0);
         let color = match ink {
             // To PDF a width of 0 is the thinnest line, not none.
             _ if path.is_empty() || style.width <= 0.0 => return,
-            Ink::Solid(color) if style.dash_pattern.is_empty() => *color,
-            // Each viewer has its own way to measure dashes along curves, and to join them where a path closes.
+            Ink::Solid(color) if has_direction || style.end_cap == Cap::Round => *color,
             _ => {
                 let outline = kurbo::stroke(path, style, &Default::default(), style.width / 200.0);
                 return self.fill(&outline, FillRule::NonZero, ink);
@@ -173,24 +175,20 @@ impl Content {
             this.opacity("CA", alpha(color));
             this.operator(&channels(color), "RG");
             this.operator(&[style.width], "w");
-            this.operator(&[style.miter_limit], "M");
-            this.operator(
-                &[],
-                match style.join {
-                    Join::Miter => "0 j",
-                    Join::Round => "1 j",
-                    Join::Bevel => "2 j",
-                },
-            );
-            this.operator(
-                &[],
-                match style.end_cap {
-                    Cap::Butt => "0 J",
-                    Cap::Round => "1 J",
-                    Cap::Square => "2 J",
-                },
-            );
-            this.path(path);
+            // Mitres and butt caps are PDF's own choice.
+            match style.join {
+                Join::Miter => this.operator(&[style.miter_limit], "M"),
+                Join::Round => this.raw(b"1 j "),
+                Join::Bevel => this.raw(b"2 j "),
+            }
+            match style.end_cap {
+                Cap::Butt => {}
+                Cap::Round => this.raw(b"1 J "),
+                Cap::Square => this.raw(b"2 J "),
+            }
+            // Each viewer has its own way to measure dashes along curves, and to join them where a path closes.
+            let dashes = || kurbo::dash(path.iter(), style.dash_offset, &style.dash_pattern).collect();
+            this.path((!style.dash_pattern.is_empty()).then(dashes).as_ref().unwrap_or(path));
             this.operator(&[], "S");
         });
     }
@@ -253,9 +251,9 @@ impl Content {
         (Object::deflated(entries, &self.operators), self.objects)
     }
 
-    /// The entries of a page's resources, and its stream.
-    pub fn into_page(self) -> (String, Object) {
-        (self.resource_entries(), Object::deflated(String::new(), &self.operators))
+    /// The entries of a page's resources, and its operators.
+    pub fn into_page(self) -> (String, Vec<u8>) {
+        (self.resource_entries(), self.operators)
     }
 }
 
@@ -292,55 +290,4 @@ pub fn alpha(color: Color) -> f32 {
 /// The way from the unit square to `rect`.
 pub fn onto(rect: Rect) -> Affine {
     Affine::new([rect.width(), 0.0, 0.0, rect.height(), rect.x0, rect.y0])
-}
-
-fn numbers(all: &[f64]) -> String {
-    let mut text = Vec::new();
-    all.iter().for_each(|&number| write_number(&mut text, number));
-    String::from_utf8(text).unwrap_or_default()
-}
-
-/// Writes about five digits and a space. PDF has no exponents, and `format!` would take a third of the time.
-pub fn write_number(out: &mut Vec<u8>, number: f64) {
-    let size = number.abs().min(1e9);
-    // With the decimals known to the compiler, it divides by multiplying.
-    match size {
-        10.0.. => write_fixed::<3>(out, size, number < 0.0),
-        0.1.. => write_fixed::<5>(out, size, number < 0.0),
-        _ => write_fixed::<9>(out, size, number < 0.0),
-    }
-}
-
-fn write_fixed<const DECIMALS: usize>(out: &mut Vec<u8>, size: f64, is_negative: bool) {
-    const POINT: usize = 11;
-    let unit = 10u32.pow(DECIMALS as u32);
-    let scaled = (size * f64::from(unit) + 0.5) as i64;
-    let (mut whole, mut fraction) = ((scaled / i64::from(unit)) as u32, (scaled % i64::from(unit)) as u32);
-    let (mut text, mut start, mut end) = ([b'.'; 48], POINT, POINT);
-    for place in (POINT + 1..=POINT + DECIMALS).rev() {
-        text[place] = b'0' + (fraction % 10) as u8;
-        end = end.max(if text[place] == b'0' { 0 } else { place + 1 });
-        fraction /= 10;
-    }
-    while whole > 0 || start == end {
-        start -= 1;
-        text[start] = b'0' + (whole % 10) as u8;
-        whole /= 10;
-    }
-    text[start - 1] = b'-';
-    start -= usize::from(is_negative && scaled > 0);
-    text[end] = b' ';
-    // A copy of a fixed length needs no call.
-    let length = out.len() + end + 1 - start;
-    out.extend_from_slice(&text[start..start + 24]);
-    out.truncate(length);
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn numbers_are_short_and_have_no_exponent() {
-        let written = super::numbers(&[0.0, -1e-12, 1.0, -0.5, 120.0, 12.34567, 0.000_012_5, 1e30]);
-        assert_eq!(written, "0 0 1 -.5 120 12.346 .0000125 1000000000 ");
-    }
 }

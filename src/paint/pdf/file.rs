@@ -101,6 +101,15 @@ impl<'a> File<'a> {
         self.write(b"\nendstream\nendobj\n")
     }
 
+    /// Gives its name. Most pages have the same stream, which is compressed only the first time.
+    pub fn add_stream(&mut self, data: &[u8]) -> io::Result<Digest> {
+        let name = Digest::of(&("stream", Digest::of_bytes(data)));
+        if !self.numbers.contains_key(&name) {
+            self.add(&Object::deflated(String::new(), data).named(name))?;
+        }
+        Ok(name)
+    }
+
     pub fn add_all(&mut self, objects: &[impl Borrow<Object>]) -> io::Result<()> {
         objects.iter().try_for_each(|object| self.add(object.borrow()))
     }

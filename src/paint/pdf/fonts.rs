@@ -7,8 +7,9 @@ use rayon::prelude::*;
 use subsetter::{GlyphRemapper, Tag};
 
 use super::Drawing;
-use super::content::{Content, write_number};
+use super::content::Content;
 use super::file::{Object, text_string, utf16_hex};
+use super::numbers::write_number;
 use crate::assets::Font;
 use crate::digest::Digest;
 use crate::scene::{Glyph, GlyphRun, text_runs};

@@ -9,6 +9,7 @@ mod file;
 mod fonts;
 mod items;
 mod navigation;
+mod numbers;
 mod pictures;
 mod pixels;
 pub mod press;
@@ -32,7 +33,7 @@ use crate::units::Size;
 pub use navigation::{Bookmark, Destination, Navigation};
 
 /// Rises when the same document comes to be written differently, so that no PDF of an earlier build is kept.
-pub const EDITION: u32 = 2;
+pub const EDITION: u32 = 3;
 /// How many drawings or pictures are in hand at once, for each thread.
 const BATCH: usize = 8;
 
@@ -103,7 +104,7 @@ pub fn write_with(
     let group = format!("/Group<</S/Transparency/CS{}>>", color::space());
     for (index, page) in document.pages.iter().enumerate() {
         let links = navigation.map(|navigation| navigation.page_entries(&document.pages, index)).unwrap_or_default();
-        file.add_all(&page_objects(page.size, &page.placed, index, &(links + &group)))?;
+        add_page(&mut file, page, index, &(links + &group))?;
     }
     let for_printing = || (Vec::new(), print_preferences(document.flip));
     let (bookmarks, entry) = navigation.map_or_else(for_printing, |navigation| navigation.outline(&document.pages));
@@ -138,19 +139,19 @@ fn name_of(kind: &str, index: usize) -> Digest {
 }
 
 /// `more` is further entries of the page.
-fn page_objects(Size { width, height }: Size, placed: &[(usize, Affine)], index: usize, more: &str) -> [Object; 2] {
-    let mut content = Content::default();
+fn add_page(file: &mut File, page: &Page, index: usize, more: &str) -> std::io::Result<()> {
+    let (Size { width, height }, mut content) = (page.size, Content::default());
     content.transform(Affine::new([1.0, 0.0, 0.0, -1.0, 0.0, height]));
-    for &(drawing, to_page) in placed {
+    for &(drawing, to_page) in &page.placed {
         content.show(name_of("drawing", drawing), to_page);
     }
-    let (resources, stream) = content.into_page();
+    let (resources, operators) = content.into_page();
     let entries = format!(
         "/Type/Page/Parent @{}/MediaBox[0 0 {width:.3} {height:.3}]{more}/Resources<<{resources}>>/Contents @{}",
         name_of("pages", 0),
-        stream.name
+        file.add_stream(&operators)?
     );
-    [stream, Object::dictionary(entries).named(name_of("page", index))]
+    file.add(&Object::dictionary(entries).named(name_of("page", index)))
 }
 
 fn page_tree(count: usize) -> Object {

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use super::content::{Content, onto};
 use super::file::{File, Object, text_string};
 use super::fonts::Fonts;
-use super::{Drawing, Failure, in_order, name_of, page_tree, pixels};
+use super::{Drawing, Failure, Page, add_page, in_order, name_of, page_tree, pixels};
 use crate::diagnostic::Diagnostic;
 use crate::paint::Bitmap;
 use crate::paint::press::{Plates, Press};
@@ -39,7 +39,7 @@ pub fn write(job: &Job, press: &Press, plates: Make<Plates>, out: Out, progress:
         height - BLEED
     );
     for (index, &placed) in job.pages.iter().enumerate() {
-        file.add_all(&super::page_objects(job.size, &[placed], index, &boxes))?;
+        add_page(&mut file, &Page { size: job.size, placed: vec![placed] }, index, &boxes)?;
     }
     let (pages, profile) = (page_tree(job.pages.len()), Object::deflated("/N 4".into(), &press.icc));
     let catalog = Object::dictionary(format!(
@@ -88,11 +88,12 @@ pub fn write_pictures(
     let page = |&index: &usize| {
         let bitmap = picture(index)?;
         let size = Size::new(f64::from(bitmap.width) * PX, f64::from(bitmap.height) * PX);
-        let whole = onto(size.rect()) * pixels::UPRIGHT;
-        let mut objects = pixels::encode(name_of("drawing", index), bitmap, true)?;
-        objects.extend(super::page_objects(size, &[(index, whole)], index, ""));
-        Ok(objects)
+        let page = Page { size, placed: vec![(index, onto(size.rect()) * pixels::UPRIGHT)] };
+        Ok((index, page, pixels::encode(name_of("drawing", index), bitmap, true)?))
     };
-    in_order(&Vec::from_iter(0..count), progress, page, |objects| Ok(file.add_all(&objects)?))?;
+    in_order(&Vec::from_iter(0..count), progress, page, |(index, page, objects)| {
+        file.add_all(&objects)?;
+        Ok(add_page(&mut file, &page, index, "")?)
+    })?;
     super::finish(file, title, count, &super::print_preferences(None))
 }
