@@ -185,9 +185,16 @@ fn indent(text: &[u8]) -> usize {
 
 /// The parts of an array or an object that has been read once already. Any other value has none.
 pub fn parts(bytes: &[u8], span: Span) -> Vec<Part<'_>> {
+    parts_among(bytes, span, |_| None)
+}
+
+/// The same, where `known` may give the object that starts at a place, which is then not read again.
+pub fn parts_among(bytes: &[u8], span: Span, known: impl Fn(usize) -> Option<Span>) -> Vec<Part<'_>> {
     let mut parts = Vec::new();
     let _ = Scanner::new(&bytes[..span.end()], span.start()).value(|scanner, name, start| {
-        let value = scanner.skip()?;
+        let object = if scanner.peek()? == b'{' { known(scanner.at) } else { None };
+        let value = object.map_or_else(|| scanner.skip(), Ok)?;
+        scanner.at = value.end();
         parts.push(Part { name, whole: Span::new(start..value.end()), value });
         Parsed::Ok(())
     });
@@ -201,10 +208,11 @@ pub fn member(bytes: &[u8], object: Span, name: &str) -> Option<Span> {
 
 /// The text of a string, or a number as it is written. Anything else is empty.
 pub fn text(value: &[u8]) -> Cow<'_, str> {
+    let decoded = |bytes| encoding_rs::UTF_8.decode_without_bom_handling(bytes).0;
     match value {
-        [b'"', inner @ .., b'"'] if inner.contains(&b'\\') => unescaped(&String::from_utf8_lossy(inner)).into(),
-        [b'"', inner @ .., b'"'] => String::from_utf8_lossy(inner),
-        [b'0'..=b'9' | b'-', ..] => String::from_utf8_lossy(value),
+        [b'"', inner @ .., b'"'] if inner.contains(&b'\\') => unescaped(&decoded(inner)).into(),
+        [b'"', inner @ .., b'"'] => decoded(inner),
+        [b'0'..=b'9' | b'-', ..] => decoded(value),
         _ => "".into(),
     }
 }

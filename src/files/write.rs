@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
+use super::checksum;
 use super::overwrite::{Overwrite, not_ours};
 use super::turn::is_at;
 use crate::diagnostic::{Diagnostic, Kind, Place};
@@ -35,7 +36,7 @@ pub fn write(path: &Path, bytes: &[u8], overwrite: Overwrite) -> Result<Written,
 
 pub fn holds(path: &Path, bytes: &[u8]) -> bool {
     let same_size = fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() == bytes.len() as u64);
-    same_size && fs::read(path).is_ok_and(|old| old == bytes)
+    same_size && checksum::of_file(path).is_ok_and(|old| old == checksum::of_bytes(bytes))
 }
 
 /// A file that is written beside its path, and takes that path only when it is whole.

@@ -72,7 +72,8 @@ impl<'a> Edits<'a> {
 
     /// Sets a text field unless it holds `text` already. Tells whether it did.
     pub fn set_text(&mut self, item: usize, field: Field, text: &str) -> bool {
-        let differs = self.save.text(item, field).replace("\r\n", "\n") != text.replace("\r\n", "\n");
+        let old = self.save.text(item, field);
+        let differs = old != text && old.replace("\r\n", "\n") != text.replace("\r\n", "\n");
         if differs {
             self.set(item, field, &text);
         }

@@ -10,7 +10,7 @@ use std::borrow::Cow;
 use super::{bbcode, memo};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::document::json::{self, Fault, Parsed, Part, Scanner, Span};
-use crate::files::{Location, MB, checksum, decode_text};
+use crate::files::{Location, MB, decode_text, holds};
 pub use cards::SavedCard;
 pub use edit::Edits;
 pub use pieces::SavedPiece;
@@ -144,7 +144,9 @@ impl Save {
 
     /// The items of a field that is an array, or the members of one that is an object.
     pub fn parts(&self, item: usize, field: Field) -> Vec<Part<'_>> {
-        self.items[item].field(field).map(|span| json::parts(&self.bytes, span)).unwrap_or_default()
+        let index_at = |start| self.items.binary_search_by_key(&start, |item| item.span.start()).ok();
+        let known = |start| index_at(start).map(|index| self.items[index].span);
+        self.items[item].field(field).map(|span| json::parts_among(&self.bytes, span, known)).unwrap_or_default()
     }
 
     pub fn tags(&self, item: usize) -> Vec<String> {
@@ -158,8 +160,7 @@ impl Save {
 
     /// Whether the file still holds what was read.
     pub fn is_current(&self) -> bool {
-        let now = self.file.on_disk().and_then(|path| checksum::of_file(path).ok());
-        let is_same = now == Some(checksum::of_bytes(&self.bytes));
+        let is_same = self.file.on_disk().is_some_and(|path| holds(path, &self.bytes));
         // One in UTF-16 is held as UTF-8.
         is_same || Self::open(&self.file).is_ok_and(|now| now.bytes == self.bytes)
     }

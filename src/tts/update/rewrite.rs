@@ -98,7 +98,7 @@ impl<'a> Rewriter<'a, '_> {
             }
             // What older memos lack is no reason to write a save.
             let as_of_old = Memo { look: old.look.and(new.look), decks: None, sets: None, ..new };
-            if (old == as_of_old || old == Memo { look: None, ..new }) && !self.moved.contains_key(&ours.item) {
+            if [new, as_of_old, Memo { look: None, ..new }].contains(&old) && !self.moved.contains_key(&ours.item) {
                 return;
             }
         }
