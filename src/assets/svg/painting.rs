@@ -76,8 +76,12 @@ impl Reckoning {
     /// The pixels of `bounds` that are on the ground.
     fn shown(&mut self, bounds: usvg::Rect, ground: Ground) -> Rect {
         let placed = ground.place(bounds);
-        self.reaches_too_far |= placed.x0.min(placed.y0) < -FURTHEST && placed.overlaps(ground.window);
+        self.note_reach(placed, ground);
         placed.intersect(ground.window)
+    }
+
+    fn note_reach(&mut self, placed: Rect, ground: Ground) {
+        self.reaches_too_far |= placed.x0.min(placed.y0) < -FURTHEST && placed.overlaps(ground.window);
     }
 
     fn group(&mut self, group: &Group, mut ground: Ground) {
@@ -135,7 +139,7 @@ impl Reckoning {
         let segments = path.data().len();
         self.visits += 10 + segments;
         // The renderer's own bounds go round the control points.
-        self.shown(path.data().bounds(), ground);
+        self.note_reach(ground.place(path.data().bounds()), ground);
         let shown = self.shown(path.stroke_bounding_box(), ground);
         let (across, down) = ground.transform.get_scale();
         let (scale, (length, swept)) = (f64::from(across.max(down)), measure(path.data()));

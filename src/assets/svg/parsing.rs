@@ -46,6 +46,7 @@ struct Walk<'a> {
     /// The parser keeps a list of all that is named, and searches it for each.
     named: f64,
     has_circle: bool,
+    has_markers: bool,
 }
 
 /// What is the same for every copy of an element.
@@ -57,7 +58,7 @@ struct Facts<'a> {
     is_set: [bool; LINKS.len()],
     inherits: [bool; LINKS.len()],
     copied: Option<Node<'a, 'a>>,
-    /// No fewer than a shape has; 0 for anything else.
+    /// No fewer than a shape has, if markers or arcs make that count; 0 for anything else.
     corners: f64,
 }
 
@@ -73,6 +74,7 @@ pub fn work<'a>(xml: &'a Document<'a>) -> Option<f64> {
     let mut walk = Walk::default();
     for node in xml.descendants() {
         if let Some(id) = node.attribute("id") {
+            walk.has_markers |= node.has_tag_name("marker");
             walk.by_id.entry(id).or_insert(node);
         }
         if let Some(css) = node.text().filter(|_| node.has_tag_name("style") && walk.work <= MOST_PARSING) {
@@ -197,10 +199,11 @@ impl<'a> Walk<'a> {
         }
         if SHAPES.contains(&node.tag_name().name()) {
             let data = node.attribute("d").or(node.attribute("points")).unwrap_or("");
-            let numbers = Numbers::of(data);
+            let has_arcs = memchr::memchr2(b'a', b'A', data.as_bytes()).is_some();
+            let numbers = Numbers::of(if has_arcs || self.has_markers { data } else { "" });
             facts.corners = 8.0 + numbers.corners as f64;
             // A vast arc is cut into many curves, slowly.
-            if numbers.most_digits > 6.0 && data.contains(['a', 'A']) {
+            if numbers.most_digits > 6.0 && has_arcs {
                 facts.work += facts.corners * 10f64.powf(numbers.most_digits / 1.5);
             }
         }
