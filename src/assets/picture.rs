@@ -92,6 +92,9 @@ impl Picture {
 
     /// Whether [`decode`](Self::decode) gives less than all of it, which only decoding can tell.
     pub fn can_be_reduced(&self, scale: f64) -> bool {
+        if self.reducer.has_reduced(scale) {
+            return true;
+        }
         let Ok(Source::Raster(raster)) = self.source() else { return false };
         let _room = raster.reserve();
         self.reducer.decode(&raster, scale).is_some()

@@ -1,6 +1,6 @@
 //! A large JPEG at part of its size, which is quicker to decode and to resize than all of it.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::OnceLock;
 
 use image::metadata::Orientation::{FlipHorizontal, FlipVertical, Rotate90, Rotate180, Rotate270, Rotate270FlipH};
 use image::{DynamicImage, ImageFormat, RgbaImage};
@@ -33,19 +33,27 @@ pub struct Decoded {
     pub bounds: [f64; 4],
 }
 
-/// Remembers the steps that one picture is unfit for, since finding that out takes a decoding.
+/// Remembers whether one picture is fit for each step, since finding that out takes a decoding.
 #[derive(Debug, Default)]
-pub struct Reducer([AtomicBool; STEPS.len()]);
+pub struct Reducer([OnceLock<bool>; STEPS.len()]);
 
 impl Reducer {
     /// At no less than `scale` of its size. `None` if it must be decoded whole.
     pub fn decode(&self, raster: &Raster, scale: f64) -> Option<Decoded> {
-        let mut steps = STEPS.iter().zip(&self.0).filter(|(step, _)| scale <= step.scale());
-        steps.find_map(|(step, is_unfit)| {
-            let decoded = (!is_unfit.load(Ordering::Relaxed)).then(|| step.decode(raster))?;
-            is_unfit.store(decoded.is_none(), Ordering::Relaxed);
+        self.steps(scale).filter(|(_, is_fit)| is_fit.get() != Some(&false)).find_map(|(step, is_fit)| {
+            let decoded = step.decode(raster);
+            _ = is_fit.set(decoded.is_some());
             decoded
         })
+    }
+
+    /// Whether [`decode`](Self::decode) has given a picture that would do for `scale`.
+    pub fn has_reduced(&self, scale: f64) -> bool {
+        self.steps(scale).any(|(_, is_fit)| is_fit.get() == Some(&true))
+    }
+
+    fn steps(&self, scale: f64) -> impl Iterator<Item = (&Step, &OnceLock<bool>)> {
+        STEPS.iter().zip(&self.0).filter(move |(step, _)| scale <= step.scale())
     }
 }
 
