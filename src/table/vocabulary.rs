@@ -122,12 +122,12 @@ pub fn hints(heading: &str) -> impl Iterator<Item = Meaning> {
 
 /// A heading without its case, accents, spaces and punctuation. One of symbols alone stays as it is.
 pub fn heading_key(heading: &str) -> String {
-    let counts = |c: &char| c.is_alphanumeric() || *c == '#';
-    let key: String = if heading.is_ascii() {
-        heading.chars().filter(counts).map(|c| c.to_ascii_lowercase()).collect()
+    let mut key: String = if heading.is_ascii() {
+        heading.to_ascii_lowercase()
     } else {
-        heading.nfkd().flat_map(char::to_lowercase).filter(counts).map(|c| if c == 'ł' { 'l' } else { c }).collect()
+        heading.nfkd().flat_map(char::to_lowercase).map(|c| if c == 'ł' { 'l' } else { c }).collect()
     };
+    key.retain(|c| c.is_alphanumeric() || c == '#');
     if key.is_empty() { heading.trim().to_owned() } else { key }
 }
 
@@ -144,11 +144,12 @@ const REMARKS: &str = "note notes remark remarks comment comments commentary mem
 
 /// Whether a heading says that its column is for the makers, as `Remarks`, `Bob's notes (v2)` and `DevNotes` do.
 pub fn is_for_remarks(heading: &str) -> bool {
+    static KNOWN: LazyLock<Vec<String>> = LazyLock::new(|| REMARKS.split_whitespace().map(heading_key).collect());
     let letters: Vec<char> = heading.chars().collect();
     let words =
         letters.chunk_by(|a, b| a.is_alphabetic() && b.is_alphabetic() && !(a.is_lowercase() && b.is_uppercase()));
     let mut keys = words.map(String::from_iter).chain([heading.to_owned()]).map(|word| heading_key(&word));
-    keys.any(|key| REMARKS.split_whitespace().any(|known| heading_key(known) == key))
+    keys.any(|key| KNOWN.contains(&key))
 }
 
 pub fn is_picture(cell: &str) -> bool {
