@@ -19,8 +19,8 @@ pub struct Element<'a> {
     pub span: &'a Span,
     pub label: &'a Arc<str>,
     pub name: &'a str,
-    /// What its expressions saw.
-    pub scope: Scope,
+    /// What its expressions saw. Only the editor asks, and for a long repeat they take much memory.
+    pub scope: Option<Box<Scope>>,
     pub frame: Option<LayerBox>,
     pub offset: Option<Offset>,
     /// Width and height in a row or a column.
@@ -106,7 +106,7 @@ impl<'a> Element<'a> {
             clip: keys.get(|k| &k.clip).unwrap_or(Clip::None),
             stamp: keys.get(|k| &k.stamp).unwrap_or(false),
             content: Content::new(&keys, layer, within),
-            scope: keys.scope,
+            scope: job.placed.is_some().then(|| Box::new(keys.scope)),
         }
     }
 }

@@ -52,6 +52,7 @@ impl Placed {
         items: &[Item],
         has_warning: bool,
     ) {
+        let Some(scope) = &element.scope else { return };
         let (mut letters, mut type_size, mut dpi) = (0, 0.0f64, None);
         visit(items, &mut |item| match item {
             Item::Glyphs(run) if run.outline.is_none() => {
@@ -75,7 +76,7 @@ impl Placed {
         };
         all.push(Self {
             layer: element.name.to_owned(),
-            scope: element.scope.clone(),
+            scope: Scope::clone(scope),
             frame,
             taken,
             to_card: page.to_card(),
