@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::recent::Recent;
-use crate::diagnostic::{Diagnostics, Result};
+use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::files::Location;
 use crate::game::Game;
 use crate::games::RULESETS;
@@ -74,8 +74,8 @@ impl<Card> Project<Card> {
         let is_whole = version == Version::Current && has_all;
         let rulebook = is_whole.then(|| Rulebook::read(&game, &mut faults)).flatten();
         faults.extend(outside_warnings(&game));
-        if faults.has_errors() {
-            // A build would find these next; one run reports them all.
+        if faults.has_errors() && !faults.0.iter().any(Diagnostic::is_past_a_limit) {
+            // A build would find these next; one run reports them all, unless a limit has cut it short.
             faults.keep(crate::tts::Texts::new(&game));
         }
         Ok(Self { game, cards: layout.cards, rulebook, warnings: faults.check()? })

@@ -137,17 +137,18 @@ fn syntax_errors(source: &Source, errors: &[toml::de::Error]) -> Diagnostics {
     let describe = |error: &toml::de::Error| {
         let place = Place::span(&source.file, &source.text, error.span().unwrap_or(0..0));
         let line = place.excerpt.as_ref().map_or("", |excerpt| &excerpt.text);
-        let hint = if error.message().contains("recurs") {
-            Some("values nest past the limit of 64")
-        } else if line.contains(['“', '”', '‘', '’']) {
+        let message = format!("this is not TOML: {}", error.message());
+        if error.message().contains("recurs") {
+            return Diagnostic::limit(message).at(place).hint("values nest past the limit of 64");
+        }
+        let hint = if line.contains(['“', '”', '‘', '’']) {
             Some("put straight quotes (\") round a value, not curly ones")
         } else if line.contains(INVISIBLE_SPACES) {
             Some("the line holds a no-break or invisible space: type it again")
         } else {
             line.contains('\\').then_some("write a path with /, or put it in single quotes")
         };
-        let diagnostic = Diagnostic::error(format!("this is not TOML: {}", error.message())).at(place);
-        Diagnostic { hint: hint.map(str::to_owned), ..diagnostic }
+        Diagnostic { hint: hint.map(str::to_owned), ..Diagnostic::error(message).at(place) }
     };
     let mut found: Vec<Diagnostic> = errors.iter().take(50).map(describe).collect();
     found.dedup_by_key(|diagnostic| diagnostic.place.as_ref().map(|place| place.line));

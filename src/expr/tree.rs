@@ -125,12 +125,16 @@ pub fn parse_template(source: &str) -> Parsed<Vec<Statement>> {
 
 /// Every word of the expressions in `source` that could be a name. `is_bare` is for one without braces.
 pub fn names_in(source: &str, is_bare: bool) -> impl Iterator<Item = &str> {
-    let tokens = machinery::tokenize(source, is_bare, SyntaxConfig::default()).map_while(Result::ok);
-    tokens.filter_map(|(token, _)| if let machinery::Token::Ident(name) = token { Some(name) } else { None })
+    let name = |token| if let machinery::Token::Ident(name) = token { Some(name) } else { None };
+    tokens(source, is_bare).take(MAX_TOKENS).filter_map(name)
+}
+
+fn tokens(source: &str, is_bare: bool) -> impl Iterator<Item = machinery::Token<'_>> {
+    machinery::tokenize(source, is_bare, SyntaxConfig::default()).map_while(|token| Some(token.ok()?.0))
 }
 
 fn count_tokens(source: &str, is_bare: bool) -> Parsed<()> {
-    match machinery::tokenize(source, is_bare, SyntaxConfig::default()).map_while(Result::ok).nth(MAX_TOKENS) {
+    match tokens(source, is_bare).nth(MAX_TOKENS) {
         Some(_) => Err(Diagnostic::limit("the expression passes the limit of 5,000 words and signs")
             .hint("move its parts into [let]")),
         None => Ok(()),
