@@ -8,12 +8,15 @@ pub const INVISIBLE_SPACES: [char; 4] = ['\u{a0}', '\u{202f}', '\u{200b}', '\u{3
 /// The choice that `typed` is most likely a slip for, if any is near.
 pub fn closest<S: AsRef<str>>(typed: &str, choices: impl IntoIterator<Item = S>) -> Option<S> {
     let typed: String = typed.to_lowercase().chars().take(80).collect();
+    let length = typed.chars().count();
     let distance = |choice: &str| {
         let choice: String = choice.to_lowercase().chars().take(80).collect();
-        let edits = strsim::osa_distance(&typed, &choice);
         let is_prefix =
             typed.len().min(choice.len()) >= 3 && (choice.starts_with(&typed) || typed.starts_with(&choice));
-        (edits <= typed.chars().count().div_ceil(3) || is_prefix).then_some(edits)
+        let is_near = |edits: usize| edits <= length.div_ceil(3) || is_prefix;
+        // The lengths alone rule most out.
+        let edits = is_near(length.abs_diff(choice.chars().count())).then(|| strsim::osa_distance(&typed, &choice));
+        edits.filter(|edits| is_near(*edits))
     };
     let scored = choices.into_iter().filter_map(|choice| Some((distance(choice.as_ref())?, choice)));
     scored.min_by_key(|(edits, _)| *edits).map(|(_, choice)| choice)

@@ -27,8 +27,9 @@ pub struct Edition {
 impl Edition {
     pub(super) fn new(project: Project) -> Arc<Self> {
         let game = &project.game;
-        let title = RULESETS.of(game).ok().filter(|ruleset| game.rules.is_some() || (ruleset.read)(game).is_ok());
-        Arc::new(Self { snapshot: project.snapshot(), title, project })
+        let fits = |ruleset: &RulesetId| game.rules.is_some() || (ruleset.read)(game).is_ok();
+        let (title, snapshot) = rayon::join(|| RULESETS.of(game).ok().filter(fits), || project.snapshot());
+        Arc::new(Self { snapshot, title, project })
     }
 }
 

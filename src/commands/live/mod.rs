@@ -155,7 +155,7 @@ impl Live {
         let Some((location, kept)) = ruleset.built_in_cards().zip(self.built_in.get(&ruleset.id)) else {
             return Ok(None);
         };
-        kept.get_or_init(|| self.work(|| Project::open(&location, &())).map(Edition::new)).clone().map(Some)
+        kept.get_or_init(|| self.work(|| Project::open(&location, &()).map(Edition::new))).clone().map(Some)
     }
 
     /// A face or a back of any game, as it is or as it was.
