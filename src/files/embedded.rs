@@ -7,6 +7,7 @@ pub fn read(path: &str) -> Option<&'static [u8]> {
     FILES.binary_search_by_key(&path, |(name, _)| name).ok().map(|index| FILES[index].1)
 }
 
-pub fn paths() -> impl Iterator<Item = &'static str> {
-    FILES.iter().map(|(path, _)| *path)
+/// Those that begin with `start`.
+pub fn paths_from(start: &str) -> impl Iterator<Item = &str> {
+    FILES.iter().map(|(path, _)| *path).filter(move |path| path.starts_with(start))
 }

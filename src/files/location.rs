@@ -195,7 +195,7 @@ impl Location {
     /// What a folder holds, sorted by name. Anything else holds nothing.
     pub fn list(&self) -> Vec<Self> {
         let names = match &self.origin {
-            Origin::Embedded => names_among(embedded::paths(), &self.path),
+            Origin::Embedded => names_among(embedded::paths_from(&key(&self.path)), &self.path),
             Origin::Git(revision) => revision.list(&self.path),
             Origin::Kept(kept) => kept.list(&self.path),
             Origin::Disk => self.on_disk().map(names_on_disk).unwrap_or_default(),
@@ -284,9 +284,6 @@ pub(super) fn key(path: &Path) -> String {
 
 /// The names directly inside `folder`.
 pub(super) fn names_among<'a>(paths: impl Iterator<Item = &'a str>, folder: &Path) -> BTreeSet<PathBuf> {
-    // Most are ruled out more quickly as text.
-    let name = folder.file_name().unwrap_or_default().to_string_lossy();
-    let paths = paths.filter(|path| path.contains(&*name));
     paths.filter_map(|path| Some(Path::new(path).strip_prefix(folder).ok()?.iter().next()?.into())).collect()
 }
 
