@@ -63,7 +63,9 @@ struct Common {
     jobs: Option<u16>,
 }
 
+// Only the chosen command's flags are set up. A doc comment on an `Args` would then replace the command's own words.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Make, design, install and print games in a browser
     Open(open::OpenArgs),

@@ -66,7 +66,7 @@ pub struct Settings {
     pub proof: bool,
 }
 
-/// What the command line or a page says, as typed.
+// What the command line or a page says, as typed.
 #[derive(Debug, Default, serde::Deserialize, clap::Args)]
 #[command(next_help_heading = "The page")]
 #[serde(default, rename_all = "kebab-case")]

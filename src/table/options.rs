@@ -2,7 +2,7 @@
 
 use crate::files::Location;
 
-/// Each field is a flag of `list` and `new`, and a key of `[[cards]]`. What is `None` is guessed.
+// Each field is a flag of `list` and `new`, and a key of `[[cards]]`. What is `None` is guessed.
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Reading the table (each is guessed if left out)")]
 pub struct Options {
