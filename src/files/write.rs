@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
-use super::checksum;
 use super::overwrite::{Overwrite, not_ours};
 use super::turn::is_at;
 use crate::diagnostic::{Diagnostic, Kind, Place};
@@ -34,9 +33,18 @@ pub fn write(path: &Path, bytes: &[u8], overwrite: Overwrite) -> Result<Written,
     file.finish(overwrite).map(|backup| Written { changed: true, backup })
 }
 
+/// A block at a time, so that a large save is not in memory twice.
 pub fn holds(path: &Path, bytes: &[u8]) -> bool {
+    const BLOCK: usize = 1 << 16;
     let same_size = fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() == bytes.len() as u64);
-    same_size && checksum::of_file(path).is_ok_and(|old| old == checksum::of_bytes(bytes))
+    let same_bytes = |mut file: File| {
+        let mut block = vec![0; bytes.len().min(BLOCK)];
+        bytes.chunks(BLOCK).all(|new| {
+            let old = &mut block[..new.len()];
+            file.read_exact(old).is_ok() && old == new
+        })
+    };
+    same_size && File::open(path).is_ok_and(same_bytes)
 }
 
 /// A file that is written beside its path, and takes that path only when it is whole.
