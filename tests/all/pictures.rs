@@ -129,12 +129,12 @@ fn clear_parts_leave_no_fringe_or_seam_in_the_pdf() {
 
 #[test]
 fn dashes_lie_where_they_do_in_the_png() {
-    let rings = [("butt", "1.5 2"), ("round", "0 8"), ("square", ".001 8"), ("round", "6 8")];
+    let rings = [("butt", "1.5 2"), ("round", "0 8"), ("square", ".01 8"), ("round", "6 8")];
     let ring = |((cap, dashes), radius): ((&str, &str), u32)| {
         let stroke = format!("stroke='black' stroke-width='5' stroke-linecap='{cap}' stroke-dasharray='{dashes}'");
         format!("<circle cx='50' cy='50' r='{radius}' fill='none' {stroke}/>")
     };
-    let rings: String = rings.into_iter().zip([45, 35, 25, 15]).map(ring).collect();
+    let rings: String = rings.into_iter().zip([30, 40, 10, 20]).map(ring).collect();
     let sandbox = finished("size = '2x2in'", [("a.svg", svg(&rings))]);
     let layer = |kind, inset: u32| {
         let side = 50 - 2 * inset;

@@ -91,7 +91,7 @@ fn ink(paint: &Paint, opacity: f32, tint: Option<[u8; 3]>) -> Option<Ink> {
 }
 
 fn style(stroke: &usvg::Stroke, path: &BezPath) -> Option<kurbo::Stroke> {
-    /// Each is written out as a shape.
+    /// Each is written out by itself.
     const MOST_DASHES: f64 = 10_000.0;
     let join = match stroke.linejoin() {
         LineJoin::Miter => Join::Miter,
